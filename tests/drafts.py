@@ -2,7 +2,7 @@
 
 import json
 
-from tests.evidence.sessions import CHECK, FAIL, PASS, REPAIRED, rubric
+from tests.trace.sessions import CHECK, FAIL, PASS, REPAIRED, rubric
 
 TRANSCRIPT = f"""Agent: Madeup 1.0 (a synthetic transcript)
 

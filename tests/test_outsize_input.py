@@ -3,10 +3,10 @@
 import pytest
 
 from studio.base import limits
-from studio.evidence.writeup.finding import handed_in
-from studio.readers import read_captures
+from studio.trace.readers import read_captures
+from studio.writeup.finding import handed_in
 from tests.checks.writeup.submissions import HEADER, ROWS, complete, facts_of, not_met, verdicts
-from tests.evidence.sessions import FAILS, PASSES, REPAIR, shell, story_of
+from tests.trace.sessions import FAILS, PASSES, REPAIR, shell, task_log_of
 
 
 @pytest.mark.parametrize(
@@ -39,8 +39,8 @@ def test_a_file_of_spaces_is_no_capture():
 
 
 def test_a_long_awk_program_is_replayed():
-    story = story_of(FAILS, REPAIR, shell(f"awk '{'>' * 190_000}' notes.txt"), PASSES)
-    assert story.baseline.status == "met"
+    task_log = task_log_of(FAILS, REPAIR, shell(f"awk '{'>' * 190_000}' notes.txt"), PASSES)
+    assert task_log.baseline.status == "met"
 
 
 def test_a_row_of_many_quotations_is_judged():

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from studio.anatomy.project import Fate
 from studio.base.text import split_lines
-from studio.evidence.timeline import Timeline, resolve
 from studio.model.session import Call, Event, FileRead, Session
-from studio.readers.tools import shows_whole_file
-from studio.readers.values import mapping
+from studio.trace.readers.tools import shows_whole_file
+from studio.trace.readers.values import mapping
+from studio.trace.replay import Timeline, resolve
 
 
 def _is_undecorated(text: str, final: str, replaced: list[str]) -> bool:

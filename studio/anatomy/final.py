@@ -8,8 +8,8 @@ from typing import Protocol
 from studio.base import limits
 from studio.base.errors import StudioError
 from studio.base.text import decode, is_text
-from studio.intake.folders import is_link, list_folder, open_regular
-from studio.intake.item import Item, Unreadable
+from studio.submission.intake.folders import is_link, list_folder, open_regular
+from studio.submission.intake.item import Item, Unreadable
 
 _LINK = "it is reached through a link, and links are not followed"
 _TOO_LARGE = f"it is larger than {limits.SOURCE_BYTES // limits.MB} MB"

@@ -10,7 +10,6 @@ from studio.anatomy.final import FinalFiles, NotRead
 from studio.anatomy.hindsight import Correction
 from studio.anatomy.segments import Segment, strings_in
 from studio.base import limits
-from studio.base.patterns import regex
 
 _PROSE = (".md", ".markdown", ".rst", ".txt", ".csv", ".log", ".jsonl")
 _DECLARING = "def|class|function|fn|func|const|let|var|type|struct|enum|interface|trait|define"
@@ -21,20 +20,20 @@ _LANGUAGE = {
     *("true", "false", "null", "nil", "undefined", "new", "this", "self", "void", "catch", "throw", "switch", "case"),
     *("export", "default", "public", "private", "static", "typeof", "mut", "pub"),
 }
-_NAME = regex(r"(?<!\w)[^\W\d]\w*")
-_ESCAPE = regex(r"\\[nrt]")
-_COMMENT_OR_STRING = regex(
+_NAME = re.compile(r"(?<!\w)[^\W\d]\w*")
+_ESCAPE = re.compile(r"\\[nrt]")
+_COMMENT_OR_STRING = re.compile(
     r"(?:#|(?<!\S)// )[^\n]*|/\*.*?(?:\*/|\Z)"
     r"|(?:\b[fFrRbBuU]{1,2})?(?:(\"\"\"|''').*?(?:\1|\Z)|([\"'`])(?:\\.|(?!\2)[^\\\n])*\2?)",
     re.DOTALL,
 )
-_INTERPOLATED = regex(r"\{([^{}]*)\}")
-_DEFINITION = regex(
+_INTERPOLATED = re.compile(r"\{([^{}]*)\}")
+_DEFINITION = re.compile(
     rf"\b(?:{_DECLARING})[ \t]+(?:\([^()\n]{{0,80}}\) )?(\w+)|^(\w+)[ \t]*(?::[^=\n]{{1,80}})?=(?!=)"
     r"|^(?:[\w*]{1,40} +){1,4}\*?(\w+)\([^;\n]{0,200}\)[ \t]*\{",
     re.MULTILINE,
 )
-_LOCAL = regex(r"^[ \t]*(\w+)[ \t]*(?::[^=\n]{1,80})?=(?!=)|\b(?:for|as) (\w+)", re.MULTILINE)
+_LOCAL = re.compile(r"^[ \t]*(\w+)[ \t]*(?::[^=\n]{1,80})?=(?!=)|\b(?:for|as) (\w+)", re.MULTILINE)
 
 
 def _code(text: str) -> str:

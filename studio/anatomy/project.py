@@ -8,11 +8,11 @@ from typing import Literal
 
 from studio.anatomy.final import FinalFiles, NotRead
 from studio.anatomy.lines import hunks
+from studio.base.diffs import unified_diff
 from studio.base.redaction import count_marks, redact
 from studio.base.text import split_lines
-from studio.evidence.diffs import unified_diff
-from studio.evidence.sameness import same_characters
-from studio.evidence.timeline import UNKNOWN_ROOT, Change, Doubt, Timeline, Version
+from studio.trace.replay import UNKNOWN_ROOT, Change, Doubt, Timeline, Version
+from studio.trace.sameness import same_characters
 
 _MOST_FILES_PROBED = 200
 

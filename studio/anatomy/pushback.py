@@ -7,7 +7,6 @@ from typing import Literal
 
 from studio.anatomy.segments import Turn
 from studio.base.errors import StudioError
-from studio.base.patterns import regex
 from studio.base.text import one_line, plural
 from studio.model.session import Note
 
@@ -22,8 +21,8 @@ _NOT = r"(?:n'?t| not)"
 _BROKEN = r"(?:fail(?:s|ed|ing)|crash(?:es|ed|ing)|broken|breaks|wrong|hangs|throws|raises|errors|missing|red)"
 
 # Pasted code and output are not the person's words.
-_QUOTED = regex(r'```.*?(?:```|\Z)|`[^`\n]{0,200}`|"[^"\n]{0,200}"|^>[^\n]*', re.DOTALL | re.MULTILINE)
-_HARMLESS = regex(
+_QUOTED = re.compile(r'```.*?(?:```|\Z)|`[^`\n]{0,200}`|"[^"\n]{0,200}"|^>[^\n]*', re.DOTALL | re.MULTILINE)
+_HARMLESS = re.compile(
     "|".join(
         (
             r"\b(?:nothing(?:'s| is| was)?|not|isn'?t|no longer|never) (?:wrong|broken|bad|fails|crashes)\b",
@@ -40,7 +39,7 @@ _HARMLESS = regex(
     ),
     re.IGNORECASE,
 )
-_OBJECTION = regex(
+_OBJECTION = re.compile(
     "|".join(
         (
             r"^(?:(?:hm+|um+|uh+|ugh|oh|wait|actually)[,. ]{1,4})?(?:no+|nope|nah)(?=[,.!:;]| [-–—]| no\b| not\b|$)",

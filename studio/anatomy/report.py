@@ -5,7 +5,7 @@ from typing import Any
 from studio.anatomy.analysis import Anatomy, Hindsight
 from studio.anatomy.rewards import Score
 from studio.anatomy.segments import Segment
-from studio.evidence.diffs import unified_diff
+from studio.base.diffs import unified_diff
 
 Json = dict[str, Any]
 

@@ -9,7 +9,7 @@ from studio.anatomy.authorship import Authorship
 from studio.anatomy.pushback import Pushback
 from studio.anatomy.segments import Turn
 from studio.anatomy.steps import Step
-from studio.evidence.timeline import Doubt
+from studio.trace.replay import Doubt
 
 
 @dataclass(frozen=True, slots=True)

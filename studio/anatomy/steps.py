@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from studio.anatomy.project import Fate
-from studio.evidence.timeline import Change, Timeline, Version
 from studio.model.session import Replacement
+from studio.trace.replay import Change, Timeline, Version
 
 
 @dataclass(slots=True, eq=False)

@@ -12,7 +12,7 @@ from studio.model.rubric import Rubric, Task
 from studio.model.submission import Submission
 from studio.rubric.files import path_of
 from studio.rubric.located_yaml import Place, Table
-from studio.sandbox import Sandbox, ScriptRun
+from studio.run.sandbox import Sandbox, ScriptRun
 
 # These are met by leaving things alone, so an untouched template earns them.
 _GUARDS = ("file-unchanged", "no-keys")

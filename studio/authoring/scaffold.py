@@ -1,15 +1,15 @@
 """Writes a new assignment: a small working one, to be edited into the instructor's own."""
 
+import re
 from pathlib import Path
 
 from studio.base.errors import StudioError
-from studio.base.patterns import regex
 from studio.base.shipped import TEMPLATES
 from studio.rubric import shipped_rubrics
 
 _EXAMPLE = TEMPLATES / "new-assignment"
 _NAME_MARK = b"{{name}}"
-_NAME = regex(r"[A-Za-z0-9][A-Za-z0-9._-]{0,49}")
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,49}")
 
 
 def _example_files(name: str) -> dict[str, bytes]:

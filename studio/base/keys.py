@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from studio.base.patterns import regex
-
 _WORD = "[A-Za-z0-9_-]"
 # Each pattern starts with a literal, which the regex engine finds quickly.
 _PATTERNS = [
@@ -36,9 +34,9 @@ _PATTERNS = [
 _SHAPE = bytes(b" w"[re.fullmatch(rb"[A-Za-z0-9_.-]", bytes([byte])) is not None] for byte in range(256))
 _SHORTEST_KEY = b"w" * 20
 _LONGEST_LEAD = len("Bearer ")
-_PLACEHOLDER = regex(r"(?i)example|redacted|placeholder|your[_-]?(?:api|key|token)|x{8}|0{12}|\*{4}")
-_ESCAPE_BEFORE = regex(r"(?:\\[nrt]|\\u[0-9a-fA-F]{4}|%[0-9A-F]{2}|\[[0-9;]{0,4}m)$")
-_BASE64_RUN = regex(r"[A-Za-z0-9+/_-]{48}$")
+_PLACEHOLDER = re.compile(r"(?i)example|redacted|placeholder|your[_-]?(?:api|key|token)|x{8}|0{12}|\*{4}")
+_ESCAPE_BEFORE = re.compile(r"(?:\\[nrt]|\\u[0-9a-fA-F]{4}|%[0-9A-F]{2}|\[[0-9;]{0,4}m)$")
+_BASE64_RUN = re.compile(r"[A-Za-z0-9+/_-]{48}$")
 
 
 @dataclass(frozen=True, slots=True)

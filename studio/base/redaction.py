@@ -12,19 +12,18 @@ from pathlib import Path
 from urllib.parse import quote
 
 from studio.base.keys import redact_keys
-from studio.base.patterns import regex
 
 EMAIL_MARK = "[REDACTED: e-mail]"
 USER_MARK = "[REDACTED: user name]"
 
-_MARK = regex(r"\[REDACTED: ([^\]\n]{1,40})\]")
-_DOMAIN = regex(r"@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w(])")
-_MAILBOX_BACKWARDS = regex(r"[\w.%+-]{1,64}")
-_ESCAPE_TAIL = regex(r"u[0-9a-fA-F]{4}|[nrtbf]")
+_MARK = re.compile(r"\[REDACTED: ([^\]\n]{1,40})\]")
+_DOMAIN = re.compile(r"@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w(])")
+_MAILBOX_BACKWARDS = re.compile(r"[\w.%+-]{1,64}")
+_ESCAPE_TAIL = re.compile(r"u[0-9a-fA-F]{4}|[nrtbf]")
 _SEPARATOR = r"(?:\\{0,8}/|\\{1,8})"
-_HOME = regex(rf"(?:home\\{{0,8}}/|Users{_SEPARATOR})((?:[\w.@-]|%[0-9A-F]{{2}}|\\{{1,4}}u[0-9a-f]{{4}}){{1,64}})")
+_HOME = re.compile(rf"(?:home\\{{0,8}}/|Users{_SEPARATOR})((?:[\w.@-]|%[0-9A-F]{{2}}|\\{{1,4}}u[0-9a-f]{{4}}){{1,64}})")
 # What stands before `home` or `Users` when it is at the top of a disk, not a folder of some project.
-_TOP = regex(rf"(?:^|[^\w./\\~)}}-]|\\[nrt]|:/?/|\s-[A-Za-z]|/(?:[a-zA-Z]|var|usr|export|Data)){_SEPARATOR}\Z")
+_TOP = re.compile(rf"(?:^|[^\w./\\~)}}-]|\\[nrt]|:/?/|\s-[A-Za-z]|/(?:[a-zA-Z]|var|usr|export|Data)){_SEPARATOR}\Z")
 _NOT_PERSONAL = ("root", "Shared", "Public", "linuxbrew")
 
 

@@ -12,10 +12,10 @@ from studio.bundle import results
 from studio.bundle.gradescope import RUBRIC_FOLDER
 from studio.gradebook.rows import submission_row
 from studio.grading.engine import assess
-from studio.intake import read_submission
 from studio.model.submission import Part
 from studio.rubric import load_rubric
-from studio.sandbox import choose_sandbox, open_sandbox
+from studio.run.sandbox import choose_sandbox, open_sandbox
+from studio.submission.intake import read_submission
 
 
 def _tell_staff(text: str) -> None:

@@ -1,8 +1,12 @@
 """Checks turn facts into verdicts. They are pure, and know neither an agent nor an assignment by name."""
 
-from studio.checks import capture, code, general, writeup
-from studio.checks.spec import Check
+import importlib
+import pkgutil
 
-CHECKS: dict[str, Check] = {
-    check.name: check for module in (code, capture, writeup, general) for check in module.CHECKS
-}
+from studio.checks import capture, code, writeup
+from studio.checks.spec import CHECKS as CHECKS
+
+# A check registers itself when its module is imported.
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(_module.name)
+CHECKS.update((check.name, check) for module in (code, capture, writeup) for check in module.CHECKS)

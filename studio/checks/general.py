@@ -1,13 +1,15 @@
 """Checks that suit any assignment: no keys handed in, and a person's judgement."""
 
+from typing import Annotated, Literal
+
 from studio.base.text import clip, first_line, is_plain_text, plural
-from studio.checks.spec import Check, Params
-from studio.evidence.facts import Facts
-from studio.evidence.leaks import Leak, leaks_in
-from studio.evidence.story import all_stories
-from studio.evidence.writeup import has_unreadable_writeup, writeup_document, writeup_files
-from studio.evidence.writeup.finding import handed_in
+from studio.checks.spec import check
+from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.submission.leaks import Leak, leaks_in
+from studio.trace.task_log import all_task_logs
+from studio.writeup import has_unreadable_writeup, writeup_document, writeup_files
+from studio.writeup.finding import handed_in
 
 _MOST_CITED = 10
 _SUBJECTS = {"writeup": "write-up", "code": "code", "capture": "capture", "everything": "work"}
@@ -22,7 +24,9 @@ def all_leaks(facts: Facts) -> list[Leak]:
     return [*facts.leaks, *(leak for file in packed for leak in leaks_in(file, "\n".join(unpacked[file])))]
 
 
-def no_keys(facts: Facts, params: Params) -> Verdict:
+@check("no-keys", reads=("everything",))
+def no_keys(facts: Facts) -> Verdict:
+    """No key or token is in any file handed in."""
     if leaks := facts.get(all_leaks):
         return unmet(
             f"A key or token is in {', '.join(dict.fromkeys(leak.file for leak in leaks[:_MOST_CITED]))}.",
@@ -57,15 +61,20 @@ def _files_to_judge(facts: Facts, reads: str) -> list[str]:
     if reads == "code":
         return [file.path for file in facts.code.values()]
     if reads == "capture":
-        return [story.session.file for story in facts.get(all_stories)]
+        return [task_log.session.file for task_log in facts.get(all_task_logs)]
     return list(facts.submission.files)
 
 
-def human(facts: Facts, params: Params) -> Verdict:
-    """`review` whenever there is something to judge."""
-    reads = params.get("reads", "writeup")
+@check("human", reads=("writeup",))
+def human(
+    facts: Facts,
+    *,
+    reads: Annotated[Literal["writeup", "code", "capture", "everything"], "What the marker judges."] = "writeup",
+    section: Annotated[str | None, "The section of the write-up that is judged."] = None,
+) -> Verdict:
+    """A person decides. It is `review` whenever there is something to judge."""
     if reads == "writeup":
-        evidence = _start_of_reading(facts, params.get("section"))
+        evidence = _start_of_reading(facts, section)
     else:
         evidence = [Quote(file, None, "") for file in _files_to_judge(facts, reads)[:_MOST_CITED]]
     if not evidence and reads == "writeup" and facts.get(has_unreadable_writeup):
@@ -74,9 +83,3 @@ def human(facts: Facts, params: Params) -> Verdict:
     if not evidence:
         return unmet(f"There is no {_SUBJECTS[reads]} to judge.")
     return review(f"A person judges this from the {_SUBJECTS[reads]}.", *evidence)
-
-
-CHECKS = (
-    Check("no-keys", no_keys, ("everything",)),
-    Check("human", human, ("writeup",), {"reads": {"enum": list(_SUBJECTS)}, "section": {"type": "string"}}),
-)

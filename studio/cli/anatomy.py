@@ -68,8 +68,8 @@ def command(
     from studio.anatomy.analysis import Settings, analyse
     from studio.anatomy.final import open_final
     from studio.anatomy.rewards import Weights
-    from studio.readers import open_capture
     from studio.student.draft import open_draft
+    from studio.trace.readers import open_capture
 
     contradicted = set(pushback or ()) & set(no_pushback or ())
     weights = (persistence_weight, pushback_weight)

@@ -13,9 +13,9 @@ from studio.cli.console import say, warn
 from studio.cli.options import RubricName
 
 if TYPE_CHECKING:
-    from studio.readers.locations import Found
     from studio.student.capture import Copy
     from studio.student.draft import Draft
+    from studio.trace.readers.locations import Found
 
 
 def command(
@@ -64,7 +64,7 @@ def command(
 
 
 def _search(directory: Path) -> list["Found"]:
-    from studio.readers.locations import known_locations, logs_recorded_in
+    from studio.trace.readers.locations import known_locations, logs_recorded_in
 
     found, problems = logs_recorded_in(directory)
     for problem in problems:
@@ -120,9 +120,9 @@ def _report_copy(copy: "Copy") -> None:
 
 
 def _report_baseline(copy: "Copy", draft: "Draft") -> None:
-    from studio.evidence.story import tell
+    from studio.trace.task_log import read_task_log
 
-    baseline = tell(copy.session, draft.rubric.task).baseline
+    baseline = read_task_log(copy.session, draft.rubric.task).baseline
     say()
     if copy.session.provenance == "practice":
         say("This is the course's practice sample. It does not count as a session of your own.", "bad")

@@ -75,7 +75,7 @@ def command(
     from studio.gradebook import current_notices, publish, sole_grader
     from studio.grading.batch import Batch, describe_run, grade_entries
     from studio.lms import open_class
-    from studio.sandbox import choose_sandbox
+    from studio.run.sandbox import choose_sandbox
 
     if out.exists() and not out.is_dir():
         raise StudioError(f"--out must be a folder, and {out} is a file.")

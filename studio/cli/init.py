@@ -60,7 +60,7 @@ def command(
       studio init
     """
     from studio.cli.verification import say_wrapped, show_run
-    from studio.sandbox import own_code_sandbox
+    from studio.run.sandbox import own_code_sandbox
     from studio.student.init import create_draft, plan_draft
     from studio.student.verify import run_starter
 

@@ -1,6 +1,5 @@
 """The `studio` command: its subcommands, and the one place where errors become exit statuses."""
 
-import gc
 import importlib
 import io
 import os
@@ -84,12 +83,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    # Imports and parsed logs are many small objects with few cycles, which the default setting scans far too often.
-    gc.set_threshold(500_000)
     for stream in (sys.stdout, sys.stderr):
         # A legacy console or a C locale must not turn a student's name into a crash.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    status = run(sys.argv[1:])
-    gc.freeze()  # Spares the interpreter a last, useless collection.
-    sys.exit(status)
+    sys.exit(run(sys.argv[1:]))

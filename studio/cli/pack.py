@@ -25,7 +25,7 @@ def command(
       studio pack --output a1.zip
     """
     from studio.cli import verification as view
-    from studio.sandbox import own_code_sandbox
+    from studio.run.sandbox import own_code_sandbox
     from studio.student.draft import open_draft
     from studio.student.pack import select, write_zip
     from studio.student.verify import verify_submission

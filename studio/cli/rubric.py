@@ -46,7 +46,7 @@ def check(
     from studio.base.errors import StudioError
     from studio.base.text import plural
     from studio.rubric.load import load_located
-    from studio.sandbox import SandboxFault, own_code_sandbox
+    from studio.run.sandbox import SandboxFault, own_code_sandbox
 
     loaded, source = load_located(rubric)
     extra = sum(each.points for each in loaded.criteria if each.optional)

@@ -37,7 +37,7 @@ def command(
       studio show evidence/session.jsonl --request 2
       studio show evidence/session.jsonl --table
     """
-    from studio.readers import open_capture
+    from studio.trace.readers import open_capture
     from studio.viewer.redaction import redact_session
 
     if (request is not None) + table + as_json > 1:

@@ -10,7 +10,7 @@ from studio.cli.console import Style, say
 from studio.model.results import CriterionResult, QuoteData
 from studio.model.rubric import Rubric
 from studio.model.verdict import Status
-from studio.sandbox import ScriptRun
+from studio.run.sandbox import ScriptRun
 from studio.student.repository import git_diff
 from studio.student.verify import Verification
 

@@ -18,7 +18,7 @@ def command(directory: DraftDir = None, as_json: AsJson = False, rubric: RubricN
     """
     from concurrent.futures import ThreadPoolExecutor
 
-    from studio.sandbox import own_code_sandbox
+    from studio.run.sandbox import own_code_sandbox
 
     with ThreadPoolExecutor(1) as background:
         starting = background.submit(own_code_sandbox)  # Its interpreter starts while the engine is imported.

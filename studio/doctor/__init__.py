@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from studio import __version__
 from studio.base.errors import StudioError
 from studio.base.text import decode, plural
-from studio.readers.locations import known_locations
-from studio.sandbox import choose_sandbox
+from studio.run.sandbox import choose_sandbox
+from studio.trace.readers.locations import known_locations
 
 _GIT_SECONDS = 20
 _SANDBOXES = {

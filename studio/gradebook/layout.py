@@ -9,7 +9,6 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from studio.base.errors import StudioError
-from studio.base.patterns import regex
 
 RUN = "run.json"
 GRADES_JSON = "grades.json"
@@ -22,8 +21,8 @@ LEDGER = ".published.json"
 
 _WRITING_WAIT_SECONDS = 120
 _GRADING_WAIT_SECONDS = 1800
-_PLAIN_NAME = regex(r"[a-z0-9][a-z0-9_.-]{0,79}")
-_WINDOWS_DEVICE = regex(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
+_PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,79}")
+_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 
 def text_digest(text: str) -> str:

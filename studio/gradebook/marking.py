@@ -1,6 +1,7 @@
 """Giving, settling and withdrawing a mark, for both `studio mark` and the review page."""
 
 import getpass
+import re
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,7 +12,6 @@ from pathlib import Path
 from studio.base import limits
 from studio.base.errors import StudioError
 from studio.base.keys import redact_keys
-from studio.base.patterns import regex
 from studio.base.text import clip, one_line
 from studio.gradebook.layout import sole_writer
 from studio.gradebook.marks import Mark, append_mark, read_marks
@@ -21,7 +21,7 @@ from studio.gradebook.spreadsheet import tidy
 from studio.gradebook.store import load_assessment, load_run, require_run
 from studio.model.results import Run, RunEntry
 
-_POINTS = regex(r"[0-9]{1,6}(?:[.,][0-9]{0,2})?|[.,][0-9]{1,2}")
+_POINTS = re.compile(r"[0-9]{1,6}(?:[.,][0-9]{0,2})?|[.,][0-9]{1,2}")
 
 
 @dataclass(frozen=True)

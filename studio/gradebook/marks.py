@@ -6,6 +6,7 @@ may be copied, concatenated or merged in any way.
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from studio.base.errors import StudioError
-from studio.base.patterns import regex
 from studio.base.storage import write_atomically
 from studio.base.text import clip, decode
 from studio.gradebook.layout import MARKS, file_stem
@@ -23,9 +23,9 @@ from studio.gradebook.store import refuse_newer
 
 MARK_FORMAT = 1
 _SUFFIX = ".jsonl"
-_GIT_MARKER = regex(r"(?:<{7}|={7}|>{7}|\|{7})(?: |$)")
+_GIT_MARKER = re.compile(r"(?:<{7}|={7}|>{7}|\|{7})(?: |$)")
 # Joining two files can put a mark on the end of another line. Inside a string, these quotes would be escaped.
-_MARK_START = regex(r'(?=\{"format")')
+_MARK_START = re.compile(r'(?=\{"format")')
 _TEXT_FIELDS = ("student", "criterion", "comment", "by", "time", "automatic", "basis", "id")
 
 

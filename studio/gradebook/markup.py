@@ -1,12 +1,12 @@
 """Small pieces of HTML that the feedback and the review page share. Each escapes all that it is given."""
 
 import html
+import re
 
-from studio.base.patterns import regex
 from studio.base.text import printable
 from studio.model.results import QuoteData
 
-_CODE_SPAN = regex(r"`([^`\n]{1,300})`")
+_CODE_SPAN = re.compile(r"`([^`\n]{1,300})`")
 _DIFF_HEADINGS = ("+++", "---", "@@", "diff ", "index ")
 _DIFF_CLASSES = {"+": "added", "-": "removed"}
 

@@ -1,6 +1,5 @@
 """Grades a class: each submission in a worker, then what only the whole class can show."""
 
-import gc
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -14,12 +13,12 @@ from studio.grading.cache import result_key, setting_digest
 from studio.grading.copies import MOST_LISTED, find_copies
 from studio.grading.engine import assess, unassessed
 from studio.grading.pool import Lost, Pool, usable_workers
-from studio.intake import read_submission
 from studio.lms import Class, lateness
 from studio.model.results import RUN_FORMAT, Run, RunEntry, flag
 from studio.model.rubric import Rubric
 from studio.model.submission import Entry, Part
-from studio.sandbox import Sandbox, open_sandbox
+from studio.run.sandbox import Sandbox, open_sandbox
+from studio.submission.intake import read_submission
 
 
 @dataclass(frozen=True)
@@ -53,9 +52,6 @@ def _grade(batch: Batch, setting: bytes, sandbox: Sandbox, parts: list[Part]) ->
 
 @contextmanager
 def _worker(batch: Batch, setting: bytes) -> Iterator[Callable[[list[Part]], Graded]]:
-    # What was imported is never garbage, and a long-lived worker must collect sooner than a short command does.
-    gc.freeze()
-    gc.set_threshold(50_000)
     with open_sandbox(batch.sandbox) as sandbox:
         yield partial(_grade, batch, setting, sandbox)
 

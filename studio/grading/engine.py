@@ -7,9 +7,7 @@ from typing import TypeVar
 
 from studio.base.keys import redact_keys
 from studio.checks import CHECKS
-from studio.evidence.facts import Facts
-from studio.evidence.fingerprints import fingerprints
-from studio.evidence.leaks import scrub
+from studio.facts import Facts
 from studio.grading.basis import Bases
 from studio.grading.flags import edit_flags, fault_flag, quote_data, quotes_data
 from studio.grading.materials import gather_materials
@@ -17,7 +15,9 @@ from studio.model.results import RESULT_FORMAT, Assessment, CriterionResult, Fla
 from studio.model.rubric import Criterion, Rubric
 from studio.model.submission import Submission
 from studio.model.verdict import Quote, Verdict, review, unmet
-from studio.sandbox import Sandbox
+from studio.run.sandbox import Sandbox
+from studio.submission.leaks import scrub
+from studio.trace.fingerprints import fingerprints
 
 T = TypeVar("T")
 _FAULT = "studio failed while checking this, so a person decides."
@@ -62,6 +62,7 @@ def _result(criterion: Criterion, verdict: Verdict, basis: str, rubric: Rubric) 
         "id": criterion.id,
         "title": criterion.title,
         "status": verdict.status,
+        "provisional": verdict.provisional and verdict.status == "met",
         "score": int(score) if score == int(score) else score,
         "max_score": criterion.points,
         "optional": criterion.optional,

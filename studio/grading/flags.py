@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from studio.evidence.edits import check_edits, unrecorded_edits
-from studio.evidence.facts import Facts
+from studio.facts import Facts
+from studio.grading.edits import check_edits, unrecorded_edits
 from studio.model.results import Flag, QuoteData, flag
 from studio.model.verdict import Quote
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from studio.base.keys import redact_keys
 from studio.base.text import clip, strip_escapes
-from studio.evidence.diffs import diff_against_starter
-from studio.evidence.facts import Facts
-from studio.evidence.story import best_story
-from studio.evidence.story.unread import UNKNOWN_FORM
-from studio.evidence.writeup import writeup_files
+from studio.facts import Facts
 from studio.model.results import Materials, OutlineRow, no_materials
 from studio.model.session import Call, Command, Message, Session, Span
+from studio.trace.task_log import main_task_log
+from studio.trace.task_log.unread import UNKNOWN_FORM
+from studio.writeup import writeup_files
 
 _MOST_ROWS = 400
 _ROW_WIDTH = 700
@@ -56,9 +55,9 @@ def _outline(session: Session) -> Iterator[OutlineRow]:
 def gather_materials(facts: Facts) -> Materials:
     materials = no_materials()
     materials["documents"] = [{"file": each.file, "text": "\n".join(each.lines)} for each in facts.get(writeup_files)]
-    materials["diff"] = clip(diff_against_starter(facts), _DIFF_WIDTH)
-    if story := facts.get(best_story):
-        session = story.session
+    materials["diff"] = clip(facts.diff, _DIFF_WIDTH)
+    if task_log := facts.get(main_task_log):
+        session = task_log.session
         materials["capture"] = " ".join(filter(None, [session.agent, session.agent_version, f"({session.file})"]))
         materials["outline"] = [row for row, _ in zip(_outline(session), range(_MOST_ROWS), strict=False)]
     return materials

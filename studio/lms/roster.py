@@ -1,11 +1,11 @@
 """Who is in the class: an LMS's own gradebook export, or a simple CSV."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from studio.base.errors import StudioError
-from studio.base.patterns import regex
 from studio.base.text import clip, one_line
 from studio.lms.aliases import EMAIL, SID, USERNAME
 from studio.lms.table import Row, Table, heading_key, number, read_table
@@ -32,9 +32,9 @@ _HEADINGS = {
 }
 _KNOWN = {heading_key(heading) for headings in _HEADINGS.values() for heading in headings}
 _ID_FIELDS = ("id", SID, USERNAME, EMAIL, "account", "download")
-_PARTICIPANT = regex(r"(?P<word>\D{3,40}?) ?(?P<id>[1-9][0-9]{0,19})")
-_AS_TEXT = regex(r'="(.*)"|\'(.*)')  # how people stop a spreadsheet from dropping leading zeros
-BLACKBOARD_COLUMN = regex(r"\|\s{0,3}[0-9]{1,20}$")
+_PARTICIPANT = re.compile(r"(?P<word>\D{3,40}?) ?(?P<id>[1-9][0-9]{0,19})")
+_AS_TEXT = re.compile(r'="(.*)"|\'(.*)')  # how people stop a spreadsheet from dropping leading zeros
+BLACKBOARD_COLUMN = re.compile(r"\|\s{0,3}[0-9]{1,20}$")
 
 
 @dataclass(frozen=True, eq=False)

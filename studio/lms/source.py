@@ -6,12 +6,12 @@ from pathlib import Path
 
 from studio.base.errors import StudioError
 from studio.gradebook import layout
-from studio.intake.item import Unreadable
-from studio.intake.names import tidy
 from studio.lms.downloads import plain, recognise
 from studio.lms.downloads.download import Download
 from studio.lms.tree import Node, Opener
 from studio.model.submission import Entry
+from studio.submission.intake.item import Unreadable
+from studio.submission.intake.names import tidy
 
 _MOST_WRAPPERS = 6
 _MOST_NEIGHBOURS = 4

@@ -12,13 +12,12 @@ from pathlib import Path
 
 from studio.base import limits
 from studio.base.errors import LimitError, StudioError
-from studio.base.patterns import regex
 from studio.base.text import decode, is_text
-from studio.intake.item import too_large
+from studio.submission.intake.item import too_large
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
-_NUMBER = regex(r"-?[0-9]{1,9}(?:[.,][0-9]{1,9})?")
+_NUMBER = re.compile(r"-?[0-9]{1,9}(?:[.,][0-9]{1,9})?")
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,17 @@
 """The dates that LMSs write. `strptime` would depend on the locale, and reads `105 PM` as five past ten."""
 
+import re
 from datetime import datetime
-
-from studio.base.patterns import regex
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
     spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3], name[:4])
 }
-_IN_WORDS = regex(
+_IN_WORDS = re.compile(
     r"(?:[a-z]{3,9}, )?(?:(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?)|(?P<day_first>\d\d?) (?P<month_last>[a-z]{3,9})\.?)"
     r",? (?P<year>\d{4}),? (?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)(?::\d\d)? ?(?:(?P<half>[ap])\.?m\.?)?"
 )
-_IN_DIGITS = regex(
+_IN_DIGITS = re.compile(
     r"(?P<date>\d{4}-\d\d-\d\d)[t ](?P<minute>\d\d:\d\d)(?P<second>:\d\d)?(?:\.\d{1,9})?"
     r" ?(?:(?P<utc>z|utc)|(?P<hours>[+-]\d\d):?(?P<minutes>\d\d))?"
 )

@@ -11,13 +11,13 @@ from typing import BinaryIO
 
 from studio.base import limits
 from studio.base.errors import StudioError
-from studio.intake import read_submission
-from studio.intake.folders import children, is_folder, is_link, open_regular
-from studio.intake.item import Item, Unreadable, too_large
-from studio.intake.kinds import COMPRESSED, HEAD_BYTES, archive_kind, has_archive_ending
-from studio.intake.names import tidy, under
-from studio.intake.zips import close_shared_zips, shared_zip
 from studio.model.submission import Part, Skipped
+from studio.submission.intake import read_submission
+from studio.submission.intake.folders import children, is_folder, is_link, open_regular
+from studio.submission.intake.item import Item, Unreadable, too_large
+from studio.submission.intake.kinds import COMPRESSED, HEAD_BYTES, archive_kind, has_archive_ending
+from studio.submission.intake.names import tidy, under
+from studio.submission.intake.zips import close_shared_zips, shared_zip
 
 _LONGEST_NAME = 16_000  # a zip has 16 bits for a name's length in bytes; a tar has no bound
 
@@ -113,7 +113,7 @@ class Opener:
         return path
 
     def _tar_as_zip(self, kind: str, stream: BinaryIO) -> Path:
-        from studio.intake.tars import copy_up_to, expanding
+        from studio.submission.intake.tars import copy_up_to, expanding
 
         if kind == "tar":
             return self._repacked(stream)
@@ -133,7 +133,7 @@ class Opener:
             return self._repacked(plain)
 
     def _repacked(self, stream: BinaryIO) -> Path:
-        from studio.intake.tars import Tar
+        from studio.submission.intake.tars import Tar
 
         archive, path = Tar(stream), self._scratch()
         if archive.problem:

@@ -28,7 +28,11 @@ class Flag(TypedDict):
     diff: str
 
 
-class CriterionResult(TypedDict):
+class _CriterionExtras(TypedDict, total=False):
+    provisional: bool
+
+
+class CriterionResult(_CriterionExtras):
     id: str
     title: str
     status: Status

@@ -18,7 +18,7 @@ class Task:
     candidates: tuple[str, ...]
     """The files that a student is to change."""
     check: str
-    """The script that must fail on the starter and pass afterwards."""
+    """The script that must fail on the starter and pass afterwards. Empty where the task has none."""
     support: tuple[str, ...]
     """Further template files that the check needs. Staff copies are always the ones that run."""
     baseline_output: tuple[str, ...]
@@ -29,10 +29,19 @@ class Task:
     """What a pass does not prove."""
     prediction_file: str | None = None
     table_columns: tuple[str, ...] = ()
+    source: tuple[str, ...] = ()
+    """Globs of the student's code."""
+    tests: tuple[str, ...] = ()
+    """Globs of the student's own tests."""
+
+    @property
+    def named_files(self) -> tuple[str, ...]:
+        """The candidates and the check: the code files that the task names one by one."""
+        return (*self.candidates, self.check) if self.check else self.candidates
 
     def starter(self, *names: str) -> dict[str, bytes]:
         """The staff's code files: those named, or all of them."""
-        return {name: self.template[name] for name in names or (*self.candidates, self.check, *self.support)}
+        return {name: self.template[name] for name in names or (*self.named_files, *self.support)}
 
 
 @dataclass(frozen=True)

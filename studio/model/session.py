@@ -83,6 +83,8 @@ class Unseen:
     """A noun phrase for a verdict's reason, such as "2 collapsed shell commands"."""
     may_run: bool = True
     may_edit: bool = True
+    may_talk: bool = False
+    """Whole turns may be missing, with their prompts, requests and calls: the log is cut, forked or damaged here."""
 
 
 Action = Command | FileEdit | FileRead | Unseen
@@ -136,13 +138,17 @@ class Call(BaseEvent):
     """The person typed it (`!command`); it is a run, but not one of the agent's tool calls."""
     spawned: list[str] = field(default_factory=list)
     """Ids of the subagents that it started."""
+    denied: bool = False
+    """The student or the agent's settings refused it."""
+    purpose: Literal["plan", "subagent"] | None = None
+    """For a tool that keeps a plan or a to-do list, or that hands work to a subagent."""
 
 
 @dataclass(slots=True, kw_only=True)
 class Note(BaseEvent):
     """A record that is neither a message nor a call."""
 
-    kind: Literal["compaction", "feedback", "turn-end", "gap", "unknown"]
+    kind: Literal["compaction", "feedback", "turn-end", "interruption", "gap", "unknown"]
     """`gap`: work hidden outside any one call. `unknown`: a record that we do not understand."""
     text: str
     unseen: Unseen | None = None
@@ -172,6 +178,8 @@ class Request:
     """The whole input, only in forms that record every request in full."""
     tools: list[str] | None = None
     settings: dict[str, Any] = field(default_factory=dict)
+    tokens: int | None = None
+    """Input, cached or not, and output."""
 
 
 @dataclass(slots=True)
@@ -205,6 +213,8 @@ class Session:
     """The list has names but no definitions."""
     damaged: bool = False
     """Some line of the log could not be read, so its totals may be too low."""
+    prompts_shown: bool = True
+    """False where the form leaves out what the student said."""
     hand_copied: bool = False
     """A person copied it from a screen, so something absent may just have been left out."""
     hides_workdir: bool = False

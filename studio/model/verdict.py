@@ -38,10 +38,12 @@ class Verdict:
     """The only field that may speak of staff-only cases. It never reaches a student."""
     repeatable: bool = True
     """False when the machine may have caused it, so that it is not cached."""
+    provisional: bool = False
+    """A `met` whose worth depends on what prose means, or on a log typed by hand. A reader may overturn it."""
 
 
-def met(message: str, *evidence: Quote) -> Verdict:
-    return Verdict("met", message, list(evidence))
+def met(message: str, *evidence: Quote, provisional: bool = False) -> Verdict:
+    return Verdict("met", message, list(evidence), provisional=provisional)
 
 
 def unmet(message: str, *evidence: Quote, next_step: str = "", mistake: str | None = None) -> Verdict:

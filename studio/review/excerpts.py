@@ -1,5 +1,6 @@
 """Cuts a student's log and write-up to the shape in which a marker reads them."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -7,15 +8,14 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from studio.base.patterns import regex
 from studio.base.text import printable, split_lines
-from studio.documents import Block, Table
-from studio.documents.blocks import parse_lines
 from studio.model.results import DocumentText, OutlineRow, QuoteData
+from studio.submission.documents import Block, Table
+from studio.submission.documents.blocks import parse_lines
 
 _LONGEST_STYLED = 5_000
-_WORD = regex(r"\w+")
-_WRAPPED_LINE_END = regex(r"(?<=[^\n]{60}[^\n.:|])\n")
+_WORD = re.compile(r"\w+")
+_WRAPPED_LINE_END = re.compile(r"(?<=[^\n]{60}[^\n.:|])\n")
 
 
 class LogLine(NamedTuple):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
-from studio.base.patterns import regex
 from studio.gradebook.layout import text_digest
 from studio.gradebook.rows import Row
 from studio.model.results import Materials, Run, RunEntry
@@ -14,7 +13,7 @@ _HIDDEN = "▇▇▇"
 _SHORTEST_PART = 3
 # The page computes with these, or they are the staff's own words.
 _KEPT_FIELDS = {"id", "title", "status", "state", "standing", "kind", "mistakes", "by", "time"}
-_ADDRESS_OR_HOME = regex(
+_ADDRESS_OR_HOME = re.compile(
     r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}|(?:(?<=home/)|(?<=Users[/\\])|(?<=Users\\\\))[\w.-]+"
 )
 

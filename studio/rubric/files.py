@@ -7,12 +7,11 @@ from itertools import islice
 from pathlib import Path
 
 from studio.base import limits
-from studio.base.patterns import regex
 from studio.checks import CHECKS
 from studio.rubric.located_yaml import RubricError, Table, Text
 
 _NOT_TEMPLATE = {"__pycache__", ".git", ".DS_Store"}
-_MOMENT = regex(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)? ?(?:Z|[+-]\d\d:\d\d)?)?")
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)? ?(?:Z|[+-]\d\d:\d\d)?)?")
 
 
 def _read(path: Path, named: Text) -> bytes:

@@ -10,32 +10,29 @@ from studio.base.shipped import RUBRICS
 from studio.model.rubric import Criterion, Deadline, Mistake, Rubric, Task
 from studio.rubric.extend import extend
 from studio.rubric.files import parse_moment, path_of, read_folder, read_staff_files
-from studio.rubric.known_valid import is_known_valid
 from studio.rubric.located_yaml import RubricError, Table, Text, plain, read_yaml
 from studio.rubric.names import find_rubric
+from studio.rubric.validate import validate_file, validate_whole
 
 FORMAT = 1
 _GENERAL_CAVEAT = "A pass covers the cases in the check, and no others."
 
 
-def _read_cues(named: Text, known_valid: bool) -> Table:
+def _read_cues(named: Text) -> Table:
     """A file beside the rubric, else one of the shipped ones."""
     for folder in (named.place.file.parent, RUBRICS):
         if (folder / named).is_file():
-            return read_yaml(folder / named, known_valid)
+            return read_yaml(folder / named)
     raise RubricError((named.place, f"there is no file {path_of(named)}"))
 
 
-def _read_with_bases(path: Path, known_valid: bool, extending: tuple[Path, ...] = ()) -> Table:
-    data = read_yaml(path, known_valid)
+def _read_with_bases(path: Path, extending: tuple[Path, ...] = ()) -> Table:
+    data = read_yaml(path)
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise RubricError((data.places["format"], f"format {data['format']} needs a newer release of studio"))
-    if not known_valid:
-        from studio.rubric.validate import validate_file
-
-        validate_file(data)
+    validate_file(data)
     if isinstance(data.get("cues"), Text):
-        data["cues"] = _read_cues(data["cues"], known_valid)
+        data["cues"] = _read_cues(data["cues"])
     if "extends" not in data:
         return data
     try:
@@ -45,7 +42,7 @@ def _read_with_bases(path: Path, known_valid: bool, extending: tuple[Path, ...] 
     chain = (*extending, path.resolve())
     if base.resolve() in chain:
         raise RubricError((data.places["extends"], f"'{data['extends']}' leads back to this rubric"))
-    return extend(_read_with_bases(base, is_known_valid(base), chain), data)
+    return extend(_read_with_bases(base, chain), data)
 
 
 def _task(data: dict[str, Any], template: dict[str, bytes], reference: dict[str, bytes]) -> Task:
@@ -53,15 +50,17 @@ def _task(data: dict[str, Any], template: dict[str, bytes], reference: dict[str,
         directory=data["directory"],
         template=template,
         reference=reference,
-        candidates=tuple(data["candidates"]),
-        check=data["check"],
+        candidates=tuple(data.get("candidates", ())),
+        check=data.get("check", ""),
         support=tuple(data.get("support", ())),
-        baseline_output=tuple(data["baseline_output"]),
-        passing_output=data["passing_output"].strip(),
+        baseline_output=tuple(data.get("baseline_output", ())),
+        passing_output=data.get("passing_output", "").strip(),
         prompt=data["prompt"].strip(),
-        caveat=data.get("caveat", _GENERAL_CAVEAT).strip(),
+        caveat=data.get("caveat", _GENERAL_CAVEAT if "check" in data else "").strip(),
         prediction_file=data.get("prediction_file"),
         table_columns=tuple(data.get("table_columns", ())),
+        source=tuple(data.get("source", ())),
+        tests=tuple(data.get("tests", ())),
     )
 
 
@@ -97,13 +96,9 @@ def load_rubric(name_or_path: str | Path) -> Rubric:
 def load_located(name_or_path: str | Path) -> tuple[Rubric, Table]:
     """The rubric, and its YAML with the file and line of every value."""
     path = find_rubric(name_or_path)
-    known_valid = is_known_valid(path)
-    data = _read_with_bases(path, known_valid)
-    template = read_folder(data["task"]["template"])
-    if not known_valid:
-        from studio.rubric.validate import validate_whole
-
-        validate_whole(data, template)
+    data = _read_with_bases(path)
+    template = read_folder(data["task"]["template"]) if "template" in data["task"] else {}
+    validate_whole(data, template)
     reference, staff_files = _read_reference(data["task"]), read_staff_files(data)
     source = plain(data)
     rubric = Rubric(

@@ -1,5 +1,6 @@
 """YAML whose values remember their file and line, read without YAML 1.1's surprises."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,14 +9,13 @@ import yaml
 
 from studio.base import limits
 from studio.base.errors import LimitError, StudioError
-from studio.base.patterns import regex
 from studio.base.text import decode
 
 _MOST_VALUES = 50_000  # aliases can make a small file huge
 _MOST_DEPTH = 40
-_NUMBER = regex(r"[-+]?(?:(?:0|[1-9][0-9]{0,30})(\.[0-9]{0,30})?|(\.[0-9]{1,30}))([eE][-+]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]{0,30})(\.[0-9]{0,30})?|(\.[0-9]{1,30}))([eE][-+]?[0-9]{1,2})?")
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
-_PASTED_SPACE = regex("^[ -]*\xa0|:\xa0")
+_PASTED_SPACE = re.compile("^[ -]*\xa0|:\xa0")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -139,13 +139,12 @@ def _syntax_hint(lines: list[str], problem: str) -> str:
     return "; check the indentation, and quote text that holds ': '" if "mapping values" in problem else ""
 
 
-def read_yaml(path: Path, known_valid: bool = False) -> Table:
+def read_yaml(path: Path) -> Table:
     if path.stat().st_size > limits.RUBRIC_BYTES:
         raise LimitError(f"{path} is larger than the {limits.RUBRIC_BYTES // limits.MB} MB that a rubric may be.")
     text = decode(path.read_bytes())
     try:
-        if not known_valid:
-            _refuse_deep_nesting(text, path)
+        _refuse_deep_nesting(text, path)
         node = yaml.compose(text, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1

@@ -9,12 +9,12 @@ from typing import Any
 from jsonschema import FormatChecker
 
 from studio.checks import CHECKS
-from studio.evidence.writeup.cues import CUES_SCHEMA
 from studio.rubric.files import parse_moment, path_of
 from studio.rubric.located_yaml import RubricError, Table, Text
-from studio.rubric.problems import Problem, unknown
+from studio.rubric.problems import Problem, place_in, unknown
 from studio.rubric.schema import params_schema, rubric_schema
 from studio.rubric.schema_errors import schema_problems
+from studio.writeup.cues import CUES_SCHEMA
 
 
 def _refuse(problems: list[Problem]) -> None:
@@ -32,6 +32,8 @@ def _duplicate_ids(data: Table) -> Iterator[Problem]:
 
 
 def _task_problems(task: Table) -> Iterator[Problem]:
+    if "check" not in task:
+        return
     if not task["check"].endswith(".py"):
         yield task.places["check"], "the check must be a Python script, with a name that ends in .py"
     for name in task["candidates"]:
@@ -50,7 +52,10 @@ def _criterion_problems(data: Table, formats: FormatChecker) -> Iterator[Problem
             yield criterion.places["check"], unknown("check", criterion["check"], CHECKS)
         else:
             params = criterion.get("with", Table(criterion.places["check"]))
-            yield from schema_problems(params, params_schema(check), formats)
+            problems = schema_problems(params, params_schema(check), formats)
+            yield from problems or ((place_in(params, path), text) for path, text in check.problems(params, data))
+            for key in (key for key in check.needs if key not in data["task"]):
+                yield criterion.places["check"], f"the check '{check.name}' needs the task to have `{key}`"
             if check.needs_cues and "cues" not in data:
                 yield criterion.places["check"], f"the check '{check.name}' needs the rubric to have `cues`"
         for name in criterion.get("requires", ()):

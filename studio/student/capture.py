@@ -8,23 +8,22 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from studio.base.errors import StudioError
-from studio.base.patterns import regex
 from studio.base.redaction import count_marks, redact, redact_name
 from studio.base.storage import write_atomically
 from studio.base.text import decode, is_text, split_lines
-from studio.evidence.story.telling import holds_prompt
-from studio.evidence.story.unread import UNKNOWN_FORM
 from studio.model.rubric import Task
 from studio.model.session import Command, FileEdit, Note, Session, Span, Unseen
-from studio.readers import open_capture, read_captures
-from studio.readers.opening import NotACapture
 from studio.student.draft import EVIDENCE, Draft
+from studio.trace.readers import open_capture, read_captures
+from studio.trace.readers.opening import NotACapture
+from studio.trace.task_log.telling import holds_prompt
+from studio.trace.task_log.unread import UNKNOWN_FORM
 
 _UNKNOWN_FORM_REMEDY = (
     "A person will have to read this file. To have it checked now, label each part with `User:`, `Assistant:`, "
     "`Tool call:` or `Tool result:`."
 )
-_HOME_OF = regex(r"(?:/home/|/Users/|[A-Za-z]:[/\\]Users[/\\])[^/\\]+")
+_HOME_OF = re.compile(r"(?:/home/|/Users/|[A-Za-z]:[/\\]Users[/\\])[^/\\]+")
 _SHORTEST_OWN_NAME = 4
 # Accounts that name no one, and words that a log is built from.
 _ORDINARY = {"home", "root", "user", "student", "admin", "ubuntu", "runner", "vscode", "node", "test", "guest", "main"}

@@ -8,10 +8,10 @@ from pathlib import Path
 from studio.base.errors import StudioError
 from studio.base.shipped import RUBRICS
 from studio.base.text import decode
-from studio.intake import read_submission
 from studio.model.rubric import Rubric
 from studio.model.submission import Part, Submission
 from studio.rubric import default_rubric, find_rubric, load_rubric
+from studio.submission.intake import read_submission
 
 MARKER = ".studio.json"
 MARKER_FORMAT = 1

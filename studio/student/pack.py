@@ -7,17 +7,17 @@ from pathlib import Path
 
 from studio.base.errors import StudioError
 from studio.base.storage import replacing
+from studio.checks.code.programs import assemble, chosen_candidates
 from studio.checks.general import all_leaks
-from studio.evidence.facts import Facts
-from studio.evidence.programs import assemble, chosen_candidates
-from studio.evidence.story import all_stories
-from studio.evidence.writeup import writeup_files
-from studio.evidence.writeup.finding import handed_in
-from studio.evidence.writeup.seal import is_seal
+from studio.facts import Facts
 from studio.grading.engine import gather_facts
 from studio.model.submission import Submission
-from studio.sandbox import UNCONFINED, open_sandbox
+from studio.run.sandbox import UNCONFINED, open_sandbox
 from studio.student.draft import EVIDENCE, Draft
+from studio.trace.task_log import all_task_logs
+from studio.writeup import writeup_files
+from studio.writeup.finding import handed_in
+from studio.writeup.seal import is_seal
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ def _wanted(facts: Facts) -> set[str]:
         *(each.name for each in facts.get(handed_in).unreadable),
         *(
             file
-            for story in facts.get(all_stories)
-            if story.on_task or not story.session.agent
-            for file in story.session.lines
+            for task_log in facts.get(all_task_logs)
+            if task_log.on_task or not task_log.session.agent
+            for file in task_log.session.lines
         ),
         *(name for name, data in files.items() if name in task.template or is_seal(data)),
         *(name for name in files if name.startswith(f"{EVIDENCE}/")),

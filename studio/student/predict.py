@@ -7,13 +7,13 @@ from pathlib import Path
 from studio.base import limits
 from studio.base.errors import StudioError
 from studio.base.storage import write_atomically
-from studio.documents import read_document
-from studio.evidence.writeup.cues import compiled
-from studio.evidence.writeup.finding import template_lines
-from studio.evidence.writeup.prediction import Prediction, read_answers, whole_file
-from studio.evidence.writeup.report import read_report
-from studio.evidence.writeup.seal import SEAL_FILE, Seal, digest_of, read_seals, write_seals
 from studio.student.draft import Draft
+from studio.submission.documents import read_document
+from studio.writeup.cues import compiled
+from studio.writeup.finding import template_lines
+from studio.writeup.prediction import Prediction, read_answers, whole_file
+from studio.writeup.report import read_report
+from studio.writeup.seal import SEAL_FILE, Seal, digest_of, read_seals, write_seals
 
 
 @dataclass(frozen=True)

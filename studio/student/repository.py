@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from studio.evidence.diffs import unified_diff
+from studio.base.diffs import unified_diff
 
 
 def has_git() -> bool:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from studio.base.errors import StudioError
-from studio.evidence.facts import Facts
-from studio.evidence.programs import candidate_run
-from studio.evidence.story import best_story
+from studio.checks.code.programs import candidate_run
+from studio.facts import Facts
 from studio.grading.engine import assess_facts, gather_facts
 from studio.model.results import Assessment
 from studio.model.rubric import Rubric, Task
 from studio.model.submission import Submission
-from studio.sandbox import Sandbox, SandboxFault, ScriptRun
+from studio.run.sandbox import Sandbox, SandboxFault, ScriptRun
+from studio.trace.task_log import main_task_log
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ def verify_submission(rubric: Rubric, submission: Submission, sandbox: Sandbox) 
     assessment = assess_facts(facts)
     if any(flag["id"] == "grader-error" for flag in assessment["flags"]):
         return Verification(facts, assessment, baseline, None, None)
-    story = facts.get(best_story)
-    answers = (story.baseline, story.rerun) if story else ()
+    task_log = facts.get(main_task_log)
+    answers = (task_log.baseline, task_log.rerun) if task_log else ()
     hidden = any(answer.status == "review" and answer.cause == "hidden" for answer in answers)
-    remedy = story.session.remedy if story and hidden else None
+    remedy = task_log.session.remedy if task_log and hidden else None
     return Verification(facts, assessment, baseline, facts.get(candidate_run), remedy)

@@ -1,9 +1,9 @@
 """Each event as a titled card of labelled parts, which the terminal and the page lay out in their own ways."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from studio.base.patterns import regex
 from studio.base.text import strip_escapes
 from studio.model.session import Action, Call, Command, Event, FileEdit, FileRead, Message, Note, Session, Span
 from studio.viewer.marks import Mark, Marks, Tone
@@ -24,7 +24,7 @@ _NOTES = {
     "gap": "Hidden",
     "unknown": "Not understood",
 }
-_DIFF_ROW = regex(r"\n[ \d]{0,16}\+")
+_DIFF_ROW = re.compile(r"\n[ \d]{0,16}\+")
 _BACKGROUND = ("system", "developer", "injected", "reasoning", "compaction", "unknown")
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from studio.evidence.story import Answer, tell
 from studio.model.rubric import Task
 from studio.model.session import Call, Command, Session, Span
 from studio.model.verdict import Quote
+from studio.trace.task_log import Answer, read_task_log
 
 Tone = Literal["good", "bad", "doubt", "plain"]
 
@@ -40,14 +40,14 @@ class Marks:
 
 
 def marks_for(session: Session, task: Task) -> Marks:
-    marks, story = Marks(), tell(session, task)
-    if not story.on_task:
+    marks, task_log = Marks(), read_task_log(session, task)
+    if not task_log.on_task:
         return marks
-    _add_answer(marks, story.baseline, "baseline failure", "bad")
-    for call in story.repairs:
+    _add_answer(marks, task_log.baseline, "baseline failure", "bad")
+    for call in task_log.repairs:
         marks.add(call, Mark("repair", "plain", call.span))
-    _add_answer(marks, story.rerun, "passing rerun", "good")
-    marks.telling = {id(run.call): run.shown.quote for run in story.runs if run.shown}
+    _add_answer(marks, task_log.rerun, "passing rerun", "good")
+    marks.telling = {id(run.call): run.shown.quote for run in task_log.runs if run.shown}
     return marks
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from studio.base.patterns import regex
 from studio.base.text import one_line, printable, strip_escapes
 from studio.model.session import Action, Call, Command, Event, FileEdit, FileRead, Message, Note, Session, Span
 from studio.viewer.cards import outcome_of
@@ -15,12 +14,12 @@ from studio.viewer.wording import command_outcome, edit_diff, place
 
 _QUOTATION_WIDTH = 110
 _MOST_SOURCES = 4
-_MARKUP = regex(r"[\\`*<>\[\]&~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
+_MARKUP = re.compile(r"[\\`*<>\[\]&~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 # A quotation ends where it would stop being the capture's own text, or could not be put in a table cell.
-_UNQUOTABLE = regex(r"\[REDACTED|\\\||\t")
-_COLOUR = regex(r"\x1b\[[0-9;]{0,30}m")
+_UNQUOTABLE = re.compile(r"\[REDACTED|\\\||\t")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}m")
 _SOURCES = {"human": "my message", "system": "the system message", "developer": "a developer message"}
-_LISTING = regex(r"\s{0,12}\d{1,9}(?:\t|→|: |\| )|<(?:path|type)>.*|</?\w{1,40}>")
+_LISTING = re.compile(r"\s{0,12}\d{1,9}(?:\t|→|: |\| )|<(?:path|type)>.*|</?\w{1,40}>")
 
 
 def table_rows(session: Session, marks: Marks, columns: Sequence[str]) -> Iterator[str]:

@@ -13,7 +13,7 @@ import yaml
 from studio.base.errors import StudioError
 from studio.bundle import autograder
 from studio.bundle.packing import WHEEL_NAME
-from studio.sandbox import choose_sandbox
+from studio.run.sandbox import choose_sandbox
 from tests.checks.code.helpers import CHECK, REPAIRED
 
 PRIVATE = """

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.readers.text.helpers import FAILURE, FIXTURES, fixture
+from tests.trace.readers.text.helpers import FAILURE, FIXTURES, fixture
 from tests.viewer.helpers import KEY
 
 OPENCODE = FIXTURES / "opencode.md"

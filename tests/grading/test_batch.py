@@ -7,7 +7,7 @@ import pytest
 from studio.base.shipped import RUBRICS
 from studio.checks import CHECKS
 from tests.drafts import HONEST, KEY, flags, rows, statuses, write, write_class
-from tests.evidence.sessions import STARTER
+from tests.trace.sessions import STARTER
 
 SAMPLES = RUBRICS.parent / "sample-submissions" / "a1"
 forked_workers = pytest.mark.skipif(sys.platform != "linux", reason="the patch reaches only forked workers")

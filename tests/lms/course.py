@@ -1,9 +1,9 @@
 """A made-up class, as each LMS would export it."""
 
-from studio.intake import read_submission
 from studio.lms import open_class
 from studio.model.rubric import Deadline
-from tests.intake.packing import written, zipped
+from studio.submission.intake import read_submission
+from tests.submission.intake.packing import written, zipped
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Integration ID,Section,Quiz (40),Lab 1 (41),Current Score

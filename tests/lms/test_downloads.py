@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from studio.base.errors import StudioError
 from studio.lms.downloads import recognise
 from studio.lms.tree import Node
-from tests.intake.packing import WORK, under, zipped
 from tests.lms import course
 from tests.lms.course import downloaded
+from tests.submission.intake.packing import WORK, under, zipped
 
 
 def named(*names):

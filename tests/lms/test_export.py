@@ -7,9 +7,9 @@ import pytest
 from studio.base.text import decode
 from studio.gradebook import publish, store_assessment
 from tests.gradebook.classes import assessment, criterion, entry, run_of
-from tests.intake.packing import WORK, zipped
 from tests.lms import course
 from tests.lms.course import downloaded, saved
+from tests.submission.intake.packing import WORK, zipped
 
 DOWNLOADS = {
     "canvas": {

@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 from studio.base.errors import StudioError
-from tests.intake.packing import WORK, tarred, under, written, zipped
 from tests.lms.course import opened, saved
+from tests.submission.intake.packing import WORK, tarred, under, written, zipped
 
 CLASS = under("ann/", WORK) | {"bo.zip": zipped(WORK), "007.tar.gz": tarred(WORK)}
 EXPECTED = {"007": WORK, "ann": WORK, "bo": WORK}

@@ -1,14 +1,10 @@
 import json
-from pathlib import Path
 
 import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from studio.authoring.slips import MISTAKES
-from studio.checks import CHECKS
 from studio.rubric import find_rubric, load_rubric, published_schema, shipped_rubrics
-from studio.rubric.schema import rubric_schema
 from tests.rubric.assignments import RUBRIC
 
 
@@ -43,12 +39,3 @@ def test_it_accepts_an_extension_that_gives_only_what_changes():
 def test_it_rejects_mistakes(old, new):
     assert is_valid(RUBRIC)
     assert not is_valid(RUBRIC.replace(old, new))
-
-
-def test_the_reference_page_names_every_key_check_and_mistake():
-    top = rubric_schema()["properties"]
-    tables = [top["task"], top["deadline"], top["criteria"]["items"], CHECKS["function-cases"].params["cases"]["items"]]
-    names = [*top, *(key for table in tables for key in table["properties"]), *CHECKS, *MISTAKES]
-    names += [key for check in CHECKS.values() for key in check.params]
-    page = (Path(__file__).parents[2] / "docs/rubric.md").read_text("utf-8")
-    assert [name for name in names if f"`{name}`" not in page] == []

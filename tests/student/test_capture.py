@@ -6,13 +6,13 @@ import sys
 import pytest
 import zstandard
 
-from studio.evidence.story import tell
-from studio.readers import open_capture
-from studio.readers.locations import known_locations
 from studio.rubric import load_rubric
+from studio.trace.readers import open_capture
+from studio.trace.readers.locations import known_locations
+from studio.trace.task_log import read_task_log
 from tests.drafts import TRANSCRIPT
-from tests.readers.claude_rows import CHILD, PARENT
-from tests.readers.logs import DRAFT, FIXTURES, FORMS, fixture, hidden
+from tests.trace.readers.claude_rows import CHILD, PARENT
+from tests.trace.readers.logs import DRAFT, FIXTURES, FORMS, fixture, hidden
 
 KEY = b"sk-" + b"ant-" + b"a1B2" * 10
 PLACES = {
@@ -70,8 +70,10 @@ def test_this_drafts_log_is_found_redacted_and_left_alone(studio, draft, scratch
 @pytest.mark.parametrize("name", FORMS)
 def test_redaction_changes_no_verdict_and_no_cited_line(studio, draft, task, name):
     def verdicts(path):
-        story = tell(open_capture(path), task)
-        return [(answer.status, [quote.line for quote in answer.evidence]) for answer in (story.baseline, story.rerun)]
+        task_log = read_task_log(open_capture(path), task)
+        return [
+            (answer.status, [quote.line for quote in answer.evidence]) for answer in (task_log.baseline, task_log.rerun)
+        ]
 
     studio("capture", FIXTURES / name, "--dir", draft)
     (copy,) = (draft / "evidence").iterdir()

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from tests.drafts import write
-from tests.evidence.sessions import CHECK, REPAIRED, STARTER
+from tests.trace.sessions import CHECK, REPAIRED, STARTER
 
 
 def git(folder, *words):

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from studio.evidence.writeup.seal import SEAL_FILE, Seal, digest_of, write_seals
+from studio.writeup.seal import SEAL_FILE, Seal, digest_of, write_seals
 from tests.checks.writeup.submissions import PREDICTION, STARTED, TASK, complete, native, verdicts
 
 CHANGED = PREDICTION.replace("Bash", "Read")

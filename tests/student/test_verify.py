@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.drafts import HONEST, KEY, TRANSCRIPT, flags, statuses, write
-from tests.evidence.sessions import CHECK, REPAIRED, STARTER, WEAKENED
+from tests.trace.sessions import CHECK, REPAIRED, STARTER, WEAKENED
 
 CAPTURE_CRITERIA = ("real-capture", "baseline-failure", "passing-rerun")
 

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from studio.model.session import Call, Span
 from studio.viewer.marks import Marks
 from studio.viewer.table import table_rows
-from tests.readers.text.helpers import SAMPLES, read
+from tests.trace.readers.text.helpers import SAMPLES, read
 from tests.viewer.helpers import ran, said, session_of
 
 COLUMNS = list("abcdefg")

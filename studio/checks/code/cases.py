@@ -6,11 +6,11 @@ from typing import Any
 from studio.base.text import plural
 from studio.checks.code.choice import FUNCTION, TASK_FILE, judge_candidates
 from studio.checks.code.failures import ENDED_EARLY, OVERRUNS, beyond_the_sandbox, brief, cite, remedy
+from studio.checks.code.programs import Bench, Chosen, batch_of, bench_for, cases_of
 from studio.checks.spec import Check, Params
-from studio.evidence.facts import Facts
-from studio.evidence.programs import Bench, Chosen, batch_of, bench_for, cases_of
+from studio.facts import Facts
 from studio.model.verdict import Verdict, met
-from studio.sandbox import Outcome
+from studio.run.sandbox import Outcome
 
 CASES = {
     "type": "array",

@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Callable
 
 from studio.base import limits
-from studio.evidence.code_files import CodeFile
-from studio.evidence.facts import Facts
-from studio.evidence.programs import Chosen, chosen_candidates, oversized
-from studio.evidence.source import quote_definition
+from studio.checks.code.programs import Chosen, chosen_candidates, oversized
+from studio.checks.code.quoting import quote_definition
+from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, review, unmet
+from studio.submission.code_files import CodeFile
 
 TASK_FILE = {"type": "string", "format": "task-file"}
 FUNCTION = {"type": "string", "pattern": r"^[^\W\d]\w*(\.[^\W\d]\w*)*$"}

@@ -6,10 +6,10 @@ import sys
 from studio.base import limits
 from studio.base.keys import redact_keys
 from studio.base.text import clip
-from studio.evidence.programs import Program
-from studio.evidence.source import quote_definition, quote_line
+from studio.checks.code.programs import Program
+from studio.checks.code.quoting import quote_definition, quote_line
 from studio.model.verdict import Quote
-from studio.sandbox import Limit, Raised
+from studio.run.sandbox import Limit, Raised
 
 OVERRUNS: dict[Limit, str] = {
     "time": f"ran past the limit of {limits.CODE_CPU_SECONDS} seconds of CPU time",

@@ -1,11 +1,11 @@
 """`only-normalises-input`: the repair tidies what goes into the starter's logic, and leaves that logic alone."""
 
 from studio.checks.code.choice import FUNCTION, TASK_FILE, judge_candidates
+from studio.checks.code.programs import Chosen, bench_for
+from studio.checks.code.quoting import quote_definition, quote_line
+from studio.checks.code.repair.classify import Kind, classify
 from studio.checks.spec import Check, Params
-from studio.evidence.facts import Facts
-from studio.evidence.programs import Chosen, bench_for
-from studio.evidence.repair.classify import Kind, classify
-from studio.evidence.source import quote_definition, quote_line
+from studio.facts import Facts
 from studio.model.verdict import Status, Verdict, unmet
 
 _NORMALISE = "Normalise the input before the lookup, and leave the rest as the starter has it."

@@ -8,11 +8,11 @@ from studio.base.errors import StudioError
 from studio.checks.code.cases import CASES, judge_cases
 from studio.checks.code.choice import FUNCTION, TASK_FILE, judge_candidates
 from studio.checks.code.failures import ENDED_EARLY, OVERRUNS, beyond_the_sandbox, brief, cite, remedy
+from studio.checks.code.programs import Chosen, Program, assemble, bench_for
 from studio.checks.spec import Check, Params
-from studio.evidence.facts import Facts
-from studio.evidence.programs import Chosen, Program, assemble, bench_for
+from studio.facts import Facts
 from studio.model.verdict import Verdict, met
-from studio.sandbox import ScriptRun
+from studio.run.sandbox import ScriptRun
 
 _STAFF_FILE = {"type": "string", "format": "staff-file"}
 _NOTED_OUTPUT = 2_000

@@ -2,14 +2,15 @@
 
 from itertools import zip_longest
 
+from studio.base.python_source import TooIntricate, first_difference, parse
 from studio.base.text import decode
 from studio.checks.code.choice import TASK_FILE, missing, whichever_copy
+from studio.checks.code.programs import draft_folder
+from studio.checks.code.quoting import line_of, quote_definition, quote_line
 from studio.checks.spec import Check, Params
-from studio.evidence.code_files import CodeFile
-from studio.evidence.facts import Facts
-from studio.evidence.programs import draft_folder
-from studio.evidence.source import TooIntricate, first_difference, line_of, parse, quote_definition, quote_line
+from studio.facts import Facts
 from studio.model.verdict import Verdict, met, review, unmet
+from studio.submission.code_files import CodeFile
 
 
 def _find(facts: Facts, name: str) -> CodeFile | None:

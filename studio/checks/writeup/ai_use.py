@@ -2,15 +2,14 @@
 
 import re
 
-from studio.base.patterns import regex
 from studio.checks.writeup.judging import absent
-from studio.evidence.writeup.cases import Case
-from studio.evidence.writeup.cues import Cues
-from studio.evidence.writeup.passages import Passage
-from studio.evidence.writeup.report import Report
 from studio.model.verdict import Verdict, met, review
+from studio.writeup.cases import Case
+from studio.writeup.cues import Cues
+from studio.writeup.passages import Passage
+from studio.writeup.report import Report
 
-_ITS_OWN_NAME = regex(r"(?<!no )(?<!other )\bai[ -](?:use|usage|note)(?: note)?\b")
+_ITS_OWN_NAME = re.compile(r"(?<!no )(?<!other )\bai[ -](?:use|usage|note)(?: note)?\b")
 _HOW = "Add a note that says what you used AI for, and what is your own work."
 
 

@@ -2,9 +2,9 @@
 
 from studio.base.text import plural
 from studio.checks.writeup.judging import absent, cannot_compare
-from studio.evidence.writeup.cases import Case
-from studio.evidence.writeup.citations import find_citations
 from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.writeup.cases import Case
+from studio.writeup.citations import find_citations
 
 _HOW = "Cite a line, a request number or a call id for each row; `studio show FILE` lists them."
 

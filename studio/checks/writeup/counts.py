@@ -3,11 +3,11 @@
 from itertools import pairwise
 
 from studio.checks.writeup.judging import absent, cannot_compare
-from studio.evidence.writeup.cases import Case
-from studio.evidence.writeup.counts import ANY_NUMBER, Count, stated_counts, unexplained_numbers
-from studio.evidence.writeup.passages import Passage
 from studio.model.session import Session
 from studio.model.verdict import Verdict, met, review, unmet
+from studio.writeup.cases import Case
+from studio.writeup.counts import ANY_NUMBER, Count, stated_counts, unexplained_numbers
+from studio.writeup.passages import Passage
 
 _NOUNS = {"requests": "requests", "calls": "tool calls"}
 _HOW = "State the number of model requests and the number of tool calls; `studio show FILE` prints both."

@@ -4,24 +4,23 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from studio.base.patterns import regex
 from studio.checks.writeup.judging import absent
-from studio.evidence.writeup.cases import Case
-from studio.evidence.writeup.citations import find_citations
-from studio.evidence.writeup.claims import affirms, is_negated
-from studio.evidence.writeup.cues import Cues
-from studio.evidence.writeup.passages import Passage
-from studio.evidence.writeup.report import Report
 from studio.model.verdict import Verdict, met, review, unmet
+from studio.writeup.cases import Case
+from studio.writeup.citations import find_citations
+from studio.writeup.claims import affirms, is_negated
+from studio.writeup.cues import Cues
+from studio.writeup.passages import Passage
+from studio.writeup.report import Report
 
-_JOINT = regex(r"\W{0,2}(?:,? (?:and/or|and|and also|or|or maybe|&|\+) |,? ?/ ?)\W{0,2}")
-_STANDS_ALONE = regex(
+_JOINT = re.compile(r"\W{0,2}(?:,? (?:and/or|and|and also|or|or maybe|&|\+) |,? ?/ ?)\W{0,2}")
+_STANDS_ALONE = re.compile(
     r"(?: ?[☑✓✔✅👍]\ufe0f?)?\W{0,2}(?:$|[.,:;!(/]| - "
     r"| (?:because|bc|since|as|given|based|on|the|to|it|this|with|for|and|or|once|after|here|now)\b)"
 )
-_ARTICLE = regex(r"\b(?:an?|too|very|quite)$")
-_TICKED = regex(r"\[x\]|[☑☒✓✔]")
-_UNTICKED = regex(r"(?:\[ ?\]|☐) ?\S{1,12}|~~[^~]{1,20}~~")
+_ARTICLE = re.compile(r"\b(?:an?|too|very|quite)$")
+_TICKED = re.compile(r"\[x\]|[☑☒✓✔]")
+_UNTICKED = re.compile(r"(?:\[ ?\]|☐) ?\S{1,12}|~~[^~]{1,20}~~")
 _CLOSING_SENTENCES = 8
 
 

@@ -3,19 +3,18 @@
 import posixpath
 import re
 
-from studio.base.patterns import regex
 from studio.checks.writeup.judging import absent
-from studio.evidence.writeup.cases import Case
-from studio.evidence.writeup.finding import handed_in
-from studio.evidence.writeup.passages import Passage
 from studio.model.verdict import Verdict, met, review
+from studio.writeup.cases import Case
+from studio.writeup.finding import handed_in
+from studio.writeup.passages import Passage
 
-_VERSION = regex(
+_VERSION = re.compile(
     r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,4}){1,3})(?!\.?\d| ?(?:s|sec|seconds|%)\b)"
     r"|(?<!\w)(?:v|version:? )(\d{1,4})\b(?!\.\d)"
 )
-_NAME_AND_VERSION = regex(r"\b(?!Python|Agent|Section|Part)[A-Z][\w-]{2,30},? \(?(?:version |v)\d")
-_SOME_AGENT = regex(r"\bi (?:used|ran|chose)\b|\bagent (?:is|was)\b")
+_NAME_AND_VERSION = re.compile(r"\b(?!Python|Agent|Section|Part)[A-Z][\w-]{2,30},? \(?(?:version |v)\d")
+_SOME_AGENT = re.compile(r"\bi (?:used|ran|chose)\b|\bagent (?:is|was)\b")
 _GENERIC_NAME_WORDS = {"cli", "code", "agent", "harness", "github", "loop", "the"}
 _DESCRIBING = {"details", "explanation", "table"}
 _NEXT_TO = 28  # Characters.

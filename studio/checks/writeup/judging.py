@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from studio.checks.spec import Params
-from studio.evidence.facts import Facts
-from studio.evidence.writeup.cases import Case, cases
-from studio.evidence.writeup.finding import WHOLE_HANDOUT, handed_in, is_foreign, writeup_templates
-from studio.evidence.writeup.passages import Passage, topics_of
-from studio.evidence.writeup.report import Report
+from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, review, unmet
+from studio.writeup.cases import Case, cases
+from studio.writeup.finding import WHOLE_HANDOUT, handed_in, is_foreign, writeup_templates
+from studio.writeup.passages import Passage, topics_of
+from studio.writeup.report import Report
 
 _SAVE_AS_TEXT = "Hand in the write-up as Markdown, plain text or .docx, so that it can be checked."
 _A_SENTENCE = 30  # Characters.

@@ -7,16 +7,16 @@ from studio.base.errors import StudioError
 from studio.base.text import decode
 from studio.checks.spec import Params
 from studio.checks.writeup.judging import absent, agreed, everything_written, unreadable
-from studio.evidence.facts import Facts
-from studio.evidence.writeup.cases import cases
-from studio.evidence.writeup.cues import Cues
-from studio.evidence.writeup.finding import HandedIn, handed_in
-from studio.evidence.writeup.passages import Passage
-from studio.evidence.writeup.prediction import Prediction, inside, predictions, read_answers, shaped_like_one
-from studio.evidence.writeup.report import Report
-from studio.evidence.writeup.seal import Seal, digest_of, is_seal, read_seals
+from studio.facts import Facts
 from studio.model.session import Session
 from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.writeup.cases import cases
+from studio.writeup.cues import Cues
+from studio.writeup.finding import HandedIn, handed_in
+from studio.writeup.passages import Passage
+from studio.writeup.prediction import Prediction, inside, predictions, read_answers, shaped_like_one
+from studio.writeup.report import Report
+from studio.writeup.seal import Seal, digest_of, is_seal, read_seals
 
 _CLOCK_SLACK = 60  # Seconds. Some forms give times only to the minute.
 _EXPLAIN = "Leave the prediction as it was sealed, and say in the write-up what happened."

@@ -3,12 +3,12 @@
 import re
 
 from studio.checks.writeup.judging import absent
-from studio.evidence.writeup.cases import Case
-from studio.evidence.writeup.citations import find_citations
-from studio.evidence.writeup.cues import Cues
-from studio.evidence.writeup.passages import Passage
-from studio.evidence.writeup.report import Report
 from studio.model.verdict import Verdict, met, review
+from studio.writeup.cases import Case
+from studio.writeup.citations import find_citations
+from studio.writeup.cues import Cues
+from studio.writeup.passages import Passage
+from studio.writeup.report import Report
 
 _HOW = "Name the line, request or call that was challenged, and write out what you claim now."
 _CITING_SECTIONS = ("decision", "visibility", "explanation")

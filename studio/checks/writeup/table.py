@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from studio.checks.writeup.judging import absent
-from studio.evidence.writeup.cases import Case
-from studio.evidence.writeup.citations import find_citations
-from studio.evidence.writeup.claims import INFERENCE_AS_OBSERVED, affirms, kinds_of
-from studio.evidence.writeup.cues import COLUMNS, Cues
-from studio.evidence.writeup.quotations import exit_codes, unquoted
-from studio.evidence.writeup.rows import Dissection, Entry, call_kinds, said_in
 from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.writeup.cases import Case
+from studio.writeup.citations import find_citations
+from studio.writeup.claims import INFERENCE_AS_OBSERVED, affirms, kinds_of
+from studio.writeup.cues import COLUMNS, Cues
+from studio.writeup.quotations import exit_codes, unquoted
+from studio.writeup.rows import Dissection, Entry, call_kinds, said_in
 
 _STEPS = ("the failing run", "the repair", "the passing run")
 _START = "`studio show FILE --table` starts one for you."

@@ -4,24 +4,23 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from studio.base.patterns import regex
 from studio.base.text import decode
 from studio.checks.writeup.judging import absent
-from studio.evidence.writeup.cases import Case
-from studio.evidence.writeup.citations import find_citations
-from studio.evidence.writeup.claims import affirms, is_negated
-from studio.evidence.writeup.cues import Cues
-from studio.evidence.writeup.passages import Passage
 from studio.model.verdict import Verdict, met, review, unmet
+from studio.writeup.cases import Case
+from studio.writeup.citations import find_citations
+from studio.writeup.claims import affirms, is_negated
+from studio.writeup.cues import Cues
+from studio.writeup.passages import Passage
 
 _HOW = "Run the check yourself, and paste its output and the changed line or `git diff`."
-_CALL = regex(r"\b\w{3,60}\(")
-_METHOD = regex(r"(?<=\.)\w{3,60}\(")
-_ADDED_LINE = regex(r"\+ {0,40}\w.{0,200}[(=\[]")
-_CLAUSE_BREAK = regex(r"[,;:] | (?:and|but|so|because|since) ")
-_AT_A_PROMPT = regex(r".{0,80}[$%❯] (?:python|py |uv )")
-_SAYS_I_RAN = regex(r"\W{0,4}(?:so |then )?i (?:re-?)?ran (?:it|the check)(?: again)?\W{0,4}$")
-_TYPED = regex(r"(?:.{0,80}[$%>❯] ?)?`?(?:cd \S{1,80} && )?(?:python|py |uv )")
+_CALL = re.compile(r"\b\w{3,60}\(")
+_METHOD = re.compile(r"(?<=\.)\w{3,60}\(")
+_ADDED_LINE = re.compile(r"\+ {0,40}\w.{0,200}[(=\[]")
+_CLAUSE_BREAK = re.compile(r"[,;:] | (?:and|but|so|because|since) ")
+_AT_A_PROMPT = re.compile(r".{0,80}[$%❯] (?:python|py |uv )")
+_SAYS_I_RAN = re.compile(r"\W{0,4}(?:so |then )?i (?:re-?)?ran (?:it|the check)(?: again)?\W{0,4}$")
+_TYPED = re.compile(r"(?:.{0,80}[$%>❯] ?)?`?(?:cd \S{1,80} && )?(?:python|py |uv )")
 
 
 @lru_cache(maxsize=64)

@@ -1,14 +1,15 @@
 """The visibility statement, against what the capture really exposes."""
 
-from studio.base.patterns import regex
+import re
+
 from studio.checks.writeup.judging import absent, cannot_compare
-from studio.evidence.writeup.cases import Case
-from studio.evidence.writeup.claims import affirms, is_plain
-from studio.evidence.writeup.visibility import SUBJECTS, Statement, visibility_statements
 from studio.model.session import Session
 from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.writeup.cases import Case
+from studio.writeup.claims import affirms, is_plain
+from studio.writeup.visibility import SUBJECTS, Statement, visibility_statements
 
-_NOT_HIDDEN = regex(r"\b(?:nothing|not)\b[\w ]{0,40} (?:hidden|missing)")
+_NOT_HIDDEN = re.compile(r"\b(?:nothing|not)\b[\w ]{0,40} (?:hidden|missing)")
 _MISTAKE = "hidden-instructions"
 _NAMES = {"system": "a system or developer message", "tools": "the tool list"}
 _HOW = "Say whether the capture shows system or developer messages, and whether it shows the tool list."

@@ -1,22 +1,24 @@
 """Blackboard: one folder of `<title>_<username>_attempt_<time>_<original name>`, with a receipt per attempt."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from studio.base.patterns import regex
 from studio.base.text import decode
-from studio.intake.names import tidy
 from studio.lms.aliases import USERNAME
 from studio.lms.downloads.download import Download
 from studio.lms.times import parse_time
 from studio.lms.tree import Node
 from studio.model.submission import Entry
+from studio.submission.intake.names import tidy
 
-_NAME = regex(r"(?P<stem>.{1,400}?)_attempt_(?P<date>\d{4}-\d\d-\d\d)-(?P<clock>\d\d-\d\d-\d\d)(?:\.txt|_(?P<file>.+))")
-_STUDENT = regex(r"[^:\n]{1,30}: (?P<name>.{1,200}) \((?P<username>[^()\n]{1,100})\)[ \t]*\n")
-_FILE = regex(r"(?m)^[ \t]{1,8}Original filename: (?P<original>.+)\n[ \t]{1,8}Filename: (?P<stored>.+)")
+_NAME = re.compile(
+    r"(?P<stem>.{1,400}?)_attempt_(?P<date>\d{4}-\d\d-\d\d)-(?P<clock>\d\d-\d\d-\d\d)(?:\.txt|_(?P<file>.+))"
+)
+_STUDENT = re.compile(r"[^:\n]{1,30}: (?P<name>.{1,200}) \((?P<username>[^()\n]{1,100})\)[ \t]*\n")
+_FILE = re.compile(r"(?m)^[ \t]{1,8}Original filename: (?P<original>.+)\n[ \t]{1,8}Filename: (?P<stored>.+)")
 _NOTHING_TYPED = "There is no student submission text"
 
 

@@ -1,17 +1,17 @@
 """Brightspace: `<user id>-<assignment id> - <name> - <date>` for each attempt, as a folder or a file's prefix."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 
-from studio.base.patterns import regex
 from studio.lms.aliases import LABEL, USERNAME
 from studio.lms.downloads.download import Download
 from studio.lms.times import parse_time
 from studio.lms.tree import Node
 from studio.model.submission import Entry
 
-_IDS = regex(r"(?P<user>[0-9]{1,20})-(?P<assignment>[0-9]{1,20})")
-_YEAR = regex(r"(?<!\w)20[0-9]{2}(?![0-9]).*[0-9]|[0-9].*(?<!\w)20[0-9]{2}(?![0-9])")
+_IDS = re.compile(r"(?P<user>[0-9]{1,20})-(?P<assignment>[0-9]{1,20})")
+_YEAR = re.compile(r"(?<!\w)20[0-9]{2}(?![0-9]).*[0-9]|[0-9].*(?<!\w)20[0-9]{2}(?![0-9])")
 _SEPARATOR = " - "
 
 

@@ -5,18 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from studio.base.patterns import regex
 from studio.lms.aliases import ATTACHMENT, LABEL
 from studio.lms.downloads.download import Download
 from studio.lms.tree import Node
 from studio.model.submission import Entry
 
-_NUMBER = regex(r"[1-9][0-9]{0,19}")
-_ANONYMOUS = regex(r"(?P<late>(?i:late)_)?anon_(?P<user>[A-Za-z0-9]{5})_(?:[0-9]{1,20}_|(?=(?:text|link)\.html$))")
+_NUMBER = re.compile(r"[1-9][0-9]{0,19}")
+_ANONYMOUS = re.compile(r"(?P<late>(?i:late)_)?anon_(?P<user>[A-Za-z0-9]{5})_(?:[0-9]{1,20}_|(?=(?:text|link)\.html$))")
 _TYPED_IN = ("text.html", "link.html")
 # Added when the name is already in the student's Canvas folder: -1 to -7, then a random UUID.
 # Agents put UUIDs in their logs' names too, and write-ups cite those names, so most endings keep theirs.
-_RENAMED = regex(
+_RENAMED = re.compile(
     r"(?<=.)-(?:[1-7](?=(?:\.[A-Za-z0-9]{1,8}){1,2}$)|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?=\.(?:py|txt)$))"
 )
 

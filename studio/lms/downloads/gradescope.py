@@ -1,12 +1,12 @@
 """Gradescope: `submission_<id>/` folders, and `submission_metadata.yml` to say whose they are."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
 from studio.base import limits
 from studio.base.errors import StudioError
-from studio.base.patterns import regex
 from studio.base.text import decode
 from studio.lms.aliases import EMAIL, SID
 from studio.lms.downloads.download import Download
@@ -15,7 +15,7 @@ from studio.lms.tree import Node
 from studio.model.submission import Entry
 
 _METADATA = "submission_metadata.yml"
-_FOLDER = regex(r"submission_[0-9]{1,20}")
+_FOLDER = re.compile(r"submission_[0-9]{1,20}")
 
 
 def read(nodes: list[Node], known_ids: Collection[str]) -> Download:

@@ -1,14 +1,14 @@
 """Moodle: `<name>_<participant id>_assignsubmission_<kind>`, as a folder or as the start of each file's name."""
 
+import re
 from collections.abc import Collection
 
-from studio.base.patterns import regex
 from studio.lms.aliases import LABEL
 from studio.lms.downloads.download import Download
 from studio.lms.tree import Node
 from studio.model.submission import Entry
 
-_NAME = regex(r"(?P<label>.{0,300}?)_(?P<id>[0-9]{1,20})_assignsubmission_(?P<kind>[a-z0-9]+)(?:_(?P<file>.*))?")
+_NAME = re.compile(r"(?P<label>.{0,300}?)_(?P<id>[0-9]{1,20})_assignsubmission_(?P<kind>[a-z0-9]+)(?:_(?P<file>.*))?")
 
 
 def read(nodes: list[Node], known_ids: Collection[str]) -> Download:

@@ -3,12 +3,12 @@
 from collections import Counter
 from itertools import islice
 
-from studio.intake import read_submission
-from studio.intake.kinds import without_archive_ending
-from studio.intake.names import unused
 from studio.lms.downloads.download import Download
 from studio.lms.tree import Node
 from studio.model.submission import Entry
+from studio.submission.intake import read_submission
+from studio.submission.intake.kinds import without_archive_ending
+from studio.submission.intake.names import unused
 
 _CODE = (".py",)
 _DOCUMENTS = (".md", ".docx", ".pdf", ".odt")

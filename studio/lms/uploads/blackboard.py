@@ -1,12 +1,13 @@
 """Blackboard's Grade Center upload."""
 
-from studio.base.patterns import regex
+import re
+
 from studio.gradebook.spreadsheet import safe_cell
 from studio.lms.roster import BLACKBOARD_COLUMN
 from studio.lms.table import number
 from studio.lms.uploads.sheet import Column, Grades, Sheet, delimited, echoed
 
-_POINTS = regex(r"\[[^\[\]:]{1,40}: (?:up to )?([0-9.,]{1,20})")
+_POINTS = re.compile(r"\[[^\[\]:]{1,40}: (?:up to )?([0-9.,]{1,20})")
 
 
 class BlackboardSheet(Sheet):

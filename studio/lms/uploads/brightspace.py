@@ -1,12 +1,13 @@
 """Brightspace's grade import."""
 
-from studio.base.patterns import regex
+import re
+
 from studio.gradebook.spreadsheet import safe_cell
 from studio.lms.table import number
 from studio.lms.uploads.sheet import Column, Grades, Sheet, delimited, echoed
 
-_ITEM = regex(r"(?i)(?P<title>.*) Points Grade(?: <(?P<details>[^<>]{0,300})>)?")
-_POINTS = regex(r"(?i)Max ?Points: ?([0-9.,]{1,20})")
+_ITEM = re.compile(r"(?i)(?P<title>.*) Points Grade(?: <(?P<details>[^<>]{0,300})>)?")
+_POINTS = re.compile(r"(?i)Max ?Points: ?([0-9.,]{1,20})")
 
 
 class BrightspaceSheet(Sheet):

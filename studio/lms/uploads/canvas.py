@@ -1,15 +1,16 @@
 """Canvas's gradebook import."""
 
+import re
+
 from studio.base.errors import StudioError
-from studio.base.patterns import regex
 from studio.gradebook.spreadsheet import safe_cell
 from studio.lms.aliases import SID, USERNAME
 from studio.lms.roster import Student
 from studio.lms.table import Row, number
 from studio.lms.uploads.sheet import Column, Grades, Sheet, delimited, echoed
 
-_ASSIGNMENT = regex(r"(?P<title>.*) \([0-9]{1,20}\)")
-_TAKEN_FOR_A_TOTAL = regex(r"(?:Current|Final) (?:Score|Points|Grade)")
+_ASSIGNMENT = re.compile(r"(?P<title>.*) \([0-9]{1,20}\)")
+_TAKEN_FOR_A_TOTAL = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)")
 
 
 class CanvasSheet(Sheet):

@@ -5,7 +5,7 @@ from studio.checks import CHECKS
 from studio.grading.engine import gather_facts
 from studio.model.submission import Submission
 from studio.rubric import load_rubric
-from studio.sandbox import UNCONFINED, open_sandbox
+from studio.run.sandbox import UNCONFINED, open_sandbox
 
 
 @cache

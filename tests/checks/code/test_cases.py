@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from studio.base import limits
-from studio.sandbox import UNCONFINED, Sandbox, SandboxFault
-from studio.sandbox.unconfined import Unconfined
+from studio.run.sandbox import UNCONFINED, Sandbox, SandboxFault
+from studio.run.sandbox.unconfined import Unconfined
 from tests.checks.code.helpers import REPAIRED, STARTER, judge, keyed
 
 

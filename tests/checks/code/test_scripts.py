@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from studio.checks import CHECKS
-from studio.evidence.programs import candidate_run
+from studio.checks.code.programs import candidate_run
 from studio.rubric import load_rubric
 from tests.checks.code.helpers import CHECK, REPAIRED, STARTER, facts_for, judge, keyed
 

@@ -5,7 +5,7 @@ import json
 from functools import cache
 
 from studio.checks.writeup import CHECKS
-from studio.evidence.facts import Facts
+from studio.facts import Facts
 from studio.model.submission import Submission
 from studio.rubric import load_rubric
 

@@ -3,10 +3,10 @@
 import pytest
 
 from studio.checks.writeup.visibility import visibility_true
-from studio.evidence.writeup.cases import cases
-from studio.evidence.writeup.citations import find_citations
-from studio.evidence.writeup.places import Capture
 from studio.model.session import Message, Note, Span
+from studio.writeup.cases import cases
+from studio.writeup.citations import find_citations
+from studio.writeup.places import Capture
 from tests.checks.writeup.submissions import (
     HEADER,
     PREDICTION,

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from studio.evidence.writeup import has_unreadable_writeup, prediction_document, writeup_document
+from studio.writeup import has_unreadable_writeup, prediction_document, writeup_document
 from tests.checks.writeup.submissions import (
     CAPTURES,
     CLOSING,
@@ -19,7 +19,7 @@ from tests.checks.writeup.submissions import (
     verdicts,
     writeup,
 )
-from tests.documents.office_files import docx, pdf
+from tests.submission.documents.office_files import docx, pdf
 
 WRONG_COUNT = writeup(Counts="4 requests, 4 tool calls.")
 TRANSCRIPT = f"You\n{TASK.prompt}\n\nHelper\nI ran the check first.\n{CLOSING}\n"

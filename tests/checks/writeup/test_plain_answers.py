@@ -70,7 +70,7 @@ def test_whose_rerun(is_own, text):
     [
         {"Decision": "Accept ✅ since line 9 passes."},
         {"Revision": "Bo doubted line 10. Rephrased: line 9 holds the pass."},
-        {"Visibility": "The system prompt and tool list were not exported, so I hold part of the story."},
+        {"Visibility": "The system prompt and tool list were not exported, so I hold part of the task_log."},
     ],
 )
 def test_plain_wording(changes):

@@ -1,1 +1,0 @@
-"""Facts about one submission. Nothing here awards points."""

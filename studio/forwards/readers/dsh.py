@@ -1,0 +1,3 @@
+from studio.trace.readers.dsh import NAME, read, recognises
+
+__all__ = ["NAME", "read", "recognises"]

@@ -1,5 +1,0 @@
-"""Reads what a student handed in into memory. Nothing is extracted to disk, run, or reached through a link."""
-
-from studio.intake.reader import read_submission
-
-__all__ = ["read_submission"]

@@ -1,0 +1,1 @@
+"""Runs students' code: files and a command in, plain results out."""

@@ -1,0 +1,60 @@
+"""What every back end provides, and what the native ones share."""
+
+import marshal
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from studio.base import limits
+from studio.run.sandbox.guest.runner import Job
+from studio.run.sandbox.runs import Limit
+
+SCRATCH_PREFIX = "studio-sandbox-"
+RESOURCE_LIMITS = {
+    "AS": limits.CODE_MEMORY_BYTES,
+    "FSIZE": limits.CODE_DISK_BYTES,
+    "CPU": limits.CODE_CPU_SECONDS + 1,  # for code that turns the exact timer off
+    "NOFILE": 64,
+    "CORE": 0,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Execution:
+    stream: bytes
+    """The code's output with the runner's reports in it."""
+    status: int
+    """The process's exit status, negative for a signal."""
+    limit: Limit | None
+
+
+class Backend(Protocol):
+    def execute(self, job: Job) -> Execution:
+        """Runs `guest.runner.run(job)` in a process or instance of its own, within the limits."""
+
+    def close(self) -> None: ...
+
+
+def framed(job: Job) -> bytes:
+    """For `guest.process.read_job`. Marshal only ever travels towards the untrusted side."""
+    data = marshal.dumps(job)
+    return len(data).to_bytes(4, "big") + data
+
+
+def guest_command(module: str, *args: str, site_packages: bool = False) -> list[str]:
+    """Starts `guest.MODULE.main(*args)` in a new interpreter that imports nothing from the current directory."""
+    start = (
+        f"import sys; sys.path[:] = [*filter(None, sys.path), sys.argv[1]]; "
+        f"from guest.{module} import main; main(*sys.argv[2:])"
+    )
+    flags = [] if site_packages else ["-S"]
+    return [sys.executable, *flags, "-X", "utf8", "-c", start, str(Path(__file__).resolve().parent), *args]
+
+
+def guest_environment() -> dict[str, str]:
+    """Only what an interpreter needs in order to start. A fixed hash seed makes the order of sets repeat."""
+    needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+    kept = {name: os.environ[name] for name in needed if name in os.environ}
+    return kept | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}

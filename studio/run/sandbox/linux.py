@@ -1,0 +1,126 @@
+"""The Linux back ends: each job runs in a confined fork of `guest.forkserver`."""
+
+import marshal
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from studio.run.sandbox.backend import (
+    RESOURCE_LIMITS,
+    SCRATCH_PREFIX,
+    Execution,
+    framed,
+    guest_command,
+    guest_environment,
+)
+from studio.run.sandbox.guest import scratch
+from studio.run.sandbox.guest.runner import Job
+from studio.run.sandbox.runs import SandboxFault
+from studio.run.sandbox.watch import TICK, ran_out_of_time, watch
+
+assert sys.platform == "linux"
+
+_ANSWER_SECONDS = 120
+
+
+class _Server:
+    def __init__(self, confinement: str) -> None:
+        # The server makes this folder and removes it, so there is no moment at which killing the grader leaves it.
+        self._base = Path(tempfile.gettempdir(), SCRATCH_PREFIX + os.urandom(8).hex()).resolve()
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._control.settimeout(_ANSWER_SECONDS)
+        limits = (f"{name}={most}" for name, most in RESOURCE_LIMITS.items())
+        with theirs:
+            self._process = subprocess.Popen(
+                guest_command("forkserver", confinement, str(self._base), *limits),
+                cwd="/",
+                env=guest_environment(),
+                stdin=theirs.fileno(),
+                stdout=theirs.fileno(),  # `sys.stdout` is set up once, and must find a socket as each child does
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # a signal to the grader's group must leave it alive to tidy up
+            )
+
+    def next_child(self) -> tuple[socket.socket, int, str]:
+        message, descriptors, _, _ = socket.recv_fds(self._control, 8192, 1)
+        if not descriptors:
+            raise SandboxFault(message.decode("utf-8", "replace") or "the sandbox's helper process has ended")
+        os.set_inheritable(descriptors[0], False)
+        pid, folder = marshal.loads(message)
+        return socket.socket(fileno=descriptors[0]), pid, folder
+
+    def reap(self) -> tuple[int | None, float]:
+        self._control.send(b".")
+        status, cpu_seconds = marshal.loads(self._control.recv(8192))
+        return status, cpu_seconds
+
+    def stop(self) -> None:
+        with self._control, suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
+        try:
+            self._process.wait(_ANSWER_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        with suppress(OSError):
+            scratch.remove(str(self._base))
+
+
+def _await_end(channel: socket.socket) -> None:
+    """Most jobs are over within a tick. Sleeping through their writes saves a switch of process for each."""
+    poll = select.poll()
+    poll.register(channel, select.POLLRDHUP)
+    poll.poll(TICK * 1000)
+
+
+def _receive(channel: socket.socket) -> bytes | None:
+    try:
+        return channel.recv(65536)
+    except TimeoutError:
+        return None
+    except ConnectionResetError:
+        return b""
+
+
+class Forked:
+    def __init__(self, confinement: str) -> None:
+        self._confinement = confinement
+        self._server: _Server | None = None
+
+    def execute(self, job: Job) -> Execution:
+        try:
+            self._server = self._server or _Server(self._confinement)
+            return self._execute(self._server, job)
+        except BaseException as error:
+            self.close()  # the next job gets a new server
+            if isinstance(error, OSError | EOFError):
+                raise SandboxFault(f"the sandbox's helper process failed: {error}") from error
+            raise
+
+    def _execute(self, server: _Server, job: Job) -> Execution:
+        channel, pid, folder = server.next_child()
+        with channel:
+            with suppress(ConnectionError):  # a child that could not confine itself says why
+                channel.sendall(framed(job))
+                channel.shutdown(socket.SHUT_WR)
+            _await_end(channel)
+            channel.settimeout(TICK)
+            stream, limit = watch(lambda: _receive(channel), pid, folder, job["seconds"])
+            status, cpu_seconds = server.reap()
+        scratch.empty(folder)
+        if status == -signal.SIGKILL and cpu_seconds < job["seconds"]:
+            raise SandboxFault("the code's process was killed from outside, perhaps because memory is short")
+        if status is not None and (ran_out_of_time(status) or status == -signal.SIGKILL):
+            limit = limit or "time"
+        return Execution(stream, -signal.SIGKILL if status is None else status, limit)
+
+    def close(self) -> None:
+        if server := self._server:
+            self._server = None
+            server.stop()

@@ -1,0 +1,1 @@
+"""What happened, as one ordered list of events, with gaps where something is hidden."""

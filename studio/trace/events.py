@@ -1,0 +1,140 @@
+"""The trace: what happened in a log or a repository, as one ordered list of events.
+
+Paths are relative to the project, with `/`. One that lies outside the project starts with `/` or `../`.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from studio.model.session import Call, Session, Span
+
+Kind = Literal[
+    "command", "tests", "edit", "read", "prompt", "call", "request",
+    "denial", "interruption", "plan", "subagent", "commit",
+]  # fmt: skip
+Words = tuple[str | None, ...]
+"""A program and its arguments. `None` is a word whose value the log does not show."""
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Event:
+    step: int
+    """Its place in the order. What one command, one patch or one commit does shares a step."""
+    span: Span
+    """Where to cite it. A commit has its short hash as the file, and 0 as the line."""
+    text: str = ""
+    """What to quote: the command, the prompt, the path, the runner's summary line."""
+    certain: bool = True
+    """False if it may not have happened: a condition may have skipped it, or its result is not shown."""
+    call: Call | None = None
+    time: float | None = None
+    subagent: str | None = None
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class CommandRun(Event):
+    """One program that started, also inside a pipe, a list or `bash -c`."""
+
+    words: Words
+    succeeded: bool | None = None
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class TestRun(Event):
+    """Its span is the result that shows the outcome."""
+
+    __test__ = False
+
+    runner: str
+    outcome: Literal["pass", "fail", "none"] | None
+    """`none`: it found no tests. `None`: the log does not show how it ended."""
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Edit(Event):
+    path: str
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Read(Event):
+    path: str
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Prompt(Event):
+    """Anything that the student said."""
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class ToolCall(Event):
+    name: str
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class ModelRequest(Event):
+    tokens: int | None = None
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Denial(Event):
+    """A call that the student or the agent's settings refused."""
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Interruption(Event):
+    """The student stopped the agent."""
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Plan(Event):
+    """The agent wrote or updated a plan or a to-do list."""
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class SubagentStart(Event):
+    """The agent handed work to another."""
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Commit(Event):
+    hash: str
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Gap(Event):
+    """Any number of events of some kinds may be hidden here. Its text is a noun phrase that says why."""
+
+    hides: frozenset[Kind]
+    paths: frozenset[str] | None = None
+    """The only files that a hidden edit or read can be of; `None` for any. One that ends in `/` is a folder."""
+    anywhere: bool = False
+    """What it hides may lie at any place in the trace, as with a form that leaves out every prompt."""
+
+
+KINDS: dict[Kind, type[Event]] = {
+    "command": CommandRun,
+    "tests": TestRun,
+    "edit": Edit,
+    "read": Read,
+    "prompt": Prompt,
+    "call": ToolCall,
+    "request": ModelRequest,
+    "denial": Denial,
+    "interruption": Interruption,
+    "plan": Plan,
+    "subagent": SubagentStart,
+    "commit": Commit,
+}
+EVERYTHING = frozenset(KINDS)
+
+
+@dataclass(slots=True)
+class Trace:
+    events: list[Event] = field(default_factory=list)
+    """In the order of their steps."""
+    sessions: list[Session] = field(default_factory=list)
+    """The logs that it was read from."""
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [event for event in self.events if isinstance(event, Gap)]

@@ -1,0 +1,62 @@
+"""Finds the captures among a submission's files."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from studio.base.errors import StudioError
+from studio.base.text import is_text
+from studio.model.session import Note, Session, Unseen
+from studio.model.submission import Skipped
+from studio.trace.readers.packed import expand
+from studio.trace.readers.registry import READERS
+from studio.trace.readers.source import Source
+from studio.trace.readers.subagents import join_subagents
+
+_LOG_START = re.compile(
+    r'\s*(?:\[\s*)?\{.{0,400}?"(?:sessionId|session_id|session_meta|ses_\w+|ATIF-v[\d.]+|course-session|parentUuid)"',
+    re.DOTALL,
+)
+
+
+@dataclass(slots=True)
+class Captures:
+    sessions: list[Session] = field(default_factory=list)
+    """Main sessions, with their subagents' files merged in."""
+    files: set[str] = field(default_factory=set)
+    """Every path that a reader consumed."""
+    refused: list[Skipped] = field(default_factory=list)
+    """Files that look like captures, but are damaged or past a limit."""
+
+
+def read_captures(files: Mapping[str, bytes]) -> Captures:
+    captures = Captures()
+    for name, data in files.items():
+        try:
+            if session := read_file(name, data):
+                captures.sessions.append(session)
+                captures.files.add(name)
+        except StudioError as error:
+            captures.refused.append(Skipped(name, str(error)))
+    captures.sessions = join_subagents(captures.sessions)
+    return captures
+
+
+def read_file(name: str, data: bytes) -> Session | None:
+    """One file alone. `None` if it is no capture; `StudioError`, with a clause, if it is one that cannot be read."""
+    data, whole = expand(data)
+    if not is_text(data):
+        return None
+    source = Source(name, data)
+    reader = next((reader for reader in READERS if reader.recognises(source)), None)
+    if reader is None:
+        if not source.rows and _LOG_START.match(source.head):
+            raise StudioError("starts like an agent's log, but its JSON is cut off or damaged; export or copy it again")
+        return None
+    session = reader.read(source)
+    if not whole:
+        what = "the end of a damaged compressed file"
+        session.events.append(Note(kind="gap", text=what, span=source.span(len(source.lines)), unseen=Unseen(what)))
+        session.warnings.append("The compressed file is damaged, so only its start was read.")
+        session.remedy = session.remedy or "Copy the agent's log again: `studio capture` does it."
+    return session

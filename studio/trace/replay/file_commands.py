@@ -1,0 +1,212 @@
+"""The commands that print, copy, rewrite or remove files."""
+
+import posixpath
+import re
+from dataclasses import replace
+
+from studio.trace.readers.patches import parse_patch
+from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
+from studio.trace.replay.model import Version
+from studio.trace.replay.sed import substitute
+from studio.trace.replay.workspace import GONE
+
+_MOST_RUNS_IN_A_FILE = 20
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'"}
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), text)
+
+
+def _printed(text: str | None, words: list[Argument]) -> Stream:
+    return Stream(text, literals=(text or "\n".join(filter(None, words)),))
+
+
+def _echo(run: Invocation) -> Stream:
+    option = run.arguments[0] if run.arguments[:1] in (["-n"], ["-e"], ["-ne"], ["-en"]) else ""
+    words = run.arguments[bool(option) :]
+    text = None if None in words else " ".join(map(str, words)) + "\n" * ("n" not in str(option))
+    return _printed(text and (_unescaped(text) if "e" in str(option) else text), words)
+
+
+def _printf(run: Invocation) -> Stream:
+    if None in run.arguments or not run.arguments:
+        return _printed(None, run.arguments)
+    pattern, *values = map(str, run.arguments)
+    before, hole, after = _unescaped(pattern).partition("%s")
+    if "%" in before + after:
+        return _printed(None, run.arguments)
+    return _printed("".join(before + value + after for value in values or [""]) if hole else before, [])
+
+
+def _input(run: Invocation, files: list[Argument]) -> Stream:
+    stream = Stream("") if files else run.stdin or Stream("")
+    for file in files:
+        stream = stream.then(Stream.of(run.workspace.get(run.path(file))))
+    return replace(stream, succeeded=None if run.complained() else True)
+
+
+def _cat(run: Invocation) -> Stream:
+    stream = _input(run, run.operands())
+    return stream if len(run.operands()) == len(run.arguments) else replace(stream, text=None)
+
+
+def cut_down(stream: Stream, succeeded: bool | None = True) -> Stream:
+    for execution in stream.executions:
+        execution.partial = True
+    return replace(stream, text=None, succeeded=succeeded)
+
+
+def _excerpt(run: Invocation) -> Stream:
+    return cut_down(_input(run, [] if run.stdin else run.operands(valued=("-n", "-c"))))
+
+
+def _tail(run: Invocation) -> Stream:
+    """It keeps a lone run's last line, which is the one that tells the outcome."""
+    piped = run.stdin
+    keeps_lines = re.fullmatch(r"(?:-(?:n ?)?[1-9]\d*)?", " ".join(map(str, run.arguments)))
+    if piped and keeps_lines and len(piped.executions) == 1 and not piped.literals and not piped.foreign:
+        return replace(piped, text=None, succeeded=True)
+    return _excerpt(run)
+
+
+def _search(run: Invocation) -> Stream:
+    return cut_down(_input(run, [] if run.stdin else run.operands()[1:] or [None]), succeeded=None)
+
+
+def perhaps_shown(run: Invocation, files: list[Argument]) -> Stream:
+    """For a program that reads these files and may print any part of them."""
+    stream = _input(run, files) if files else Stream()
+    return Stream(None, None, stream.executions, foreign=stream.foreign or bool(stream.literals))
+
+
+def _awk(run: Invocation) -> Stream:
+    program = next(iter(run.operands(valued=("-F", "-v"))), None)
+    if program is None or "inplace" in run.arguments or re.search(r'system|> ?"|\| ?"', program):
+        return run.not_understood()
+    return _search(run)
+
+
+def _tee(run: Invocation) -> Stream:
+    stream = replace(run.stdin or Stream(), succeeded=True)
+    for file in run.operands():
+        save(run, run.path(file), stream, append=run.has("-a", "--append"))
+    return stream
+
+
+def save(run: Invocation, path: str | None, stream: Stream, append: bool) -> None:
+    if path is None and stream.executions:
+        return  # Whatever its name, a file that keeps a run's output is a log.
+    if append:
+        before = run.workspace.get(path)
+        stream = replace(Stream.of(before), text=before.known if before.exists else "").then(stream)
+    runs = tuple(dict.fromkeys(stream.executions))[-_MOST_RUNS_IN_A_FILE:]
+    run.write(path, Version(stream.text, assumed=stream.assumed, output_of=runs))
+
+
+def _scripts_and_files(run: Invocation) -> tuple[list[Argument], list[Argument]]:
+    scripts: list[Argument] = []
+    files: list[Argument] = []
+    for argument, previous in zip(run.arguments, [None, *run.arguments], strict=False):
+        if re.fullmatch(r"-[A-Za-z0-9]{0,8}e|--expression", previous or ""):
+            scripts.append(argument)
+        # BSD's sed takes its backup suffix as a separate argument.
+        elif argument is None or not (argument.startswith("-") or (previous == "-i" and argument in ("", ".bak"))):
+            files.append(argument)
+    return (scripts, files) if scripts else (files[:1], files[1:])
+
+
+def _stream_editor(run: Invocation) -> Stream:
+    perl = run.program == "perl"
+    scripts, files = _scripts_and_files(run)
+    if perl and not run.has("-p", "-n"):
+        return run.not_understood()
+    script = None if None in scripts or run.has("-n", "-f", "-z") else "\n".join(map(str, scripts))
+
+    def edited(text: str | None) -> str | None:
+        if script is None or text is None:
+            return None
+        return substitute(script, text, extended=perl or run.has("-E", "-r"), perl=perl)
+
+    if not run.has("-i", "--in-place"):
+        stream = _input(run, files)
+        return replace(cut_down(stream), text=edited(stream.text), literals=(*stream.literals, *filter(None, scripts)))
+    suffix = next((found[1] for word in run.arguments if (found := re.fullmatch(r"-p?i(\.\w+|~)", word or ""))), None)
+    for path in map(run.path, files):
+        before = run.workspace.get(path)
+        if suffix and path:
+            run.write(path + suffix, before)
+        if before.text is None or edited(before.text) != before.text:
+            run.write(path, replace(before, text=edited(before.text)), certain=not run.complained())
+    return Stream("", None if run.complained() else True)
+
+
+def _copy(run: Invocation) -> Stream:
+    *sources, target = [run.path(operand) for operand in run.operands()] or [None]
+    if target is None or None in sources or run.has("-t", "--target-directory"):
+        return run.not_understood()
+    certain = not run.complained() and not run.has("-n", "-u")
+    last = str(run.operands()[-1])
+    for source in map(str, sources):
+        name = posixpath.basename(source)
+        no_extension = "." not in name[1:] and source not in run.workspace.timeline.history
+        if no_extension and run.workspace.is_watched(target):
+            # It is a file after all, though `cp check.py backup` had to be read as a copy into a directory.
+            kept = f"{source}/{posixpath.basename(target)}"
+            moves = {kept if kept in run.workspace.timeline.history else source: target}
+        elif no_extension:
+            moves = {path: target + path[len(source) :] for path in run.workspace.below(source)}
+        else:
+            into = len(sources) > 1 or last.endswith(("/", ".")) or "." not in posixpath.basename(target)
+            moves = {source: f"{target}/{name}" if into and target not in run.workspace.timeline.history else target}
+        for old, new in moves.items():
+            run.write(new, run.workspace.get(old), certain)
+            if run.program == "mv" and old != new:
+                run.write(old, GONE, certain)
+    return Stream("", certain or None)
+
+
+def _remove(run: Invocation) -> Stream:
+    for path in map(run.path, run.operands()):
+        inside = run.workspace.below(path) if path and run.has("-r", "-R", "--recursive") else []
+        for each in [path, *inside]:
+            if each == path or run.workspace.get(each).text is not None:
+                run.write(each, GONE, certain=not run.complained())
+    return Stream("", None if run.complained() else True)
+
+
+def apply_diff(run: Invocation, diff: str | None, failed: bool) -> Stream:
+    edits = parse_patch(diff or "", None if failed or not run.context.certain else True)
+    if not edits or run.has("-R", "--reverse"):
+        return run.not_understood()
+    for edit in edits:
+        if path := run.path(edit.path):
+            run.workspace.apply(edit, path, run.path(edit.moved_to), run.context.call, "shell")
+        else:
+            run.not_understood()
+    return Stream(None, None if failed else True)
+
+
+def _patch(run: Invocation) -> Stream:
+    output = run.context.command.output
+    if run.has("--dry-run") or (run.program != "patch" and "apply_patch verification failed" in output):
+        return Stream(None, None)
+    diff = run.stdin.text if run.stdin else next(iter(run.operands()), None)
+    return apply_diff(run, diff, failed=run.complained() or bool(re.search(r"FAILED|Failed to|Invalid patch", output)))
+
+
+HANDLERS: dict[str, Handler] = {
+    "echo": _echo,
+    "printf": _printf,
+    "cat": _cat,
+    "tail": _tail,
+    "tee": _tee,
+    "diff": lambda run: perhaps_shown(run, run.operands(valued=("-U", "--label"))),
+    **dict.fromkeys(["head", "nl", "less", "more", "bat", "tac", "sort", "uniq", "cut", "tr", "column"], _excerpt),
+    **dict.fromkeys(["grep", "egrep", "fgrep", "rg", "ag", "jq"], _search),
+    **dict.fromkeys(["awk", "gawk"], _awk),
+    **dict.fromkeys(["sed", "gsed", "perl"], _stream_editor),
+    **dict.fromkeys(["cp", "mv"], _copy),
+    **dict.fromkeys(["rm", "unlink"], _remove),
+    **dict.fromkeys(["patch", "apply_patch", "applypatch"], _patch),
+}

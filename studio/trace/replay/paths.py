@@ -1,0 +1,44 @@
+"""One spelling for each path, whichever system and shell wrote it."""
+
+import posixpath
+import re
+from urllib.parse import unquote
+
+HOME = "/~"
+# Deep enough that `..` still leads somewhere distinct.
+UNKNOWN_ROOT = "/?/?/?/?"
+ARBITRARY = "\ufffc"
+"""Stands for text that we cannot know but that names no file of the task, such as a date or a temporary name."""
+
+_REDACTION = re.compile(r"\[REDACTED[^\]\n]{0,40}\]")
+_DRIVE = re.compile(r"(?:/?([A-Za-z]):|/mnt/([a-z])|/([a-z]))(?=/|$)")
+_HOME = re.compile(r"(?i)(?:~|(?:/[a-z])?/(?:home|users)/[^/]+|/root)(?=/|$)")
+_MACOS_ALIAS = re.compile(r"/private(?=/(?:tmp|var)\b)")
+
+
+def without_redactions(text: str) -> str:
+    """A redaction mark holds a space and brackets, which would split a shell word."""
+    return _REDACTION.sub("REDACTED", text) if "[REDACTED" in text else text
+
+
+def _canonical(path: str) -> str:
+    path = without_redactions(unquote(path[7:]) if path.startswith("file://") else path).replace("\\", "/")
+    if drive := _DRIVE.match(path):
+        path = f"/{drive[drive.lastindex or 1].lower()}{path[drive.end() :]}"
+    if alias := _MACOS_ALIAS.match(path):
+        path = path[alias.end() :]
+    if home := _HOME.match(path):
+        path = HOME + path[home.end() :]
+    return path
+
+
+def resolve(directory: str | None, path: str | None) -> str | None:
+    """`path` as seen from `directory`; `None` if that needs a part that is unknown."""
+    if path is None:
+        return None
+    path = _canonical(path)
+    if not path.startswith("/"):
+        if directory is None:
+            return None
+        path = f"{directory}/{path}"
+    return "/" + posixpath.normpath(path).lstrip("/")

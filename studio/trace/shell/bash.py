@@ -1,0 +1,209 @@
+"""POSIX shell syntax, by way of tree-sitter.
+
+Its tree hangs redirections on whole lists and nests what follows a here-document inside it,
+so the tree is flattened to tokens in source order and `assemble` regroups them.
+"""
+
+import codecs
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from studio.trace.shell.syntax import (
+    EXIT_STATUS,
+    UNKNOWABLE,
+    Block,
+    Chars,
+    Loop,
+    NotUnderstood,
+    Operator,
+    Redirect,
+    Script,
+    Simple,
+    Substitution,
+    Token,
+    Variable,
+    Word,
+    assemble,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+_OPERATORS: dict[str, Operator] = {";": ";", "&": ";", "&&": "&&", "||": "||", "|": "|", "|&": "|", "!": "!"}
+_SEQUENCES = {"program", "list", "pipeline", "negated_command", "redirected_statement", "do_group"}
+_BRANCHES = {"elif_clause", "else_clause", "case_item"}
+_CONDITIONALS = {"if_statement", "while_statement", "case_statement", "c_style_for_statement"}
+_REDIRECTS = {"file_redirect", "heredoc_redirect", "herestring_redirect"}
+_EXPANSIONS = {"simple_expansion", "expansion", "command_substitution", "arithmetic_expansion"}
+_WORDS = {"word", "number", "string", "raw_string", "concatenation", "extglob_pattern", *_EXPANSIONS}
+_PLAIN_VARIABLE = re.compile(r"\$\{?(\w+|[?$])\}?")
+# A backslash before a letter or a dot is far likelier a Windows path than an escape.
+_BARE_ESCAPE = re.compile(r"\\([^\w.])")
+_QUOTED_ESCAPE = re.compile(r'\\([$`"\\])|\\\n')
+
+
+@cache
+def _parser() -> "Parser":
+    import tree_sitter
+    import tree_sitter_bash
+
+    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
+
+
+def parse_bash(text: str) -> Script:
+    root = _parser().parse(text.replace("\r\n", "\n").encode("utf-8", "replace")).root_node
+    if root.has_error:
+        raise NotUnderstood
+    return _script(root)
+
+
+def _text(node: "Node") -> str:
+    return (node.text or b"").decode("utf-8", "replace")
+
+
+def _script(node: "Node") -> Script:
+    return assemble(token for child in node.children for token in _tokens(child))
+
+
+def _tokens(node: "Node") -> Iterator[Token]:
+    kind = node.type
+    if not node.is_named:
+        if kind == "|&":
+            yield Redirect("err-to-out")
+        yield from [_OPERATORS[kind]] if kind in _OPERATORS else ()
+    elif kind in _SEQUENCES or kind in _BRANCHES:
+        for child in node.children:
+            yield from _tokens(child)
+    elif kind in _REDIRECTS:
+        yield from _redirect_tokens(node)
+    elif kind != "comment" and kind not in _WORDS:
+        yield _stage(node)
+
+
+def _stage(node: "Node") -> Simple | Block | Loop:
+    kind = node.type
+    if kind in ("command", "declaration_command", "variable_assignments"):
+        return _simple(node)
+    if kind == "variable_assignment":
+        return Simple(assignments=[_assignment(node)])
+    if kind in ("test_command", "unset_command"):
+        return Simple([(Chars(kind.removesuffix("_command")),), *map(_word, node.named_children)])
+    if kind in ("subshell", "compound_statement"):
+        return Block(_script(node), "subshell" if kind == "subshell" else "group")
+    if kind in _CONDITIONALS:
+        return _conditional(node)
+    variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
+    if kind == "for_statement" and variable and body:
+        return Loop(_text(variable), [_word(value) for value in node.children_by_field_name("value")], _script(body))
+    raise NotUnderstood
+
+
+def _conditional(node: "Node") -> Block:
+    """The condition always runs; whether a branch does is left open."""
+    conditions = node.children_by_field_name("condition") if node.type != "c_style_for_statement" else []
+    head = [token for child in conditions for token in _tokens(child)]
+    rest = [token for child in node.children if child not in conditions for token in _tokens(child)]
+    return Block(assemble([*head, ";", Block(assemble(rest), "conditional")]), "group")
+
+
+def _simple(node: "Node") -> Simple:
+    simple = Simple()
+    for child in node.children:
+        if child.type == "variable_assignment":
+            simple.assignments.append(_assignment(child))
+        elif child.type in _REDIRECTS:
+            simple.redirects += [token for token in _redirect_tokens(child) if isinstance(token, Redirect)]
+        elif child.type != "comment":
+            simple.words.append(_word(child))
+    return simple
+
+
+def _assignment(node: "Node") -> tuple[str, Word]:
+    value = node.child_by_field_name("value")
+    name = _text(node.children[0])
+    return name, (UNKNOWABLE,) if node.children[1].type != "=" else _word(value) if value else ()
+
+
+def _redirect_tokens(node: "Node") -> Iterator[Token]:
+    if node.type == "herestring_redirect":
+        yield Redirect("here", (*_word(node.named_children[-1]), Chars("\n")))
+    elif node.type == "heredoc_redirect":
+        yield Redirect("here", _here_document(node))
+        for child in node.children:
+            if child.type in _WORDS:
+                raise NotUnderstood
+            if not child.type.startswith("heredoc_") or child.type in _REDIRECTS:
+                yield from _tokens(child)
+    else:
+        yield from _file_redirect(node)
+
+
+def _file_redirect(node: "Node") -> Iterator[Redirect]:
+    descriptor = _text(node.children[0]) if node.children[0].type == "file_descriptor" else "1"
+    operator = next(child.type for child in node.children if not child.is_named)
+    targets = node.children_by_field_name("destination")
+    if len(targets) > 1:
+        raise NotUnderstood
+    if operator == ">&" and targets and _text(targets[0]).isdigit():
+        yield from [Redirect("err-to-out")] if (descriptor, _text(targets[0])) == ("2", "1") else ()
+    elif targets:
+        kind: Literal["in", "both", "err", "out"] = (
+            "in" if operator[0] == "<" else "both" if "&" in operator else "out" if descriptor == "1" else "err"
+        )
+        yield Redirect(kind, _word(targets[0]), append=operator.endswith(">>"))
+
+
+def _here_document(node: "Node") -> Word:
+    parts = {child.type: child for child in node.children}
+    body = parts.get("heredoc_body")
+    if body is None:
+        return ()
+    # The parser leaves the first line's indentation out of the body.
+    source, start = node.text or b"", body.start_byte - node.start_byte
+    indent = Chars(source[source.rfind(b"\n", 0, start) + 1 : start].decode("utf-8", "replace"))
+    if "<<-" in parts:
+        literal = not any(child.type in _EXPANSIONS for child in body.children)
+        return (Chars(re.sub(r"(?m)^\t+", "", _text(body))),) if literal else (UNKNOWABLE,)
+    if re.search(r"""['"\\]""", _text(parts["heredoc_start"])):
+        return (indent, Chars(_text(body)))
+    return (indent, *_interpolated(body, margin=0))
+
+
+def _interpolated(node: "Node", margin: int) -> Word:
+    """Double-quoted text: everything is literal but the expansions."""
+    source = node.text or b""
+    pieces: list[Chars | Variable | Substitution] = []
+    position = margin
+
+    def literal(end: int) -> Chars:
+        return Chars(_QUOTED_ESCAPE.sub(lambda found: found[1] or "", source[position:end].decode("utf-8", "replace")))
+
+    for child in node.children:
+        if child.type in _EXPANSIONS:
+            leading_space = len(child.text or b"") - len((child.text or b"").lstrip())
+            pieces += [literal(child.start_byte - node.start_byte + leading_space), *_word(child)]
+            position = child.end_byte - node.start_byte
+    return (*pieces, literal(len(source) - margin))
+
+
+def _word(node: "Node") -> Word:
+    kind, text = node.type, _text(node)
+    if kind in ("command_name", "concatenation"):
+        return tuple(piece for child in node.children for piece in _word(child))
+    if kind == "raw_string":
+        return (Chars(text[1:-1]),)
+    if kind == "ansi_c_string":
+        simple = text.isascii() and not re.search(r"\\[^\\'\"abfnrtv]", text)
+        return (Chars(codecs.decode(text[2:-1], "unicode_escape")),) if simple else (UNKNOWABLE,)
+    if kind == "string":
+        return _interpolated(node, margin=1)
+    if kind in ("command_substitution", "process_substitution"):
+        return (Substitution(_script(node)), *([UNKNOWABLE] if kind == "process_substitution" else []))
+    if kind in _EXPANSIONS:
+        plain = _PLAIN_VARIABLE.fullmatch(text.strip())
+        return (EXIT_STATUS if "pipestatus" in text.lower() else Variable(plain[1]) if plain else UNKNOWABLE,)
+    if node.named_child_count:
+        return (*(piece for child in node.named_children for piece in _word(child)), UNKNOWABLE)
+    return (Chars(_BARE_ESCAPE.sub(r"\1", text), quoted=False),)

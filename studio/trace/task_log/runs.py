@@ -1,0 +1,173 @@
+"""Finds the runs of the check, and reads each one's outcome off the tool results."""
+
+from studio.trace.replay import Execution, Screen
+from studio.trace.sameness import same_program
+from studio.trace.task_log.model import CheckRun, Outcome, ReplayedDraft
+from studio.trace.task_log.places import folder_of, traceback_files
+from studio.trace.task_log.quoting import quote
+
+_TRACEBACK = "Traceback (most recent call last)"
+_DID_NOT_START = ("can't open file", "not found", "No such file", "not recognized", "Permission denied", "Error:")
+Mark = tuple[Outcome, str]
+
+
+def _marks_in(text: str, scene: ReplayedDraft) -> list[Mark]:
+    """The lines that tell how a run ended, in order."""
+    task = scene.task
+    if not any(sign in text for sign in (task.passing_output, task.baseline_output[0], _TRACEBACK)):
+        return []
+    source = [line.strip() for line in scene.starter(task.check).split("\n") if task.passing_output in line]
+    marks: list[Mark] = []
+    frames: list[str] | None = None
+    for line in text.split("\n"):
+        starters_failure = task.baseline_output[0] in line and all(piece in line for piece in task.baseline_output)
+        if starters_failure or (frames is not None and _names_an_exception(line)):
+            # A probe typed beside the run, as in `python -c`, may fail without the check failing.
+            if starters_failure or not frames or not all('File "<' in frame for frame in frames):
+                marks.append(("baseline" if starters_failure else "failed", line))
+            frames = None
+        elif task.passing_output in line and not any(code in line for code in source):
+            marks.append(("passed", line))
+        elif _TRACEBACK in line:
+            frames = []
+        elif frames is not None and 'File "' in line:
+            frames.append(line)
+    return marks
+
+
+def _names_an_exception(line: str) -> bool:
+    name = line.strip().partition(":")[0]
+    return name.isidentifier() and name.endswith(("Error", "Exception", "Interrupt"))
+
+
+def _own_marks(screen: Screen, scene: ReplayedDraft) -> list[Mark]:
+    """Less those that the command itself spelled out or displayed."""
+    marks = _marks_in(screen.text, scene)
+    for literal in screen.literals if marks else ():
+        for kind, _ in _marks_in(literal, scene):
+            echoed = [mark for mark in marks if mark[0] == kind]
+            if echoed:
+                marks.remove(echoed[-1])
+    return marks
+
+
+def _on_starter(run: CheckRun, scene: ReplayedDraft) -> bool:
+    versions = {name: scene.version(name, run.moment).known for name in scene.task.candidates}
+    return all(text is not None and same_program(text, scene.starter(name)) for name, text in versions.items())
+
+
+def _alike(runs: list[CheckRun], scene: ReplayedDraft) -> bool:
+    """The same run of the same files."""
+    names = (scene.task.check, *scene.task.candidates)
+    ways = {(run.execution.script, run.execution.asserts_off, run.execution.irregular) for run in runs}
+    return len(ways) == 1 and all(len({scene.version(name, run.moment) for run in runs}) == 1 for name in names)
+
+
+def _news(runs: list[CheckRun], marks: list[Mark]) -> tuple[list[CheckRun], list[Mark]]:
+    """Sets aside what a result repeats of earlier runs, and what the exit status rules out."""
+    repeated = {run.outcome for run in runs if run.shown}
+    fresh = [mark for mark in marks if mark[0] not in repeated]
+    if fresh and not all(run.shown for run in runs):
+        runs, marks = [run for run in runs if not run.shown], fresh
+    if len(runs) == 1 and (status := runs[0].execution.exit_code) is not None:
+        marks = [mark for mark in marks if (mark[0] == "passed") == (status == 0)] or marks
+    return runs, marks
+
+
+def _share_out(runs: list[CheckRun], marks: list[Mark], screen: Screen, scene: ReplayedDraft) -> list[Mark | None]:
+    """Gives each run its mark. Standard output and error may be out of order, so position alone does not do it."""
+    kinds = {kind for kind, _ in marks}
+    if len(runs) == 1 and len(kinds) == 1:
+        return [min(marks, key=lambda mark: len(mark[1]))]
+    if len(marks) != len(runs):
+        # `python3 check || python check`: one of them ran, and it makes no difference which.
+        return [marks[0] if len(kinds) == 1 and _alike(runs, scene) else None] * len(runs)
+    if len(kinds) == 1:
+        return list(marks)
+    failures = [mark for mark in marks if mark[0] != "passed"]
+    failed_files = traceback_files(screen.text)
+    failing = [run for run in runs if run.execution.script in failed_files] or runs
+    if len(failing) > len(failures):
+        failing = [run for run in failing if _on_starter(run, scene) and not run.execution.asserts_off]
+    if len(failing) != len(failures):
+        return [None for _ in runs]
+    passes = [mark for mark in marks if mark[0] == "passed"]
+    return [(failures if run in failing else passes).pop(0) for run in runs]
+
+
+def _failure_to_start(screen: Screen, runs: list[CheckRun]) -> list[Mark]:
+    """`python3: command not found` and the like, when nothing else in the result could be the run's end."""
+    if len(runs) > 1 or not screen.complete or runs[0].execution.partial or _TRACEBACK in screen.text:
+        return []
+    return [("failed", line) for line in screen.text.split("\n") if any(sign in line for sign in _DID_NOT_START)][:1]
+
+
+def _read_screen(screen: Screen, runs: list[CheckRun], scene: ReplayedDraft) -> None:
+    marks = _own_marks(screen, scene)
+    if not _marks_in(screen.text, scene):
+        marks = _failure_to_start(screen, runs)
+    executions = [run.execution for run in runs]
+    rivals = screen.foreign or any(each.script_name is None and each not in executions for each in screen.executions)
+    if not marks or (rivals and any(execution.partial for execution in executions)):
+        return
+    runs, marks = _news(runs, marks)
+    for run, mark in zip(runs, _share_out(runs, marks, screen, scene), strict=True):
+        contradicted = mark and run.execution.exit_code not in (None, 0) and mark[0] == "passed"
+        if mark and not contradicted and run.shown is None:
+            run.outcome, run.shown = mark[0], quote(scene.session, screen.span, mark[1])
+
+
+def _new_run(execution: Execution, scene: ReplayedDraft) -> CheckRun:
+    folder = folder_of(execution.script, scene.task.check)
+    own = None if folder is None else folder.lower() == scene.draft.lower()
+    hidden = execution.silenced and not execution.status_shown
+    asked = quote(scene.session, execution.call.span, execution.command)
+    return CheckRun(execution, own, "not shown" if hidden else "unknown", asked)
+
+
+def find_runs(scene: ReplayedDraft) -> list[CheckRun]:
+    check_name = scene.task.check.rpartition("/")[2].lower()
+    runs = {
+        execution: _new_run(execution, scene)
+        for execution in scene.timeline.executions
+        if (execution.script_name or "").lower() == check_name
+    }
+    for screen in scene.timeline.screens:
+        here = [runs[execution] for execution in screen.executions if execution in runs]
+        unexplained = next((execution for execution in screen.executions if execution.script_name is None), None)
+        if not here and unexplained and (_marks_in(screen.text, scene) or check_name in unexplained.command.lower()):
+            # It prints like the check, or names it, so it may have been a run.
+            here = [runs.setdefault(unexplained, _new_run(unexplained, scene))]
+        for run in here:
+            if run.outcome == "not shown":
+                run.outcome = "unknown"
+        if here:
+            _read_screen(screen, here, scene)
+            _place_by_traceback(here, screen, scene)
+    if scene.session.hides_workdir:
+        _place_from_above(list(runs.values()), scene)
+    return sorted(runs.values(), key=lambda run: run.moment)
+
+
+def _place_from_above(runs: list[CheckRun], scene: ReplayedDraft) -> None:
+    """An agent that was started above the draft reaches it by a directory that the form does not show."""
+    bare = [run for run in runs if folder_of(run.execution.script, scene.task.check) == scene.timeline.root]
+    seen_in_draft = any(run.own for run in bare)
+    for run in bare:
+        if scene.draft.startswith(f"{scene.timeline.root}/") and run.own is False and run.passed is not False:
+            run.own = seen_in_draft or None
+
+
+def _place_by_traceback(runs: list[CheckRun], screen: Screen, scene: ReplayedDraft) -> None:
+    """A traceback names the file that really ran, whatever the command seemed to say."""
+    folders = {folder_of(path, scene.task.check) for path in traceback_files(screen.text)} - {None}
+    if len(runs) == 1 and len(folders) == 1 and runs[0].passed is False:
+        folder, run = str(folders.pop()), runs[0]
+        if folder.lower() == scene.draft.lower():
+            run.own = True
+            # A hidden command that ends in error on this traceback ran the check: displaying one exits 0.
+            if not run.execution.command.strip() and run.execution.exit_code:
+                run.execution.irregular = None
+        elif run.own and folder.rpartition("/")[2] != scene.draft.rpartition("/")[2] and "?" not in scene.draft:
+            may_be_draft = folder.startswith(f"{scene.draft}/") or folder.endswith(f"/{scene.task.directory}")
+            run.own = False if scene.session.hides_workdir and not may_be_draft else None

@@ -1,0 +1,73 @@
+"""What a student quotes, and whether a text holds it, whatever the escaping, quote marks or ellipses."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from studio.base.text import strip_escapes
+
+QUOTED = re.compile(r"``(.{1,600}?)``|`([^`]{1,600})`|\"([^\"`]{1,600})\"|(?<![\w(])'(\w[^'`\"]{8,300})'(?!\w)")
+_ELLIPSIS = re.compile(r"\[?(?:\.{3}|…)\]?|\[redacted[^\]]{0,40}\]| / |[⏎↵]")
+_UNICODE_ESCAPE = re.compile(r"\\{1,4}u([0-9a-f]{4})")
+_BREAK_ESCAPE = re.compile(r"\\{1,8}[nrt]")
+_ALIKE = [*((mark, '"') for mark in "'‘’“”"), *((mark, "-") for mark in "–—"), *((mark, "") for mark in "\\`*│")]
+_EXIT_CODE = re.compile(
+    r"(?:exit(?:ed|s)?|return(?=_?code)|(?<!\w)rc)[\W_]{0,4}(?:(?:code|status|with|of|was|is)\W{0,5}){0,3}(\d{1,3})(?![\w.]\w)"
+)
+_WORD = re.compile(r"\w+")
+
+
+def squash(text: str) -> str:
+    """A form in which two spellings of the same text are equal."""
+    text = strip_escapes(text).lower()
+    if "\\" in text:
+        text = _BREAK_ESCAPE.sub("", _UNICODE_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text))
+    text = "".join(text.split())
+    for mark, alike in _ALIKE:  # Quicker than `translate`.
+        text = text.replace(mark, alike)
+    return text
+
+
+def quotations(text: str) -> list[tuple[int, str]]:
+    """Each with its offset."""
+    found = ((match.start(), match[match.lastindex or 0]) for match in QUOTED.finditer(text))
+    return [(start, quoted.strip().rstrip(".,;") or quoted) for start, quoted in found if _WORD.search(quoted)]
+
+
+@lru_cache(maxsize=16)  # Asked again for each quotation and cue in the text.
+def unquoted(text: str) -> str:
+    """The writer's own words. Offsets do not move."""
+    has_marks = "`" in text or '"' in text or "'" in text
+    return QUOTED.sub(lambda found: "\0" * len(found.group()), text) if has_marks else text
+
+
+def holds(squashed: str, quotation: str) -> bool:
+    position = 0
+    for piece in _ELLIPSIS.split(quotation.lower()):
+        piece = squash(piece)
+        position = squashed.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return True
+
+
+def holds_words(squashed: str, quotation: str) -> bool:
+    """The same words in the same order, close together: a quotation with a word or some punctuation dropped."""
+    words = _WORD.findall(_BREAK_ESCAPE.sub(" ", quotation.lower()))
+    if len(words) < 2 or " " not in quotation.replace('" "', "").replace("' '", ""):
+        return False
+    position = squashed.find(words[0])
+    for previous, word in pairwise(words):
+        if position < 0:
+            break
+        position = squashed.find(word, position + len(previous), position + len(previous) + len(word) + 100)
+    return position >= 0
+
+
+def exit_codes(low: str) -> set[int]:
+    return {int(code) for code in _EXIT_CODE.findall(low)} if "exit" in low or "rc" in low or "code" in low else set()
+
+
+def is_only_an_exit_code(quotation: str) -> bool:
+    return len(quotation) < 30 and bool(exit_codes(quotation.lower())) and len(_WORD.findall(quotation)) <= 4

@@ -1,0 +1,40 @@
+import pytest
+
+from studio.base.errors import StudioError
+from studio.run.sandbox import UNCONFINED, SandboxFault, choice, choose_sandbox, open_sandbox
+from studio.run.sandbox.probe import prove
+
+
+def test_the_probe_finds_out_a_sandbox_that_does_not_confine():
+    with open_sandbox(UNCONFINED) as sandbox, pytest.raises(SandboxFault) as fault:
+        prove(sandbox)
+    for way in ("read a file outside", "write a file outside", "open a connection"):
+        assert way in str(fault.value)
+
+
+def test_with_no_sandbox_each_cause_and_the_remedy_are_given(monkeypatch):
+    monkeypatch.delenv(choice.VARIABLE, raising=False)
+    monkeypatch.setattr(choice, "_unmet_need", lambda name: f"no {name} here")
+    with pytest.raises(StudioError, match=r"(?s)no landlock here.*no wasi here.*--unconfined"):
+        choose_sandbox()
+    assert choose_sandbox(unconfined=True) == UNCONFINED
+
+
+def test_a_back_end_that_fails_its_probe_is_passed_over(monkeypatch):
+    monkeypatch.delenv(choice.VARIABLE, raising=False)
+    monkeypatch.setattr(choice, "_obstacle", lambda name: None if name == "wasi" else "it leaks")
+    assert choose_sandbox() == "wasi"
+
+
+def test_the_variable_allows_no_fallback(monkeypatch):
+    monkeypatch.setenv(choice.VARIABLE, "wasi")
+    monkeypatch.setattr(choice, "_obstacle", lambda name: "it leaks" if name == "wasi" else None)
+    with pytest.raises(StudioError, match="wasi: it leaks"):
+        choose_sandbox()
+
+
+@pytest.mark.parametrize("value", ["docker", UNCONFINED])
+def test_the_variable_names_only_confining_back_ends(monkeypatch, value):
+    monkeypatch.setenv(choice.VARIABLE, value)
+    with pytest.raises(StudioError, match="landlock, chroot, wasi"):
+        choose_sandbox()
