@@ -45,6 +45,23 @@ class Task:
 
 
 @dataclass(frozen=True)
+class Suite:
+    """A command that runs tests and writes their results as JUnit XML."""
+
+    name: str
+    run: str
+    report: str
+    """The file that it writes, or a glob of several."""
+    pip: tuple[str, ...] = ()
+    setup: str = ""
+    image: str = ""
+    seconds: float = 60
+    memory_mb: int = 1024
+    also_run_as: tuple[str, ...] = ()
+    """Further commands that count as a test run in a log."""
+
+
+@dataclass(frozen=True)
 class Criterion:
     id: str
     title: str
@@ -94,6 +111,12 @@ class Rubric:
     """It extends another rubric, so it must not reach students."""
     source: Mapping[str, Any] = field(default_factory=dict)
     """The YAML as plain data, with whatever it extends merged in."""
+    suites: Mapping[str, Suite] = field(default_factory=dict)
+
+    @property
+    def test_commands(self) -> tuple[str, ...]:
+        """Commands that count as a test run in a log, beside the runners that are known anyway."""
+        return tuple(command for suite in self.suites.values() for command in (suite.run, *suite.also_run_as))
 
     @property
     def max_score(self) -> float:

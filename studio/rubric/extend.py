@@ -4,7 +4,7 @@ from studio.checks import CHECKS
 from studio.rubric.located_yaml import Items, RubricError, Table
 from studio.rubric.problems import unknown
 
-_SCRIPT_INPUTS = {"script", "support", "args", "env", "expect_output"}
+_SCRIPT_INPUTS = {"script", "support", "args", "env", "expect_output", "add", "faulty"}
 
 
 def overlay(base: Table, top: Table) -> Table:

@@ -1,16 +1,18 @@
 """Reads the files that a rubric names, each relative to the rubric file that names it."""
 
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from studio.base import limits
 from studio.checks import CHECKS
 from studio.rubric.located_yaml import RubricError, Table, Text
 
-_NOT_TEMPLATE = {"__pycache__", ".git", ".DS_Store"}
+_NOT_TEMPLATE = {"__pycache__", ".git", ".DS_Store", ".pytest_cache", ".venv", "node_modules"}
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)? ?(?:Z|[+-]\d\d:\d\d)?)?")
 
 
@@ -43,17 +45,26 @@ def parse_moment(text: str) -> datetime:
     return datetime.fromisoformat(re.sub(r" (?=[+-])", "", spelled.replace("Z", "+00:00")))
 
 
-def _staff_file_names(criterion: Table) -> Iterator[Text]:
-    for key, value in criterion.get("with", {}).items():
-        schema = CHECKS[criterion["check"]].params[key]
-        if schema.get("items", schema).get("format") == "staff-file":
-            yield from value if isinstance(value, list) else [value]
+def _staff_files_in(value: Any, schema: Mapping[str, Any]) -> Iterator[tuple[Text, dict[str, bytes]]]:
+    """Each file or folder that a parameter names, with its files by their path from the rubric."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _staff_files_in(item, schema.get("items", {}))
+    elif isinstance(value, dict):
+        for item in value.values():
+            yield from _staff_files_in(item, schema.get("additionalProperties") or {})
+    elif schema.get("format") == "staff-file":
+        yield value, {str.__str__(value): _read(path_of(value), value)}
+    elif schema.get("format") == "staff-folder":
+        yield value, {posixpath.join(value, name): data for name, data in read_folder(value).items()}
 
 
 def read_staff_files(data: Table) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
-    for name in (name for criterion in data["criteria"] for name in _staff_file_names(criterion)):
-        content = _read(path_of(name), name)
-        if files.setdefault(str.__str__(name), content) != content:
-            raise RubricError((name.place, f"the rubric that this one extends has another file called '{name}'"))
+    for criterion in data["criteria"]:
+        for key, value in criterion.get("with", {}).items():
+            for named, found in _staff_files_in(value, CHECKS[criterion["check"]].params[key]):
+                if any(files.setdefault(name, content) != content for name, content in found.items()):
+                    problem = f"the rubric that this one extends has another file called '{named}'"
+                    raise RubricError((named.place, problem))
     return files

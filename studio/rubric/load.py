@@ -7,7 +7,7 @@ from typing import Any
 
 from studio.base.errors import StudioError
 from studio.base.shipped import RUBRICS
-from studio.model.rubric import Criterion, Deadline, Mistake, Rubric, Task
+from studio.model.rubric import Criterion, Deadline, Mistake, Rubric, Suite, Task
 from studio.rubric.extend import extend
 from studio.rubric.files import parse_moment, path_of, read_folder, read_staff_files
 from studio.rubric.located_yaml import RubricError, Table, Text, plain, read_yaml
@@ -64,6 +64,11 @@ def _task(data: dict[str, Any], template: dict[str, bytes], reference: dict[str,
     )
 
 
+def _suite(name: str, data: dict[str, Any]) -> Suite:
+    fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()}
+    return Suite(name, **fields)
+
+
 def _criterion(data: dict[str, Any]) -> Criterion:
     fields = {key: value for key, value in data.items() if key not in ("with", "requires")}
     return Criterion(**fields, params=data.get("with", {}), requires=tuple(data.get("requires", ())))
@@ -101,11 +106,13 @@ def load_located(name_or_path: str | Path) -> tuple[Rubric, Table]:
     validate_whole(data, template)
     reference, staff_files = _read_reference(data["task"]), read_staff_files(data)
     source = plain(data)
+    # Only suites run the reference, so only then can it change a verdict.
+    folders = (template, staff_files, reference) if "suites" in source else (template, staff_files)
     rubric = Rubric(
         id=source["id"],
         title=source["title"],
         path=path,
-        digest=_digest(source, template, staff_files),
+        digest=_digest(source, *folders),
         task=_task(source["task"], template, reference),
         criteria=tuple(map(_criterion, source["criteria"])),
         cues=source.get("cues", {}),
@@ -114,5 +121,6 @@ def load_located(name_or_path: str | Path) -> tuple[Rubric, Table]:
         staff_files=staff_files,
         private=source.get("private", False),
         source=source,
+        suites={name: _suite(name, suite) for name, suite in source.get("suites", {}).items()},
     )
     return rubric, data

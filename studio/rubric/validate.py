@@ -77,11 +77,21 @@ def _task_file(template: Collection[str], name: str) -> None:
         raise ValueError(unknown("template file", name, template))
 
 
-def _staff_file(name: Text) -> None:
+def _inside(folder: str, name: str) -> None:
     if PureWindowsPath(name).anchor or ".." in PurePosixPath(name).parts:
-        raise ValueError(f"'{name}' must lie in the rubric's folder or below it")
+        raise ValueError(f"'{name}' must lie in {folder} or below it")
+
+
+def _staff_file(name: Text) -> None:
+    _inside("the rubric's folder", name)
     if not path_of(name).is_file():
         raise ValueError(f"there is no file {path_of(name)}")
+
+
+def _staff_folder(name: Text) -> None:
+    _inside("the rubric's folder", name)
+    if not path_of(name).is_dir() or not any(path_of(name).iterdir()):
+        raise ValueError(f"there is no folder {path_of(name)} with files in it")
 
 
 def _raises_nothing(checker: Callable[[Any], object], value: object) -> bool:
@@ -94,6 +104,8 @@ def _formats(template: Collection[str]) -> FormatChecker:
     checkers: dict[str, Callable[[Any], object]] = {
         "task-file": partial(_task_file, template),
         "staff-file": _staff_file,
+        "staff-folder": _staff_folder,
+        "project-path": partial(_inside, "the project"),
         "moment": parse_moment,
         "regex": _compile_cue,
     }

@@ -1,0 +1,1 @@
+"""Checks that run a project's test suites."""
