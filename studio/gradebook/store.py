@@ -7,7 +7,16 @@ from typing import Any, cast
 from studio.base.errors import StudioError
 from studio.base.storage import write_atomically
 from studio.gradebook.layout import RUN, result_path
-from studio.model.results import RESULT_FORMAT, RUN_FORMAT, Assessment, CriterionResult, Run, flag, no_materials
+from studio.model.results import (
+    RESULT_FORMAT,
+    RUN_FORMAT,
+    Assessment,
+    CriterionResult,
+    Run,
+    bare_assessment,
+    bare_result,
+    flag,
+)
 
 
 def read_object(path: Path) -> dict[str, Any]:
@@ -55,33 +64,8 @@ def load_assessment(out: Path, key: str) -> Assessment | None:
 def lost_assessment(run: Run) -> Assessment:
     """Stands in for a result that has gone, so that its student waits and loses nothing."""
     reason = "The stored result is missing or damaged. Run `studio grade` again."
-    criteria: list[CriterionResult] = [
-        {
-            "id": criterion["id"],
-            "title": criterion["title"],
-            "status": "review",
-            "score": 0,
-            "max_score": criterion["points"],
-            "optional": criterion["optional"],
-            "message": reason,
-            "next_step": "",
-            "evidence": [],
-            "findings": [],
-            "mistakes": [],
-            "staff_note": "",
-            "basis": "lost",
-        }
-        for criterion in run["criteria"]
-    ]
-    return {
-        "format": RESULT_FORMAT,
-        "sandbox": run["sandbox"],
-        "repeatable": False,
-        "criteria": criteria,
-        "flags": [flag("grader-error", reason)],
-        "fingerprints": [],
-        "materials": no_materials(),
-    }
+    waiting = (bare_result(criterion, "review", reason, "lost") for criterion in run["criteria"])
+    return bare_assessment(waiting, run["sandbox"], flag("grader-error", reason))
 
 
 def store_run(out: Path, run: Run) -> None:

@@ -14,7 +14,7 @@ from studio.grading.copies import MOST_LISTED, find_copies
 from studio.grading.engine import assess, unassessed
 from studio.grading.pool import Lost, Pool, usable_workers
 from studio.lms import Class, lateness
-from studio.model.results import RUN_FORMAT, Run, RunEntry, flag
+from studio.model.results import RUN_FORMAT, Run, RunEntry, flag, run_criterion
 from studio.model.rubric import Rubric
 from studio.model.submission import Entry, Part
 from studio.run.sandbox import Sandbox, open_sandbox
@@ -76,7 +76,7 @@ def _run_entry(entry: Entry, key: str, copies: list[str], rubric: Rubric) -> Run
     if copies:
         others = ", ".join(copies) + (" and perhaps others" if len(copies) == MOST_LISTED else "")
         message = f"The same recorded run was handed in by {others}. Take a look; it costs no points."
-        flags.append(flag("duplicate-capture", message))
+        flags.append({**flag("duplicate-capture", message), "students": copies})
     return {
         "id": entry.id,
         "name": entry.name,
@@ -99,16 +99,7 @@ def describe_run(batch: Batch, students: Class, graded: dict[str, Graded]) -> Ru
         "title": rubric.title,
         "caveat": rubric.task.caveat,
         "max_score": rubric.max_score,
-        "criteria": [
-            {
-                "id": each.id,
-                "title": each.title,
-                "points": each.points,
-                "optional": each.optional,
-                "requires": list(each.requires),
-            }
-            for each in rubric.criteria
-        ],
+        "criteria": [run_criterion(each) for each in rubric.criteria],
         "mistakes": {
             name: {"name": each.name, "correction": each.correction} for name, each in rubric.mistakes.items()
         },

@@ -11,7 +11,17 @@ from studio.facts import Facts
 from studio.grading.basis import Bases
 from studio.grading.flags import edit_flags, fault_flag, quote_data, quotes_data
 from studio.grading.materials import gather_materials
-from studio.model.results import RESULT_FORMAT, Assessment, CriterionResult, Flag, no_materials
+from studio.model.results import (
+    RESULT_FORMAT,
+    Assessment,
+    CriterionResult,
+    Flag,
+    bare_assessment,
+    bare_result,
+    no_materials,
+    reader_fields,
+    run_criterion,
+)
 from studio.model.rubric import Criterion, Rubric
 from studio.model.submission import Submission
 from studio.model.verdict import Quote, Verdict, review, unmet
@@ -28,15 +38,19 @@ def gather_facts(rubric: Rubric, submission: Submission, sandbox: Sandbox) -> Fa
     return Facts(rubric, scrubbed, sandbox, leaks)
 
 
-def _given_prerequisites(verdict: Verdict, criterion: Criterion, earlier: dict[str, Verdict]) -> Verdict:
+def _given_prerequisites(
+    verdict: Verdict, criterion: Criterion, earlier: dict[str, Verdict], rubric: Rubric
+) -> Verdict:
+    titles = {each.id: each.title for each in rubric.criteria}
     failed = [name for name in criterion.requires if earlier[name].status == "unmet"]
     undecided = [name for name in criterion.requires if earlier[name].status == "review"]
     if failed:
-        step = f"Meet {failed[0]} first."
-        return unmet(f"This needs {failed[0]}, which is not met.", *earlier[failed[0]].evidence[:1], next_step=step)
+        title, evidence = titles[failed[0]], earlier[failed[0]].evidence[:1]
+        return unmet(f'This needs "{title}", which is not met.', *evidence, next_step=f'Meet "{title}" first.')
     if undecided and (verdict.status == "met" or verdict.fraction):
         return review(
-            f"{verdict.message} It counts only with {undecided[0]}, which a person decides.", *verdict.evidence
+            f'{verdict.message} It counts only with "{titles[undecided[0]]}", which a person decides.',
+            *verdict.evidence,
         )
     return verdict
 
@@ -81,6 +95,7 @@ def _result(criterion: Criterion, verdict: Verdict, basis: str, rubric: Rubric) 
         "mistakes": [mistake for mistake in verdict.mistakes if mistake in rubric.mistakes],
         "staff_note": verdict.staff_note,
         "basis": basis,
+        **reader_fields(criterion),
     }
 
 
@@ -111,7 +126,7 @@ def assess_facts(facts: Facts) -> Assessment:
     for criterion in rubric.criteria:
         check = CHECKS[criterion.check]
         verdict = faults.guard(criterion.id, review(_FAULT), check.run, facts, criterion.params)
-        verdict = _given_prerequisites(_given_unread_files(verdict, facts.submission), criterion, verdicts)
+        verdict = _given_prerequisites(_given_unread_files(verdict, facts.submission), criterion, verdicts, rubric)
         verdicts[criterion.id] = verdict
         reads = [criterion.params["reads"]] if "reads" in criterion.params else check.reads
         results.append(_result(criterion, verdict, faults.guard(criterion.id, "", bases.of, reads), rubric))
@@ -139,12 +154,5 @@ def assess(rubric: Rubric, submission: Submission, sandbox: Sandbox) -> Assessme
 
 def unassessed(rubric: Rubric, sandbox: str, cause: BaseException | str) -> Assessment:
     """For a submission that the grader could not get through at all."""
-    return {
-        "format": RESULT_FORMAT,
-        "sandbox": sandbox,
-        "repeatable": False,
-        "criteria": [_result(criterion, review(_FAULT), "", rubric) for criterion in rubric.criteria],
-        "flags": [fault_flag("this submission", cause)],
-        "fingerprints": [],
-        "materials": no_materials(),
-    }
+    waiting = (bare_result(run_criterion(criterion), "review", _FAULT) for criterion in rubric.criteria)
+    return bare_assessment(waiting, sandbox, fault_flag("this submission", cause))

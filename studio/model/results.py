@@ -1,7 +1,9 @@
 """The JSON that grading stores. All text in it has had its keys redacted."""
 
+from collections.abc import Iterable
 from typing import TypedDict
 
+from studio.model.rubric import Criterion
 from studio.model.verdict import Status
 
 RESULT_FORMAT = 1
@@ -21,15 +23,45 @@ class FindingData(TypedDict):
     note: str
 
 
-class Flag(TypedDict):
+class Resolution(TypedDict):
+    by: str
+    time: str
+    note: str
+
+
+class _FlagExtras(TypedDict, total=False):
+    students: list[str]
+    """The ids of the other students whom it concerns."""
+    resolved: Resolution
+
+
+class Flag(_FlagExtras):
     id: str
     message: str
     evidence: list[QuoteData]
     diff: str
 
 
-class _CriterionExtras(TypedDict, total=False):
+class Level(TypedDict):
+    points: float
+    description: str
+
+
+class ReaderFields(TypedDict, total=False):
+    """What the rubric says to the person who marks a criterion. Results of the first release lack it."""
+
+    check: str
+    confirms: bool
+    """It is a person's judgement of the write-up, so its mark confirms the provisional verdicts."""
+    section: str | None
+    levels: list[Level]
+    """The best first."""
+
+
+class _CriterionExtras(ReaderFields, total=False):
     provisional: bool
+    earlier_bases: list[str]
+    """The basis as earlier releases worked it out, so that their marks stay current."""
 
 
 class CriterionResult(_CriterionExtras):
@@ -75,7 +107,12 @@ class Materials(TypedDict):
     outline: list[OutlineRow]
 
 
-class Assessment(TypedDict):
+class _AssessmentExtras(TypedDict, total=False):
+    files: dict[str, str]
+    """A short digest of everything that was handed in, by path. A mark keeps it, to tell later what has changed."""
+
+
+class Assessment(_AssessmentExtras):
     """`OUT/results/KEY.json`: the automatic verdicts on one set of files, whoever handed them in."""
 
     format: int
@@ -102,7 +139,7 @@ class RunEntry(TypedDict):
     """Those that depend on who handed it in: `late` and `duplicate-capture`."""
 
 
-class RunCriterion(TypedDict):
+class RunCriterion(ReaderFields):
     id: str
     title: str
     points: float
@@ -115,7 +152,11 @@ class MistakeData(TypedDict):
     correction: str
 
 
-class Person(TypedDict):
+class _PersonExtras(TypedDict, total=False):
+    aliases: dict[str, str]
+
+
+class Person(_PersonExtras):
     id: str
     name: str
 
@@ -147,6 +188,65 @@ class Run(_RunExtras):
 
 def flag(flag_id: str, message: str, evidence: list[QuoteData] | None = None, diff: str = "") -> Flag:
     return {"id": flag_id, "message": message, "evidence": evidence or [], "diff": diff}
+
+
+def reader_fields(criterion: Criterion) -> ReaderFields:
+    if criterion.check != "human":
+        return {"check": criterion.check}
+    levels = {float(points): str(text) for points, text in (criterion.params.get("levels") or {}).items()}
+    return {
+        "check": criterion.check,
+        "confirms": criterion.params.get("reads", "writeup") == "writeup",
+        "section": criterion.params.get("section"),
+        "levels": [
+            {"points": int(points) if points.is_integer() else points, "description": levels[points]}
+            for points in sorted(levels, reverse=True)
+        ],
+    }
+
+
+def run_criterion(criterion: Criterion) -> RunCriterion:
+    return {
+        "id": criterion.id,
+        "title": criterion.title,
+        "points": criterion.points,
+        "optional": criterion.optional,
+        "requires": list(criterion.requires),
+        **reader_fields(criterion),
+    }
+
+
+def bare_result(criterion: RunCriterion, status: Status, message: str, basis: str = "") -> CriterionResult:
+    """A result that no check gave, and that earns nothing."""
+    return {
+        "id": criterion["id"],
+        "title": criterion["title"],
+        "status": status,
+        "score": 0,
+        "max_score": criterion["points"],
+        "optional": criterion["optional"],
+        "message": message,
+        "next_step": "",
+        "evidence": [],
+        "findings": [],
+        "mistakes": [],
+        "staff_note": "",
+        "basis": basis,
+        "levels": criterion.get("levels", []),
+    }
+
+
+def bare_assessment(criteria: Iterable[CriterionResult], sandbox: str, *flags: Flag) -> Assessment:
+    """Stands in where nothing could be checked."""
+    return {
+        "format": RESULT_FORMAT,
+        "sandbox": sandbox,
+        "repeatable": False,
+        "criteria": list(criteria),
+        "flags": list(flags),
+        "fingerprints": [],
+        "materials": no_materials(),
+    }
 
 
 def no_materials() -> Materials:
