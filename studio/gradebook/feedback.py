@@ -19,6 +19,7 @@ _HEADINGS = {
     "none": "Where points were not earned",
     "part": "Where points were not earned",
     "waiting": "Waiting for a person",
+    "covered": "Judged as part of the whole",
     "full": "Earned in full",
 }
 

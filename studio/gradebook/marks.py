@@ -2,18 +2,21 @@
 
 A mark names the marks that it replaces. Neither clocks nor the order of lines decide anything, so files
 may be copied, concatenated or merged in any way.
+
+A mark on one criterion is format 1. The other kinds are format 2, so that a studio that knows nothing of them
+refuses the folder and cannot export a wrong total.
 """
 
 import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from studio.base.errors import StudioError
 from studio.base.storage import write_atomically
@@ -21,7 +24,10 @@ from studio.base.text import clip, decode
 from studio.gradebook.layout import MARKS, file_stem
 from studio.gradebook.store import refuse_newer
 
-MARK_FORMAT = 1
+MARK_FORMAT = 2
+Kind = Literal["mark", "total", "adjustment", "resolution"]
+"""Points for one criterion; points for a whole submission; a change to its score; a note that resolves a flag."""
+_FORMATS: dict[Kind, int] = {"mark": 1, "total": 2, "adjustment": 2, "resolution": 2}
 _SUFFIX = ".jsonl"
 _GIT_MARKER = re.compile(r"(?:<{7}|={7}|>{7}|\|{7})(?: |$)")
 # Joining two files can put a mark on the end of another line. Inside a string, these quotes would be escaped.
@@ -33,6 +39,7 @@ _TEXT_FIELDS = ("student", "criterion", "comment", "by", "time", "automatic", "b
 class Mark:
     student: str
     criterion: str
+    """For a resolution, the flag's id."""
     points: float | None
     """`None` withdraws the marks that it replaces."""
     out_of: float
@@ -45,6 +52,11 @@ class Mark:
     basis: str
     id: str
     replaces: tuple[str, ...]
+    kind: Kind = "mark"
+    files: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What had been handed in, as in `Assessment.files`. The first release did not keep it."""
+    confirms: Mapping[str, str] | None = field(default=None, hash=False)
+    """The basis of each provisional verdict that the marker was shown. `None` confirms any."""
 
 
 @dataclass(slots=True)
@@ -64,6 +76,16 @@ def _is_points(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value < 1e9  # NaN fails any comparison.
 
 
+def _fits(kind: str, points: Any, out_of: float) -> bool:
+    if kind == "adjustment":
+        return type(points) in (int, float) and _is_points(abs(points))
+    return _is_points(points) and points <= out_of
+
+
+def _is_mapping(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(each, str) for each in value.values())
+
+
 def _parse(text: str, place: str) -> Mark | None:
     try:
         record = json.loads(text)
@@ -73,16 +95,22 @@ def _parse(text: str, place: str) -> Mark | None:
         return None
     refuse_newer(record, MARK_FORMAT, place)
     points, out_of, replaces = record.get("points", ""), record.get("out_of", ""), record.get("replaces")
+    kind, files, confirms = record.get("kind", "mark"), record.get("files", {}), record.get("confirms")
     if not (
-        record.get("format") == MARK_FORMAT
+        (kind, record.get("format")) in list(_FORMATS.items())
         and all(isinstance(record.get(name), str) for name in _TEXT_FIELDS)
         and _is_points(out_of)
-        and (points is None or (_is_points(points) and points <= out_of))
+        and (points is None or _fits(kind, points, out_of))
         and isinstance(replaces, list)
         and all(isinstance(replaced, str) for replaced in replaces)
+        and _is_mapping(files)
+        and (confirms is None or _is_mapping(confirms))
     ):
         return None
-    return Mark(points=points, out_of=out_of, replaces=tuple(replaces), **{name: record[name] for name in _TEXT_FIELDS})
+    texts = {name: record[name] for name in _TEXT_FIELDS}
+    return Mark(
+        points=points, out_of=out_of, replaces=tuple(replaces), kind=kind, files=files, confirms=confirms, **texts
+    )
 
 
 def parse_marks(data: bytes, file: str) -> tuple[list[Mark], list[str]]:
@@ -161,15 +189,15 @@ def _append_line(path: Path, line: bytes) -> None:
         _flush_folder(path.parent.parent)
 
 
-def append_mark(out: Path, mark: Mark) -> None:
-    """Returns once the mark is on the disk. The caller holds `sole_writer`."""
+def append_marks(out: Path, marks: Sequence[Mark]) -> None:
+    """Returns once all are on the disk, or none. They are one marker's, and the caller holds `sole_writer`."""
     folder = out / MARKS
     # ASCII reads the same in every encoding that an editor might save it in.
-    line = json.dumps({"format": MARK_FORMAT, **asdict(mark)}).encode("ascii") + b"\n"
+    lines = "".join(json.dumps({"format": _FORMATS[mark.kind], **asdict(mark)}) + "\n" for mark in marks)
     try:
         folder.mkdir(exist_ok=True)
         if not (folder / ".gitattributes").exists():
             write_atomically(folder / ".gitattributes", f"*{_SUFFIX} merge=union\n")
-        _append_line(_own_file(folder, mark.by), line)
+        _append_line(_own_file(folder, marks[0].by), lines.encode("ascii"))
     except OSError as error:
         raise StudioError(f"the mark was not saved in {folder}: {error.strerror or error}") from error

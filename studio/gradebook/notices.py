@@ -4,6 +4,7 @@ from collections import Counter
 
 from studio.base.text import plural
 from studio.gradebook.marks import MarkLog
+from studio.gradebook.rows import TOTAL
 from studio.gradebook.spreadsheet import tidy
 from studio.model.results import Run
 
@@ -13,10 +14,13 @@ _MOST_UNREADABLE = 20
 def mark_notices(run: Run, log: MarkLog) -> list[str]:
     students = {entry["id"] for entry in run["entries"]}
     points = {criterion["id"]: tidy(criterion["points"]) for criterion in run["criteria"]}
+    points[TOTAL] = tidy(run["max_score"])
     fates: Counter[str] = Counter()
     for mark in log.standing():
         if mark.student not in students:
             fates[f"kept but not counted: {mark.student} is not among the submissions"] += 1
+        elif mark.kind in ("adjustment", "resolution"):
+            continue
         elif mark.criterion not in points:
             fates[f"kept but not counted: {mark.criterion} is not in the rubric"] += 1
         elif mark.out_of not in (0, points[mark.criterion]):

@@ -15,9 +15,10 @@ from studio.gradebook.marks import MarkLog, read_marks
 from studio.gradebook.notices import mark_notices
 from studio.gradebook.reports import PAGE_START, grades_csv, overview_page
 from studio.gradebook.rows import Row, graded_row
-from studio.gradebook.store import load_assessment, load_run, lost_assessment, require_run, store_run
+from studio.gradebook.store import load_run, require_run, store_run
+from studio.gradebook.students import assessment_of, find_entry, with_marked_absentees
 from studio.gradebook.summary import Summary, summarise
-from studio.model.results import Run, RunEntry
+from studio.model.results import Assessment, Run, RunEntry
 
 GRADES_FORMAT = 1
 _CLASS_FILES = (layout.GRADES_JSON, layout.GRADES_CSV, layout.OVERVIEW)
@@ -28,6 +29,7 @@ class Gradebook:
     """The class as it stood at one moment."""
 
     run: Run
+    """Anyone who handed in nothing and has been given a total is among its entries, with an empty key."""
     marks: MarkLog
     summaries: list[Summary]
     """One for each of the run's entries, in the same order."""
@@ -35,8 +37,7 @@ class Gradebook:
 
 
 def _row(out: Path, run: Run, entry: RunEntry, marks: MarkLog) -> Row:
-    assessment = load_assessment(out, entry["key"]) or lost_assessment(run)
-    return graded_row(entry, assessment, marks.by_student.get(entry["id"], ()))
+    return graded_row(entry, assessment_of(out, run, entry), marks.by_student.get(entry["id"], ()))
 
 
 def _stamps(out: Path, run: Run, marks: MarkLog) -> dict[str, str]:
@@ -90,6 +91,7 @@ def _heading(run: Run, notices: list[str]) -> bytes:
 def refresh(out: Path, run: Run) -> Gradebook:
     """Rewrites whatever is out of date. The caller holds `sole_writer`."""
     marks, ledger = read_marks(out), load_ledger(out)
+    run = with_marked_absentees(run, marks)
     notices, stamps = mark_notices(run, marks), _stamps(out, run, marks)
     unchanged = {
         student: kept
@@ -142,7 +144,7 @@ def publish(out: Path, run: Run) -> list[Summary]:
         # `run.json` is the commit point: whichever command comes after a crash finishes the rest from it.
         store_run(out, run)
         book = refresh(out, run)
-        _prune(out, run)
+        _prune(out, book.run)
     return book.summaries
 
 
@@ -161,6 +163,15 @@ def current_grades(out: Path) -> tuple[Run, list[Row]]:
         return book.run, [_row(out, book.run, entry, book.marks) for entry in book.run["entries"]]
 
 
+def open_student(out: Path, student: str) -> tuple[Run, RunEntry, Assessment, Row]:
+    """One student as the results and the marks stand now. It writes nothing."""
+    run = load_run(out)
+    entry = find_entry(run, student)
+    assessment = assessment_of(out, run, entry)
+    return run, entry, assessment, graded_row(entry, assessment, read_marks(out).by_student.get(student, ()))
+
+
 def current_notices(out: Path) -> list[str]:
     """Sentences for a command to print: unreadable mark lines, and marks that are scaled or not counted."""
-    return mark_notices(load_run(out), read_marks(out))
+    marks = read_marks(out)
+    return mark_notices(with_marked_absentees(load_run(out), marks), marks)

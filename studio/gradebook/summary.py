@@ -29,7 +29,9 @@ def outcome_of(criterion: CriterionRow) -> Outcome:
 
 
 def credit(outcome: Outcome, points: float) -> str:
-    """`full`, `part`, `none` or `waiting`."""
+    """`full`, `part`, `none` or `waiting`; or `covered`, by a mark on the whole submission."""
+    if outcome.state == "covered":
+        return "covered"
     if outcome.state in WAITING:
         return "waiting"
     if outcome.score >= tidy(points) and (points or outcome.status != "unmet"):
@@ -57,11 +59,12 @@ def summarise(row: Row) -> Summary:
         "score": row["score"],
         "max_score": row["max_score"],
         "pending": row["pending"],
+        "provisional": row["provisional"],
         "state": row["state"],
         "met": statuses.count("met"),
         "unmet": statuses.count("unmet"),
         "review": statuses.count("review"),
-        "flags": list(dict.fromkeys(flag["id"] for flag in row["flags"])),
+        "flags": list(dict.fromkeys(flag["id"] for flag in row["flags"] if "resolved" not in flag)),
         "mistakes": standing_mistakes(row),
         "penalty_percent": row["penalty_percent"],
         "criteria": {each["id"]: outcome_of(each) for each in row["criteria"]},

@@ -131,8 +131,8 @@ def test_the_marks_alone_rebuild_the_grades(file, tmp_path_factory):
 
 
 def test_a_newer_format_is_refused():
-    with pytest.raises(StudioError, match=r"line 1, is in format 2.*Upgrade"):
-        parse_marks(json.dumps(LINE | {"format": 2}).encode(), "ana.jsonl")
+    with pytest.raises(StudioError, match=r"line 1, is in format 3.*Upgrade"):
+        parse_marks(json.dumps(LINE | {"format": 3}).encode(), "ana.jsonl")
 
 
 @pytest.mark.parametrize(
