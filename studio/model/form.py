@@ -1,0 +1,35 @@
+"""The write-up as a rubric declares it: a form with sections and fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+LogFact = Literal["agent", "version", "model", "date", "requests", "calls", "prompts"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """A line of a section, written `Label: answer`."""
+
+    id: str
+    label: str
+    choices: tuple[str, ...] = ()
+    equals: LogFact | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    heading: str
+    file: str
+    guidance: str = ""
+    fields: tuple[Field, ...] = ()
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    file: str = ""
+    sections: Mapping[str, Section] = field(default_factory=dict)
+    cues: Mapping[str, str] = field(default_factory=dict)
+    """A regular expression for each "group.name" of the rubric's cues."""
