@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from studio.model.form import Form
+
 
 @dataclass(frozen=True)
 class Task:
@@ -112,6 +114,7 @@ class Rubric:
     source: Mapping[str, Any] = field(default_factory=dict)
     """The YAML as plain data, with whatever it extends merged in."""
     suites: Mapping[str, Suite] = field(default_factory=dict)
+    form: Form = field(default_factory=Form)
 
     @property
     def test_commands(self) -> tuple[str, ...]:

@@ -24,10 +24,9 @@ def _section(name: str, data: Mapping[str, Any], file: str) -> Section:
 
 
 def read_form(writeup: Mapping[str, Any], cues: Mapping[str, str]) -> Form:
-    file, sections = writeup.get("file", ""), writeup.get("sections", {})
-    return Form(
-        file, {name: _section(name, _spelled_out(each, "heading"), file) for name, each in sections.items()}, cues
-    )
+    file = writeup.get("file", "")
+    sections = {name: _spelled_out(each, "heading") for name, each in writeup.get("sections", {}).items()}
+    return Form(file, {name: _section(name, each, file) for name, each in sections.items()}, cues)
 
 
 def form_problems(writeup: Table) -> Iterator[Problem]:

@@ -10,6 +10,7 @@ from studio.base.shipped import RUBRICS
 from studio.model.rubric import Criterion, Deadline, Mistake, Rubric, Suite, Task
 from studio.rubric.extend import extend
 from studio.rubric.files import parse_moment, path_of, read_folder, read_staff_files
+from studio.rubric.form import blank_files, read_form
 from studio.rubric.located_yaml import RubricError, Table, Text, plain, read_yaml
 from studio.rubric.names import find_rubric
 from studio.rubric.validate import validate_file, validate_whole
@@ -106,6 +107,9 @@ def load_located(name_or_path: str | Path) -> tuple[Rubric, Table]:
     validate_whole(data, template)
     reference, staff_files = _read_reference(data["task"]), read_staff_files(data)
     source = plain(data)
+    form = read_form(source.get("writeup", {}), {})
+    if "writeup" in source:
+        template |= {name: blank for name, blank in blank_files(form, source["title"]).items() if name not in template}
     # Only suites run the reference, so only then can it change a verdict.
     folders = (template, staff_files, reference) if "suites" in source else (template, staff_files)
     rubric = Rubric(
@@ -121,6 +125,7 @@ def load_located(name_or_path: str | Path) -> tuple[Rubric, Table]:
         staff_files=staff_files,
         private=source.get("private", False),
         source=source,
+        form=form,
         suites={name: _suite(name, suite) for name, suite in source.get("suites", {}).items()},
     )
     return rubric, data

@@ -10,6 +10,7 @@ from jsonschema import FormatChecker
 
 from studio.checks import CHECKS
 from studio.rubric.files import parse_moment, path_of
+from studio.rubric.form import form_problems
 from studio.rubric.located_yaml import RubricError, Table, Text
 from studio.rubric.problems import Problem, place_in, unknown
 from studio.rubric.schema import params_schema, rubric_schema
@@ -124,5 +125,6 @@ def validate_file(data: Table) -> None:
 def validate_whole(data: Table, template: Collection[str]) -> None:
     formats = _formats(template)
     _refuse(schema_problems(data, rubric_schema(), formats))
+    _refuse(list(form_problems(data["writeup"])) if "writeup" in data else [])
     cue_problems = schema_problems(data["cues"], CUES_SCHEMA, formats) if "cues" in data else []
     _refuse([*_task_problems(data["task"]), *_criterion_problems(data, formats), *cue_problems])
