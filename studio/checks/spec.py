@@ -76,13 +76,18 @@ def check(
     needs: tuple[str, ...] = (),
     problems: Callable[[Params, Mapping[str, Any]], Problems] = _none,
 ) -> Callable[[F], F]:
-    """Registers a check. The first paragraph of its docstring goes into the rubric reference."""
+    """Registers a check. The first paragraph of its docstring goes into the rubric reference.
+
+    Checks that share their parameters take them as one dataclass, after the facts.
+    """
 
     def register(function: F) -> F:
-        keywords = [each for each in inspect.signature(function).parameters.values() if each.kind is each.KEYWORD_ONLY]
+        keywords = list(inspect.signature(function).parameters.values())[1:]
+        shared = keywords[0].annotation if keywords and keywords[0].kind is not keywords[0].KEYWORD_ONLY else None
+        keywords = list(inspect.signature(shared).parameters.values()) if shared else keywords
         CHECKS[name] = Check(
             name,
-            lambda facts, params: function(facts, **params),
+            lambda facts, params: function(facts, shared(**params)) if shared else function(facts, **params),
             reads,
             params={each.name: _schema(each.annotation) for each in keywords},
             required=tuple(each.name for each in keywords if each.default is each.empty),

@@ -14,6 +14,8 @@ Kind = Literal[
 ]  # fmt: skip
 Words = tuple[str | None, ...]
 """A program and its arguments. `None` is a word whose value the log does not show."""
+Outcome = Literal["pass", "fail", "none", "broken", "missing"]
+"""`none`: it ran no test. `broken`: it failed without saying that a test did. `missing`: there was no such runner."""
 
 
 @dataclass(kw_only=True, slots=True, eq=False)
@@ -37,6 +39,8 @@ class CommandRun(Event):
 
     words: Words
     succeeded: bool | None = None
+    fed_by: "CommandRun | None" = None
+    """The stage before it in a pipe."""
 
 
 @dataclass(kw_only=True, slots=True, eq=False)
@@ -46,8 +50,8 @@ class TestRun(Event):
     __test__ = False
 
     runner: str
-    outcome: Literal["pass", "fail", "none"] | None
-    """`none`: it found no tests. `None`: the log does not show how it ended."""
+    outcome: Outcome | None
+    """`None` where the log does not show how it ended."""
 
 
 @dataclass(kw_only=True, slots=True, eq=False)
@@ -134,6 +138,8 @@ class Trace:
     """In the order of their steps."""
     sessions: list[Session] = field(default_factory=list)
     """The logs that it was read from."""
+    other_orders: list[list[Event]] | None = field(default_factory=list)
+    """Where the order of its parts is not known, the others that they may have had. `None` for too many to list."""
 
     @property
     def gaps(self) -> list[Gap]:
