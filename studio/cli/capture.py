@@ -15,7 +15,7 @@ from studio.cli.options import RubricName
 if TYPE_CHECKING:
     from studio.student.capture import Copy
     from studio.student.draft import Draft
-    from studio.trace.readers.locations import Found
+    from studio.student.log_search import Found
 
 
 def command(
@@ -64,7 +64,8 @@ def command(
 
 
 def _search(directory: Path) -> list["Found"]:
-    from studio.trace.readers.locations import known_locations, logs_recorded_in
+    from studio.student.log_search import logs_recorded_in
+    from studio.trace.readers.locations import known_locations
 
     found, problems = logs_recorded_in(directory)
     for problem in problems:

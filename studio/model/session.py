@@ -85,6 +85,8 @@ class Unseen:
     may_edit: bool = True
     may_talk: bool = False
     """Whole turns may be missing, with their prompts, requests and calls: the log is cut, forked or damaged here."""
+    paths: tuple[str, ...] | None = None
+    """The only files that it can have edited, as the call names them; `None` for any."""
 
 
 Action = Command | FileEdit | FileRead | Unseen
@@ -148,8 +150,9 @@ class Call(BaseEvent):
 class Note(BaseEvent):
     """A record that is neither a message nor a call."""
 
-    kind: Literal["compaction", "feedback", "turn-end", "interruption", "gap", "unknown"]
-    """`gap`: work hidden outside any one call. `unknown`: a record that we do not understand."""
+    kind: Literal["compaction", "feedback", "turn-end", "interruption", "rewind", "gap", "unknown"]
+    """`rewind`: turns were taken back, though what ran in them still ran. `gap`: work hidden outside any one call.
+    `unknown`: a record that we do not understand."""
     text: str
     unseen: Unseen | None = None
     """Set when what is hidden or not understood could have run a command or changed a file."""

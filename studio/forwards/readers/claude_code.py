@@ -1,3 +1,3 @@
-from studio.trace.readers.claude_code import NAME, read, recognises
+from studio.trace.agents.claude_code.log import NAME, read, recognises
 
 __all__ = ["NAME", "read", "recognises"]

@@ -1,3 +1,3 @@
-from studio.trace.readers.dsh import NAME, read, recognises
+from studio.trace.agents.dsh.log import NAME, read, recognises
 
 __all__ = ["NAME", "read", "recognises"]

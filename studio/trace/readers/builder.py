@@ -107,7 +107,7 @@ class Builder:
         for command in commands(call):
             if command.outcome == "unknown" and (job := self.wording(text, failed).job):
                 self.jobs[job] = command
-        if tools.is_poll(call.name) and not failed:
+        if tools.kind_of(call.name) == "poll" and not failed:
             self.poll(mapping(call.arguments), endings.polled(text), call.result.span)
 
     def poll(self, arguments: Json, ending: Ending, span: Span) -> None:

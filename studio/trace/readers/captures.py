@@ -9,7 +9,7 @@ from studio.base.text import is_text
 from studio.model.session import Note, Session, Unseen
 from studio.model.submission import Skipped
 from studio.trace.readers.packed import expand
-from studio.trace.readers.registry import READERS
+from studio.trace.readers.registry import readers
 from studio.trace.readers.source import Source
 from studio.trace.readers.subagents import join_subagents
 
@@ -48,7 +48,7 @@ def read_file(name: str, data: bytes) -> Session | None:
     if not is_text(data):
         return None
     source = Source(name, data)
-    reader = next((reader for reader in READERS if reader.recognises(source)), None)
+    reader = next((reader for reader in readers() if reader.recognises(source)), None)
     if reader is None:
         if not source.rows and _LOG_START.match(source.head):
             raise StudioError("starts like an agent's log, but its JSON is cut off or damaged; export or copy it again")

@@ -11,7 +11,7 @@ from studio.model.session import Session
 from studio.trace.readers.calls import hides_subagent
 from studio.trace.readers.captures import read_captures, read_file
 from studio.trace.readers.packed import members, too_large
-from studio.trace.readers.registry import READERS
+from studio.trace.readers.registry import readers
 from studio.trace.readers.subagents import join_subagents
 
 _LOG_NAMES = ("*.jsonl", "*.jsonl.zst*", "*.json")
@@ -31,7 +31,7 @@ def open_capture(path: Path) -> Session:
     except StudioError as error:
         raise type(error)(f"{path} {error}.") from None
     if session is None:
-        forms = "".join(f"\n  {reader.NAME}" for reader in READERS)
+        forms = "".join(f"\n  {reader.NAME}" for reader in readers())
         raise NotACapture(f"{path} is not a record of an agent's session. These forms are read:{forms}")
     if archive is None and any(map(hides_subagent, session.calls())):
         join_subagents([session, *_subagents_near(path, session)])

@@ -2,13 +2,14 @@
 
 import re
 import shlex
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from studio.model.session import Action, Command, FileEdit, FileRead, Replacement, Unseen
 from studio.trace.readers import endings
 from studio.trace.readers.endings import Ending, Wording
 from studio.trace.readers.patches import parse_patch
+from studio.trace.readers.registry import ToolKind, agents
 from studio.trace.readers.values import Json, first_string, mapping, mappings, string, strings
 
 SUBAGENT_WORK = "a subagent's work"
@@ -18,37 +19,35 @@ def _names(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-# Names are compared in lower case, without separators.
-_POWERSHELLS = _names("powershell pwsh")
-_SHELLS = _POWERSHELLS | _names(
-    "bash sh zsh shell localshell shellcommand execcommand containerexec runshellcommand runshell runcommand run exec"
-    " execute executebash executecommand terminal runterminalcmd runterminalcommand runinterminal bashcommand runbash"
-)
-_EDITS = _names(
-    "edit multiedit replace editfile strreplace searchreplace replaceinfile replacestringinfile replacetext update"
-    " write writefile create createfile writetofile savefile notebookedit"
-)
-_EDITORS = _names("strreplaceeditor strreplacebasededittool texteditor fileeditor")
-_PATCHES = _names("applypatch patch applydiff")
-_READS = _names("read readfile view viewfile openfile cat")
-_SUBAGENTS = _names(
-    "task agent subagent subagentfork workflow spawnagent delegate delegatetoagent invokeagent"
-    " codebaseinvestigator generalist"
-)
-_POLLS = _names("bashoutput taskoutput joboutput readbash readpowershell readbackgroundoutput writestdin writebash")
-_HARMLESS = _POLLS | _names(
-    "todowrite writetodos updatetodo updateplan taskcreate taskupdate taskstop creategoal updategoal savememory"
-    " storememory killshell killbash jobkill stopbash stoppowershell skill activateskill workingdirectory wait"
-    " waitagent closeagent interruptagent sendmessage sendinput reportintent taskcomplete marktaskcomplete finish"
-    " attemptcompletion updatetopic requestuserinput followuptask terminalopen terminalclose terminalsignal"
-    " sleep structuredoutput invalid sql report"
-)
+# Names that say what they do, whoever uses them. The others are in the agents' folders.
+_EVERYDAY: dict[ToolKind, str] = {
+    "shell": "bash sh zsh shell run_shell run_bash run_command run exec execute terminal"
+    " run_terminal_cmd run_terminal_command run_in_terminal",
+    "powershell": "powershell pwsh",
+    "edit": "edit edit_file replace str_replace search_replace replace_text update write write_file create create_file"
+    " save_file",
+    "patch": "apply_patch patch",
+    "read": "read read_file view view_file open_file cat",
+    "subagent": "task agent subagent delegate",
+    "plan": "plan todo todos",
+    "harmless": "wait sleep finish",
+}
 _LOOKING = _names(
     "get list ls search websearch grep rg glob find read fetch webfetch view show lookup query ask question think"
-    " thinking plan todo todos todoread diagnostics lsp docs help time codesearch"
+    " thinking plan todo todos todoread diagnostics lsp docs help time codesearch sequentialthinking describe"
+    " resolve status screenshot snapshot"
 )
+# What lies outside the student's files, whatever a tool does to it.
+_ELSEWHERE = _names(
+    "browser playwright puppeteer chrome devtools issue issues comment ticket message slack notion linear jira figma"
+    " calendar mail email memory memories entities observations relations notification"
+)
+_RUNNING = _names("run exec execute eval shell command terminal process test tests build install git script")
 _ACTING = _names("run exec execute eval write edit replace create delete remove move apply patch set shell command")
-_ACTING_ARGUMENTS = _names("command cmd commands code script patch diff new_string newString new_str file_text")
+_RUN_ARGUMENTS = _names("command cmd commands code script")
+_ACTING_ARGUMENTS = _RUN_ARGUMENTS | _names("patch diff new_string newString new_str file_text")
+_PATH_KEY = re.compile(r"(?i)(?:(?<!name_)path|file|filename|source|destination)$")
+_FILE_NAME = re.compile(r"\w\.\w{1,12}$")
 
 _PATH = ("file_path", "filePath", "path", "absolute_path", "target_file", "file", "filename", "notebook_path")
 _OLD = ("old_string", "oldString", "old_str", "old_text", "oldText", "old", "search", "find")
@@ -72,9 +71,15 @@ def plain_name(name: str) -> str:
     return re.sub("[^a-z]", "", name.rpartition("__")[2].removeprefix("functions.").lower())
 
 
-def is_poll(name: str) -> bool:
-    """Whether the tool fetches the output of a command that was left running."""
-    return plain_name(name) in _POLLS
+@cache
+def _kinds() -> dict[str, ToolKind]:
+    """One table for all, since some forms carry any agent's calls."""
+    tables = [_EVERYDAY, *(agent.tools for agent in agents())]
+    return {plain_name(name): kind for table in tables for kind, names in table.items() for name in names.split()}
+
+
+def kind_of(name: str) -> ToolKind | None:
+    return _kinds().get(plain_name(name))
 
 
 def actions_for(
@@ -85,19 +90,19 @@ def actions_for(
     wording: Wording = endings.any_agent,
 ) -> list[Action]:
     """`result` is `None` for a call with no result. `failed` is the record's error flag, where it has one."""
-    tool, given = plain_name(name), mapping(arguments)
-    if tool in _SHELLS and (command := command_for(arguments, powershell=tool in _POWERSHELLS)):
+    kind, given = kind_of(name), mapping(arguments)
+    if kind in ("shell", "powershell") and (command := command_for(arguments, powershell=kind == "powershell")):
         if result is not None:
             end_command(command, wording(result, failed))
         return shell_actions(command)
     path = first_string(given, *_PATH)
-    if path and (tool in _READS or (tool in _EDITORS and given.get("command") == "view")):
+    if path and (kind == "read" or (kind == "editor" and given.get("command") == "view")):
         return [FileRead(path, _numbered_file(result) if result and shows_whole_file(given, result, failed) else None)]
-    if tool in _PATCHES:
+    if kind == "patch":
         patch = string(arguments) or first_string(given, "input", "patch", "patchText", "diff") or ""
         if edits := parse_patch(patch, was_applied(result, failed)):
             return [*edits]
-    if tool in _EDITS or tool in _EDITORS or tool in _PATCHES:
+    if kind in ("edit", "editor", "patch"):
         applied = was_applied(result, failed)
         if path:
             return [_edit(path, given, applied)]
@@ -106,20 +111,31 @@ def actions_for(
 
 
 def _other_tool(name: str, given: Json, result: str | None, failed: bool | None) -> list[Action]:
-    tool = plain_name(name)
+    kind = kind_of(name)
     if result is not None and failed is not False and endings.was_denied(result):
         return []
-    if tool in _SHELLS and failed:
+    if kind in ("shell", "powershell") and failed and not given:
         return []  # without a command, nothing can have run
-    if tool in _SUBAGENTS:
+    if kind == "subagent":
         return [Unseen(SUBAGENT_WORK)]
-    if tool in _POLLS and (first_string(given, "chars", "input") or "").strip("\x03\x04\r\n "):
+    if kind == "poll" and (first_string(given, "chars", "input") or "").strip("\x03\x04\r\n "):
         return [Unseen("text typed into a running command")]
+    return [] if kind in ("poll", "plan", "harmless", "read") else _unknown_tool(name, given)
+
+
+def _unknown_tool(name: str, given: Json) -> list[Action]:
+    """Judged by the words of its name and by what it was given, as with any MCP server's tool."""
     words = set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
-    only_looks = words & _LOOKING and not words & _ACTING and _ACTING_ARGUMENTS.isdisjoint(given)
-    if tool in _HARMLESS or tool in _READS or only_looks:
+    given_work = not _ACTING_ARGUMENTS.isdisjoint(given)
+    if words & _LOOKING and not words & _ACTING and not given_work:
         return []
-    return [Unseen(f"a `{name[:60]}` call whose effect is not known")]
+    paths = tuple(value for key, value in given.items() if isinstance(value, str) and _PATH_KEY.search(key))
+    what = f"a `{name[:60]}` call whose effect is not known"
+    if words & _ELSEWHERE and "command" not in given:
+        return [Unseen(what, may_run=False, paths=paths)] if paths else []
+    if paths and words & _ACTING and not words & (_RUNNING | {"rename"}) and _RUN_ARGUMENTS.isdisjoint(given):
+        return [Unseen(what, may_run=False, paths=paths if all(map(_FILE_NAME.search, paths)) else None)]
+    return [Unseen(what)]
 
 
 def command_for(arguments: Any, *, powershell: bool = False) -> Command | None:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studio.model.session import Command
-from studio.trace.readers.codex.javascript import parse_script
+from studio.trace.agents.codex.javascript import parse_script
 from tests.trace.readers.logs import actions, edits, hidden, jsonl, read, runs
 
 META = {"type": "session_meta", "payload": {"id": "s", "cwd": "/p"}}

@@ -1,0 +1,27 @@
+"""Codex CLI."""
+
+from studio.trace.agents.codex import markdown, rollout, screen, stream, wording
+from studio.trace.readers.locations import home_folder
+from studio.trace.readers.registry import Agent, Location
+
+
+def _locations() -> list[Location]:
+    patterns = ("sessions/**/rollout-*.jsonl*", "archived_sessions/**/rollout-*.jsonl*")
+    return [Location("Codex", home_folder("CODEX_HOME", ".codex"), patterns)]
+
+
+AGENT = Agent(
+    logs=[rollout, stream],
+    exports=[markdown],
+    screens=[screen],
+    locations=_locations,
+    marked=wording.marked,
+    tools={
+        "shell": "local_shell shell_command exec_command container.exec",
+        "subagent": "spawn_agent",
+        "poll": "write_stdin",
+        "plan": "update_plan todo_list",
+        "harmless": "wait_agent close_agent interrupt_agent send_input followup_task "
+        "request_user_input create_goal update_goal",
+    },
+)

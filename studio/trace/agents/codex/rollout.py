@@ -1,0 +1,202 @@
+"""The logs under `~/.codex/sessions`, from the bare items of mid-2025 to code mode."""
+
+import re
+
+from studio.model.session import Role, Session, Span
+from studio.trace.agents.codex import wording
+from studio.trace.agents.codex.items import edits_of
+from studio.trace.agents.codex.work import Work
+from studio.trace.readers.builder import Builder
+from studio.trace.readers.calls import commands
+from studio.trace.readers.endings import Ending, between
+from studio.trace.readers.source import Source
+from studio.trace.readers.values import (
+    Json,
+    first_string,
+    mapping,
+    optional,
+    seconds,
+    string,
+    text_of,
+    tool_names,
+)
+
+NAME = "Codex rollouts"
+
+_SUBAGENT_REMEDY = (
+    "A subagent's commands are in a rollout of their own. Run `studio capture`, or copy that file from "
+    "~/.codex/sessions next to this one."
+)
+_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call", "tool_search_call")
+_OUTPUTS = ("function_call_output", "custom_tool_call_output", "local_shell_call_output", "tool_search_output")
+_QUIET = {
+    *("task_started", "turn_started", "thread_settings_applied", "thread_name_updated", "context_compacted"),
+    *("item_started", "exec_command_begin", "exec_command_output_delta", "patch_apply_begin", "turn_diff"),
+    *("mcp_tool_call_begin", "mcp_tool_call_end", "web_search_end", "plan_update", "world_state", "ghost_snapshot"),
+    *("exec_approval_request", "apply_patch_approval_request", "thread_rolled_back", "compaction", "state"),
+    *("Reasoning", "McpToolCall", "WebSearch", "Plan", "ContextCompaction", "CollabAgentToolCall", "ImageView"),
+}
+_INJECTED = re.compile(r"\s*(?:<[a-z_ ]{3,40}[ >]|# AGENTS\.md instructions)")
+_TYPED_RESULT = re.compile(r"\s*Exit code: (-?\d{1,10})\n(?:Duration:.*\n)?Output:\n?")
+
+
+def recognises(source: Source) -> bool:
+    rows = source.opening
+    if any(row.get("type") in ("session_meta", "response_item") and mapping(row, "payload") for row in rows):
+        return True
+    return bool(rows) and _is_bare_header(rows[0]) and any("record_type" in row or "role" in row for row in rows)
+
+
+def _is_bare_header(row: Json) -> bool:
+    return "type" not in row and row.keys() >= {"id", "timestamp", "instructions"}
+
+
+def read(source: Source) -> Session:
+    log = _Rollout(source)
+    first = source.rows[0]
+    if first.value.get("type") != "session_meta" and not _is_bare_header(first.value):
+        log.out.gap("the start of the log, which is missing", first.span)
+    for span, row in source.rows:
+        log.read_row(row, span)
+    return log.finish()
+
+
+class _Rollout:
+    def __init__(self, source: Source) -> None:
+        self.out = Builder(source, "codex", "Codex", wording.ending)
+        self.session = self.out.session
+        self.base_prompt = ""
+        self.work = Work(self.out)
+        self.totals: list[object] = []
+        self.response_ended = True
+
+    def finish(self) -> Session:
+        self.work.close_scripts(self.out.source.rows[-1].span)
+        if not self.totals and any(not request.failed for request in self.out.requests):
+            self.session.requests = None  # only token counts tell one response from the next
+        return self.out.finish(_SUBAGENT_REMEDY)
+
+    def read_row(self, row: Json, span: Span) -> None:
+        kind, payload = first_string(row, "type", "record_type") or "", mapping(row, "payload")
+        self.out.time = seconds(row.get("timestamp")) or self.out.time
+        if kind == "session_meta" or _is_bare_header(row):
+            self._header(payload or row, span)
+        elif kind == "event_msg":
+            self._event(payload, span)
+        elif kind == "turn_context":
+            self.work.cwd = optional(payload.get("cwd")) or self.work.cwd
+            self.session.cwd = self.session.cwd or self.work.cwd
+            self.session.model = self.session.model or optional(payload.get("model"))
+        elif kind == "token_usage_record":
+            self._count(payload.get("response_id"))
+        elif kind == "compacted":
+            self.out.compaction(string(payload.get("message")) or "The conversation was compacted.", span)
+        else:
+            self._item(payload if kind == "response_item" else {**row, "type": kind}, span)
+
+    def _header(self, meta: Json, span: Span) -> None:
+        session = self.session
+        if session.id is not None:  # a fork repeats its parent's header
+            return
+        session.id, session.agent_version = optional(meta.get("id")), optional(meta.get("cli_version"))
+        session.cwd, session.started = optional(meta.get("cwd")), seconds(meta.get("timestamp"))
+        spawn = mapping(meta, "source", "subagent", "thread_spawn")
+        if "subagent" in mapping(meta, "source") or meta.get("parent_thread_id"):
+            session.parent_id = string(spawn.get("parent_thread_id") or meta.get("parent_thread_id"))
+        self.base_prompt = text_of(meta.get("base_instructions"))
+        self.out.message("system", self.base_prompt, span)
+
+    def _count(self, mark: object) -> None:
+        """Versions write token counts before or after a response, and some twice, but never inside one."""
+        if mark and mark not in self.totals[-4:]:
+            self.totals.append(mark)
+            self.response_ended = True
+
+    def _respond(self, span: Span) -> None:
+        if self.response_ended:
+            self.out.request(span)
+        self.response_ended = False
+
+    def _item(self, item: Json, span: Span) -> None:
+        kind = string(item.get("type"))
+        if kind == "message":
+            self._message(item, span)
+        elif kind == "reasoning":
+            self._respond(span)
+            self.out.message("reasoning", text_of(item.get("summary")) or text_of(item.get("content")), span)
+        elif kind in _CALLS:
+            self._call(item, span)
+        elif kind in _OUTPUTS:
+            if call := self.out.awaiting(optional(item.get("call_id")), span):
+                self.work.answer(call, item.get("output"), span)
+        elif kind == "additional_tools":
+            self.session.tools = tool_names(item.get("tools"))
+            self.session.tool_spans.append(span)
+        elif kind == "agent_message":  # from another agent of the team
+            self.out.message("injected", text_of(item.get("content")), span)
+        elif kind not in _QUIET:
+            self.out.unknown(kind, item, span)
+
+    def _message(self, item: Json, span: Span) -> None:
+        text, author = text_of(item.get("content")), item.get("role")
+        role: Role = "developer"
+        if author == "assistant":
+            self._respond(span)
+            role = "agent"
+        elif author == "user":
+            self.response_ended = True
+            role = "injected" if _INJECTED.match(text) else "human"
+        if text.startswith("<user_shell_command>"):
+            self._typed_message(text, span)
+        elif text == self.base_prompt:
+            self.out.echo("message", text, span)
+        else:
+            self.out.message(role, text, span, optional(item.get("id")))
+        if role == "injected" and "<environment_context>" in text:
+            self.session.cwd = self.session.cwd or between(text, "cwd")
+            self.work.powershell = self.work.powershell or between(text, "shell") in (
+                "powershell",
+                "pwsh",
+                "powershell.exe",
+            )
+
+    def _typed_message(self, text: str, span: Span) -> None:
+        line, result = (between(text, "command") or "").strip(), between(text, "result") or ""
+        if self.work.typed and self.work.typed.result and commands(self.work.typed)[0].text.strip() == line:
+            self.work.repeats(self.work.typed, span)
+        else:
+            head = _TYPED_RESULT.match(result)
+            ending = Ending(result[head.end() :], int(head[1])) if head else Ending(result, outcome="unknown")
+            self.work.localise(self.out.typed_command(line, span, ending))
+        self.work.typed = None
+
+    def _call(self, item: Json, span: Span) -> None:
+        self._respond(span)
+        name = optional(item.get("name")) or string(item.get("type")).removesuffix("_call")
+        arguments = next((item[key] for key in ("arguments", "input", "action") if key in item), None)
+        call = self.out.call(name, arguments, span, first_string(item, "call_id", "id"))
+        if name == "exec" and isinstance(item.get("input"), str):
+            self.work.start_script(call, item["input"])
+
+    def _event(self, event: Json, span: Span) -> None:
+        if event.get("type") == "item_completed":
+            event = mapping(event, "item")
+        kind = string(event.get("type"))
+        if kind in ("CommandExecution", "exec_command_end"):
+            self.work.command_event(event, span)
+        elif kind in ("FileChange", "patch_apply_end"):
+            self.work.witness(event, edits_of(event), span)
+        elif kind == "token_count":
+            self._count(mapping(event, "info", "total_token_usage"))
+        elif kind in ("UserMessage", "AgentMessage", "user_message", "agent_message", "agent_reasoning"):
+            self.out.echo("message", first_string(event, "message", "text") or text_of(event.get("content")), span)
+        elif kind in ("task_complete", "turn_complete", "turn_aborted", "error"):
+            self.out.echo("message", event.get("last_agent_message"), span)
+            self.out.note("turn-end", {"turn_aborted": "aborted", "error": "error"}.get(kind, "completed"), span)
+        elif kind == "stream_error":
+            self.out.request(span, failed=True, stop_reason="error")
+            self.response_ended = True
+        elif kind == "undo_completed":
+            self.out.gap("an undo, which put files back", span, may_run=False)
+        elif kind not in _QUIET and not kind.startswith(("collab_", "agent_reasoning")):
+            self.out.unknown(kind, event, span)

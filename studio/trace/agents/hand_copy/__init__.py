@@ -1,0 +1,6 @@
+"""A session that a person copied from any agent's screen."""
+
+from studio.trace.agents.hand_copy import transcript
+from studio.trace.readers.registry import Agent
+
+AGENT = Agent(screens=[transcript])

@@ -1,1 +1,0 @@
-"""Codex CLI: rollouts, the scripts of its code mode, and `codex exec --json`."""
