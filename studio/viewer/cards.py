@@ -21,6 +21,8 @@ _NOTES = {
     "compaction": "Compaction",
     "feedback": "Feedback",
     "turn-end": "End of turn",
+    "interruption": "Stopped by the person",
+    "rewind": "Taken back",
     "gap": "Hidden",
     "unknown": "Not understood",
 }
