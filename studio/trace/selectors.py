@@ -1,0 +1,144 @@
+"""Which events a rule is about."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from studio.base import globs
+from studio.base.text import one_line
+from studio.trace.events import (
+    KINDS,
+    CommandRun,
+    Commit,
+    Edit,
+    Event,
+    Gap,
+    Kind,
+    Prompt,
+    Read,
+    TestRun,
+    ToolCall,
+    Words,
+)
+from studio.trace.spelling import is_spelling_of
+
+_OUTSIDE = ("/", "../", "~")
+
+
+def any_of(answers: Iterable[bool | None]) -> bool | None:
+    """`or`, where `None` is "cannot tell"."""
+    given = set(answers)
+    return True if True in given else None if None in given else False
+
+
+def stages_of(command: str) -> list[Words]:
+    """The words of each stage of a pipe. Raises ValueError, with a clause, for anything but a plain command or pipe."""
+    reader = shlex.shlex(command.replace("\\", "/"), posix=True, punctuation_chars=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    try:
+        words = list(reader)
+    except ValueError:
+        raise ValueError("has a quotation mark that is not closed") from None
+    stages: list[Words] = [tuple(stage) for is_bar, stage in groupby(words, "|".__eq__) if not is_bar]
+    if any(re.fullmatch(r"[&;<>()|]+", word) for word in words if word != "|") or len(stages) != words.count("|") + 1:
+        raise ValueError("must be one command or one pipe; for several, write a list")
+    return stages
+
+
+def _ends_pipe(stages: list[Words], command: CommandRun) -> bool | None:
+    """Other stages may lie between those named."""
+    last = is_spelling_of(stages[-1], command.words)
+    if last is False or len(stages) == 1:
+        return last
+    feeders, feeder = [], command.fed_by
+    while feeder:
+        feeders.append(_ends_pipe(stages[:-1], feeder))
+        feeder = feeder.fed_by
+    fed = any_of(feeders)
+    return last if fed else fed
+
+
+def _is_path(path: str, wanted: tuple[str, ...]) -> bool | None:
+    """Only a glob that itself leads outside the project matches what lies there."""
+    fitting = [glob for glob in wanted if glob.startswith(_OUTSIDE) == path.startswith(_OUTSIDE)]
+    if path.endswith("/"):
+        return None if globs.could_match_below(path.removeprefix("./"), fitting) else False
+    return globs.matches(path, fitting)
+
+
+def _says(text: str, phrases: tuple[str, ...]) -> bool:
+    """A phrase must start a word, in scripts that put spaces between words."""
+    said = one_line(text).casefold()
+    starts = (r"(?<![a-z0-9])" * phrase[:1].isalnum() + re.escape(one_line(phrase).casefold()) for phrase in phrases)
+    return any(re.search(start, said) for start in starts)
+
+
+@dataclass(frozen=True)
+class Selector:
+    """An event that fits any of these."""
+
+    runs: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
+    edits: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    event: tuple[Kind, ...] = ()
+    tool: tuple[str, ...] = ()
+    prompt: tuple[str, ...] = ()
+    message: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(keys: Mapping[str, Any]) -> "Selector":
+        """From an event as a rubric spells it."""
+        values: dict[str, Any] = {key: (each,) if isinstance(each, str) else tuple(each) for key, each in keys.items()}
+        return Selector(**values)
+
+    @cached_property
+    def kinds(self) -> frozenset[Kind]:
+        by_kind: dict[Kind, tuple[str, ...]] = {"command": self.runs, "tests": self.tests, "edit": self.edits}
+        by_kind |= {"read": self.reads, "call": self.tool, "prompt": self.prompt, "commit": self.message}
+        return frozenset({*self.event, *(kind for kind, values in by_kind.items() if values)})
+
+    @cached_property
+    def _pipes(self) -> list[list[Words]]:
+        return [stages_of(command) for command in self.runs]
+
+    def _fits_run(self, run: TestRun) -> bool | None:
+        if run.outcome in self.tests or ("any" in self.tests and run.outcome != "missing"):
+            return True
+        return None if run.outcome is None or (run.outcome == "broken" and "fail" in self.tests) else False
+
+    def _fits(self, event: Event) -> bool | None:
+        if any(isinstance(event, KINDS[kind]) for kind in self.event):
+            return True
+        if isinstance(event, CommandRun) and self.runs:
+            return any_of(_ends_pipe(stages, event) for stages in self._pipes) if event.words else None
+        if isinstance(event, TestRun) and self.tests:
+            return self._fits_run(event)
+        if isinstance(event, Edit | Read):
+            return _is_path(event.path, self.edits if isinstance(event, Edit) else self.reads)
+        if isinstance(event, ToolCall):
+            return any(fnmatchcase(event.name.lower(), name.lower()) for name in self.tool)
+        if isinstance(event, Prompt | Commit) and (
+            phrases := self.prompt if isinstance(event, Prompt) else self.message
+        ):
+            return _says(event.text, phrases) if event.text else None
+        return False
+
+    def _may_lie_in(self, gap: Gap) -> bool:
+        hidden = gap.hides & self.kinds
+        if gap.paths is None or hidden - {"edit", "read"}:
+            return bool(hidden)
+        wanted = (*self.edits * ("edit" in hidden), *self.reads * ("read" in hidden))
+        return any(_is_path(path, wanted) is not False for path in gap.paths)
+
+    def matches(self, event: Event) -> bool | None:
+        """`None` for an event that may fit or may not have happened, and for a gap that may hide one that fits."""
+        if isinstance(event, Gap):
+            return None if self._may_lie_in(event) else False
+        fits = self._fits(event)
+        return None if fits and not event.certain else fits
