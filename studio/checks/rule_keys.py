@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from studio.checks.spec import Params, Problems
+from studio.checks.spec import Keywords, Params, Problems
 from studio.trace.events import Kind
 from studio.trace.selectors import Selector, stages_of
 
@@ -30,10 +30,10 @@ EVENT_KEYS = {
     "message": _one_or_more("A commit whose message holds these words, in any letter case."),
 }
 EventKeys = Annotated[
-    Mapping[str, Any], {"title": "event", "properties": EVENT_KEYS, "additionalProperties": False, "minProperties": 1}
+    Mapping[str, Any], Keywords(title="event", properties=EVENT_KEYS, additionalProperties=False, minProperties=1)
 ]
-_Amount = Annotated[float, {"minimum": 0}]
-_Measure = Annotated[str, {"if": {"type": "string"}, "then": {"enum": ["tokens", "minutes"]}}]
+_Amount = Annotated[float, Keywords(minimum=0)]
+_Measure = Annotated[str, Keywords(**{"if": {"type": "string"}, "then": {"enum": ["tokens", "minutes"]}})]
 
 HISTORY_KINDS: frozenset[Kind] = frozenset(["commit", "edit"])
 _GOES_WITH = {

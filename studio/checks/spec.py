@@ -18,6 +18,13 @@ F = TypeVar("F", bound=Callable[..., Verdict])
 _JSON_TYPES: dict[object, str] = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 
+class Keywords:
+    """JSON Schema keywords for `Annotated`. A plain mapping will do too, except in a type that is part of a union."""
+
+    def __init__(self, **keywords: Any) -> None:
+        self.keywords = keywords
+
+
 def _none(params: Params, rubric: Mapping[str, Any]) -> Problems:
     return ()
 
@@ -53,7 +60,7 @@ def _schema(kind: Any) -> dict[str, Any]:
     if origin is Annotated:
         schema = _schema(parts[0])
         for extra in parts[1:]:
-            schema |= {"description": extra} if isinstance(extra, str) else extra
+            schema |= {"description": extra} if isinstance(extra, str) else getattr(extra, "keywords", extra)
         return schema
     if origin in (Union, UnionType):
         # JSON Schema ignores keywords that do not suit a value's type, so the choices merge into one schema.
