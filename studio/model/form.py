@@ -27,7 +27,7 @@ class Section:
     choices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Form:
     file: str = ""
     sections: Mapping[str, Section] = field(default_factory=dict)
