@@ -35,6 +35,7 @@ def gradescope(
     """
     from studio.base.storage import write_atomically
     from studio.bundle.gradescope import autograder_zip
+    from studio.bundle.results import manual_points
     from studio.rubric import default_rubric, load_rubric
 
     loaded = load_rubric(rubric or default_rubric())
@@ -43,7 +44,16 @@ def gradescope(
     write_atomically(target, autograder_zip(loaded))
     say(f"Wrote {target}, for {loaded.title} ({loaded.max_score:g} points).", "good")
     say("Upload it under Configure Autograder, and try a sample submission before students do.")
-    say("Criteria that await a person are left out of the score: turn on manual grading for them.")
+    manual = manual_points(loaded)
+    say(f"Set the autograder's points to {loaded.max_score - manual:g}.")
+    say(f"Turn on manual grading, and add one question of {manual:g} points{', for:' if manual else '.'}")
+    for criterion in loaded.criteria:
+        if criterion.check == "human":
+            say(f"  {criterion.title} ({criterion.points:g}{', extra credit' if criterion.optional else ''})")
+    say(
+        "In that question's rubric settings, turn off the ceiling and the floor. You can then add the points of a "
+        "criterion that the autograder could not decide, or take provisional ones away. Its output names both."
+    )
     if loaded.deadline.due:
         say("The rubric's late penalty is not applied there. Use Gradescope's own due dates.", "doubt")
 

@@ -11,6 +11,7 @@ from tabulate import tabulate
 from studio.base.text import clip, one_line, plural, printable
 from studio.cli.console import say
 from studio.gradebook import Summary, layout
+from studio.gradebook.wording import called
 from studio.model.results import Person, Run
 
 _MOST_NAMED = 3
@@ -49,7 +50,7 @@ def _fitted_table(summaries: list[Summary]) -> str:
 
 
 def _listed(people: Iterable[Person | Summary]) -> str:
-    return "; ".join(each["id"] if each["name"] == each["id"] else f"{each['name']} ({each['id']})" for each in people)
+    return "; ".join(called(each["id"], each["name"]) for each in people)
 
 
 def show_class(run: Run, summaries: list[Summary], out: Path, reused: int) -> None:
@@ -67,7 +68,7 @@ def show_class(run: Run, summaries: list[Summary], out: Path, reused: int) -> No
     if run["unmatched"]:
         say(f"Matching no one: {'; '.join(run['unmatched'])}", "doubt")
     say(f"Wrote {layout.GRADES_JSON}, {layout.GRADES_CSV}, {layout.OVERVIEW} and {layout.FEEDBACK}/ in {out}.")
-    waiting = sum(each["pending"] > 0 for each in summaries)
+    waiting = sum(each["state"] != "final" for each in summaries)
     if waiting:
         say(f"Next: `studio review {shlex.quote(str(out))}`. A person is needed for {plural(waiting, 'submission')}.")
     else:

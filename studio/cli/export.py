@@ -39,6 +39,9 @@ def command(
             help="If the column's points are not the rubric's: scale each grade to them, or send it unchanged.",
         ),
     ] = None,
+    changed: Annotated[
+        bool, typer.Option("--changed", help="Only grades that differ from the last export to this LMS and column.")
+    ] = False,
 ) -> None:
     """Write the finished grades as a file for an LMS to import.
 
@@ -52,8 +55,13 @@ def command(
     from studio.gradebook import current_notices
     from studio.lms.export import Request, export
 
-    report = export(Request(out, to.value, output, roster, column, feedback, scale))
-    say(f"Wrote {plural(len(report.sent), 'grade')}{report.destination} to {output}.", "good" if report.sent else "bad")
+    report = export(Request(out, to.value, output, roster, column, feedback, scale, changed))
+    say(
+        f"Wrote {plural(len(report.sent), 'grade')}{report.destination} to {output}.",
+        "good" if report.sent or report.unchanged else "bad",
+    )
+    if changed:
+        say(f"Skipped {plural(report.unchanged, 'grade')} that an earlier export holds already.")
     if feedback:
         say(f"Wrote {plural(report.feedback_files, 'feedback file')} to {feedback}.")
     sections = {"Left out": report.left_out, "Nothing handed in, and no grade sent": report.missing}
@@ -61,6 +69,8 @@ def command(
         if lines:
             say(f"\n{heading} ({len(lines)}):", "doubt")
             say("\n".join(f"  {line}" for line in lines))
+    if report.missing:
+        say(f"\nTo give a zero: grade with --roster, then `studio mark {shlex.quote(str(out))} ID total 0`.")
     if report.sent and report.next_step:
         say(f"\n{report.next_step}")
     if report.waiting:

@@ -15,7 +15,7 @@ from studio.cli.console import say, warn
 # Each name is a module here with a `command` function, or with a `group` of subcommands.
 COMMANDS = (
     *("init", "predict", "capture", "show", "verify", "pack"),
-    *("grade", "review", "mark", "export", "anatomy"),
+    *("grade", "review", "mark", "adjust", "result", "export", "anatomy"),
     *("new", "rubric", "bundle", "doctor"),
 )
 
@@ -35,7 +35,7 @@ def _root(
 
     \b
     Students:     init, predict, capture, show, verify, pack
-    TAs:          grade, review, mark, export
+    TAs:          grade, review, mark, adjust, result, export
     Instructors:  new, rubric, bundle
     Anyone:       doctor, anatomy
     """

@@ -11,6 +11,7 @@ from studio.gradebook.markup import diff, place, prose, text
 from studio.gradebook.reports import static_page
 from studio.gradebook.rows import CriterionRow, Row, evidence_beyond
 from studio.gradebook.summary import credit, outcome_of, standing_mistakes
+from studio.gradebook.wording import called, levels_of, score_steps
 from studio.model.results import QuoteData, Run
 
 # Any other flag is for staff: it may name another student or a marker.
@@ -19,6 +20,7 @@ _HEADINGS = {
     "none": "Where points were not earned",
     "part": "Where points were not earned",
     "waiting": "Waiting for a person",
+    "provisional": "Earned so far: a reader may still take these points away",
     "covered": "Judged as part of the whole",
     "full": "Earned in full",
 }
@@ -32,13 +34,14 @@ def _quotes(quotes: Iterable[QuoteData]) -> str:
 
 
 def _total(run: Run, row: Row) -> Iterator[str]:
-    who = f"{row['name']} ({row['id']})" if row["name"] not in ("", row["id"]) else row["id"]
-    yield f'<h1>{text(run["title"])}</h1><p class="quiet">Feedback for {text(who)}</p>'
-    yield f'<p class="total">{row["score"]} of {row["max_score"]}{" so far" if row["pending"] else ""}</p>'
-    if row["pending"]:
-        yield f"<p>Points still waiting for a person: {row['pending']}. This is not your final grade.</p>"
-    if row["penalty_percent"]:
-        yield f"<p>You earned {row['earned']}, less {row['penalty_percent']}% for late work.</p>"
+    final = row["state"] == "final"
+    yield f'<h1>{text(run["title"])}</h1><p class="quiet">Feedback for {text(called(row["id"], row["name"]))}</p>'
+    yield f'<p class="total">{row["score"]} of {row["max_score"]}{"" if final else " so far"}</p>'
+    if not final:
+        yield "<p>This is not your final grade.</p>"
+    yield from (f"<p>{text(step)}</p>" for step in score_steps(row))
+    if row["total"] and row["total"]["comment"]:
+        yield f'<p class="comment"><b>Your marker:</b> {text(row["total"]["comment"])}</p>'
     if row["attempt"]:
         yield f'<p class="quiet">{text(row["attempt"])}</p>'
 
@@ -52,19 +55,35 @@ def _advice(criterion: CriterionRow) -> Iterator[str]:
         yield f"<p>{prose(finding['note'])}</p>{_quotes([finding['claim'], *finding['cited']])}"
 
 
+def _levels(criterion: CriterionRow) -> str:
+    given = criterion["score"] if criterion["state"] == "marked" else None
+    items = (
+        f"<li><b>{text(line)} (your mark)</b></li>" if level["points"] == given else f"<li>{text(line)}</li>"
+        for level, line in zip(criterion.get("levels", ()), levels_of(criterion), strict=True)
+    )
+    return f'<ul class="levels">{"".join(items)}</ul>' if criterion.get("levels") else ""
+
+
+def _reason(criterion: CriterionRow) -> Iterator[str]:
+    if criterion["state"] != "marked":
+        yield f"<p>{prose(criterion['message'])}</p>"
+        return
+    said = f"<b>Your marker:</b> {text(criterion['comment'])}" if criterion["comment"] else "Marked by a person."
+    yield f'<p class="comment">{said}</p>'
+    # "A person judges this" is no reason. Any other automatic message may be the only one that the student gets.
+    if criterion.get("check") != "human" or criterion["status"] != "review":
+        yield f'<p class="quiet">Before marking, the automatic check said: {prose(criterion["message"])}</p>'
+
+
 def _criterion(criterion: CriterionRow) -> Iterator[str]:
     title = criterion["title"] + (" (extra credit)" if criterion["optional"] else "")
-    score = "up to" if criterion["pending"] else f"{criterion['score']} of"
+    score = "up to" if criterion["pending"] or criterion["state"] == "covered" else f"{criterion['score']} of"
     yield f'<section class="card"><h3>{text(title)} <span>{score} {criterion["max_score"]}</span></h3>'
-    marked = criterion["state"] == "marked"
-    if marked:
-        said = f"<b>Your marker:</b> {text(criterion['comment'])}" if criterion["comment"] else "Marked by a person."
-        yield f'<p class="comment">{said}</p>'
-        if criterion["status"] != "review":
-            yield f'<p class="quiet">Before marking, the automatic check said: {prose(criterion["message"])}</p>'
-    else:
-        yield f"<p>{prose(criterion['message'])}</p>"
-    if criterion["status"] != "met" and not (marked and criterion["score"] == criterion["max_score"]):
+    yield from _reason(criterion)
+    yield _levels(criterion)
+    if criterion["status"] != "met" and not (
+        criterion["state"] == "marked" and criterion["score"] == criterion["max_score"]
+    ):
         yield from _advice(criterion)
     elif criterion["evidence"]:
         yield f'<details><summary class="quiet">Evidence</summary>{_quotes(criterion["evidence"])}</details>'
@@ -86,7 +105,8 @@ def _sections(run: Run, row: Row) -> dict[str, list[str]]:
         ],
     }
     for criterion in row["criteria"]:
-        sections[_HEADINGS[credit(outcome_of(criterion), criterion["max_score"])]] += _criterion(criterion)
+        kind = "provisional" if criterion["unconfirmed"] else credit(outcome_of(criterion), criterion["max_score"])
+        sections[_HEADINGS[kind]] += _criterion(criterion)
     return sections
 
 
@@ -96,10 +116,11 @@ def _frame(title: str) -> tuple[str, str]:
     return start, main_end + end
 
 
-def feedback_page(run: Run, row: Row) -> str:
+def feedback_page(run: Run, row: Row, *, handed_in: bool = True) -> str:
     start, end = _frame(run["title"])
     parts = [start, *_total(run, row)]
-    for heading, content in _sections(run, row).items():
+    for heading, content in (_sections(run, row) if handed_in else {}).items():
         if content:
             parts += [f"<h2>{heading}</h2>", *content]
-    return "\n".join([*parts, f'<p class="quiet">{prose(run["caveat"])}</p>', end])
+    last = prose(run["caveat"]) if handed_in else "Nothing was handed in."
+    return "\n".join([*parts, f'<p class="quiet">{last}</p>', end])

@@ -17,6 +17,8 @@ OVERVIEW = "overview.html"
 RESULTS = "results"
 FEEDBACK = "feedback"
 MARKS = "marks"
+ADDED = "added"
+EXPORTS = "exports.json"
 LEDGER = ".published.json"
 
 _WRITING_WAIT_SECONDS = 120

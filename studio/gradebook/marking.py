@@ -204,7 +204,7 @@ def _new_mark(decision: Decision, student: _StudentMarks) -> Mark:
         raise StudioError("this submission was regraded after it was shown. Reload the page and look again.")
     whole = decision.criterion == TOTAL
     if is_absent(student.entry) and not whole:
-        raise StudioError(f"{decision.student} handed in nothing, so only a total can be given: use --total or --zero")
+        raise StudioError(f"{decision.student} handed in nothing, so give `total` in place of a criterion")
     criterion = student.criterion(decision.criterion)
     replaces = _replaced(decision, criterion)
     if decision.points is None and not replaces:

@@ -1,5 +1,6 @@
 """The figures of the class overview, which both the static page and the review page draw."""
 
+import re
 import statistics
 from collections import Counter
 from dataclasses import dataclass
@@ -7,9 +8,12 @@ from typing import NamedTuple
 
 from studio.gradebook.spreadsheet import tidy
 from studio.gradebook.summary import Summary, credit
+from studio.gradebook.wording import called
 from studio.model.results import Run, RunCriterion
 
 _BANDS = 10
+# What differs between students who made the same slip: quotations, files' names and numbers.
+_PARTICULARS = re.compile(r'`[^`]*`|"[^"]*"|[\w./-]{1,200}\.[A-Za-z]\w{0,7}\b|\d+(?:(?:, | and )\d+)*')
 
 
 class Student(NamedTuple):
@@ -26,6 +30,11 @@ class Band(NamedTuple):
     final: int
 
 
+class Group(NamedTuple):
+    name: str
+    students: list[Student]
+
+
 class Rate(NamedTuple):
     """How many students stand where on one criterion."""
 
@@ -35,11 +44,8 @@ class Rate(NamedTuple):
     part: int
     none: int
     waiting: int
-
-
-class Group(NamedTuple):
-    name: str
-    students: list[Student]
+    reasons: list[Group]
+    """Those who did not earn it in full, by the reason."""
 
 
 @dataclass(frozen=True)
@@ -70,12 +76,21 @@ def _bands(summaries: list[Summary]) -> list[Band]:
     ]
 
 
-def _rate(criterion: RunCriterion, summaries: list[Summary]) -> Rate:
+def _by_reason(criterion_id: str, students: list[Student]) -> list[Group]:
+    """Reasons that differ only in their particulars are one group, shown with those left out."""
+    reasons = [(reason, each) for each in students if (reason := each.summary["reasons"].get(criterion_id))]
+    outlines = {reason: _PARTICULARS.sub("…", reason) for reason in {reason for reason, _ in reasons}}
+    uses = Counter(outlines.values())
+    return _groups([(outlines[reason] if uses[outlines[reason]] > 1 else reason, each) for reason, each in reasons])
+
+
+def _rate(criterion: RunCriterion, students: list[Student]) -> Rate:
     counts: Counter[str] = Counter()
-    for outcome, students in Counter(each["criteria"].get(criterion["id"]) for each in summaries).items():
+    for outcome, size in Counter(each.summary["criteria"].get(criterion["id"]) for each in students).items():
         if outcome:
-            counts[credit(outcome, criterion["points"])] += students
-    return Rate(criterion["id"], criterion["title"], counts["full"], counts["part"], counts["none"], counts["waiting"])
+            counts[credit(outcome, criterion["points"])] += size
+    sizes = (counts["full"], counts["part"], counts["none"], counts["waiting"])
+    return Rate(criterion["id"], criterion["title"], *sizes, _by_reason(criterion["id"], students))
 
 
 def _groups(members: list[tuple[str, Student]]) -> list[Group]:
@@ -84,6 +99,15 @@ def _groups(members: list[tuple[str, Student]]) -> list[Group]:
     for name, student in members:
         groups.setdefault(name, []).append(student)
     return sorted((Group(*group) for group in groups.items()), key=lambda group: (-len(group.students), group.name))
+
+
+def labels(summaries: list[Summary]) -> list[str]:
+    """Each student's name, with the id where two share one."""
+    uses = Counter(each["name"].casefold() for each in summaries)
+    return [
+        each["name"] if each["name"] and uses[each["name"].casefold()] == 1 else called(each["id"], each["name"])
+        for each in summaries
+    ]
 
 
 def overview(run: Run, students: list[Student]) -> Overview:
@@ -97,10 +121,10 @@ def overview(run: Run, students: list[Student]) -> Overview:
         mean=tidy(round(statistics.fmean(scores), 1)),
         max_score=tidy(run["max_score"]),
         bands=_bands(summaries),
-        rates=[_rate(criterion, summaries) for criterion in run["criteria"]],
+        rates=[_rate(criterion, students) for criterion in run["criteria"]],
         mistakes=_groups([(names.get(id_, id_), each) for each in students for id_ in each.summary["mistakes"]]),
         flags=_groups([(flag, each) for each in students for flag in each.summary["flags"]]),
-        missing=[f"{person['name']} ({person['id']})" for person in run["missing"]],
+        missing=[called(person["id"], person["name"]) for person in run["missing"]],
         unmatched=run["unmatched"],
         sandbox=run["sandbox"],
     )

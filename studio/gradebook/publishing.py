@@ -16,12 +16,16 @@ from studio.gradebook.notices import mark_notices
 from studio.gradebook.reports import PAGE_START, grades_csv, overview_page
 from studio.gradebook.rows import Row, graded_row
 from studio.gradebook.store import load_run, require_run, store_run
-from studio.gradebook.students import assessment_of, find_entry, with_marked_absentees
+from studio.gradebook.students import assessment_of, find_entry, is_absent, with_marked_absentees
 from studio.gradebook.summary import Summary, summarise
 from studio.model.results import Assessment, Run, RunEntry
 
 GRADES_FORMAT = 1
 _CLASS_FILES = (layout.GRADES_JSON, layout.GRADES_CSV, layout.OVERVIEW)
+_CSV_IS_OPEN = (
+    f"{layout.GRADES_CSV} is out of date: another program, perhaps Excel, has it open. All else is up to date. "
+    "Close it, and the next command will rewrite it."
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ def _write_students(
                 line, page, summary = earlier.read(kept.length), kept.page, kept.summary
             else:
                 row, path = _row(out, run, entry, marks), layout.feedback_path(out, entry["id"])
-                write_atomically(path, feedback_page(run, row))
+                write_atomically(path, feedback_page(run, row, handed_in=not is_absent(entry)))
                 line = json.dumps(row, check_circular=False).encode("ascii")
                 page, summary = signature(path), summarise(row)
             grades.write(b",\n" if students else b"\n")
@@ -108,7 +112,11 @@ def refresh(out: Path, run: Run) -> Gradebook:
         students = _write_students(out, run, marks, stamps, unchanged, grades)
         grades.write(b"\n]}\n")
     summaries = [published.summary for published in students.values()]
-    write_atomically(out / layout.GRADES_CSV, grades_csv(run, summaries))
+    try:
+        write_atomically(out / layout.GRADES_CSV, grades_csv(run, summaries))
+    except PermissionError:
+        # Windows lets no one replace a file that a spreadsheet has open. Nothing is made from this one.
+        stamp, notices = "", [*notices, _CSV_IS_OPEN]
     write_atomically(out / layout.OVERVIEW, overview_page(run, summaries, notices))
     store_ledger(out, Ledger(students, stamp, _class_signatures(out)))
     return Gradebook(run, marks, summaries, notices)
@@ -172,6 +180,5 @@ def open_student(out: Path, student: str) -> tuple[Run, RunEntry, Assessment, Ro
 
 
 def current_notices(out: Path) -> list[str]:
-    """Sentences for a command to print: unreadable mark lines, and marks that are scaled or not counted."""
-    marks = read_marks(out)
-    return mark_notices(with_marked_absentees(load_run(out), marks), marks)
+    """Sentences for a command to print: marks that are unreadable, scaled or not counted, and a locked file."""
+    return open_gradebook(out).notices

@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
+from studio.base.text import clip
 from studio.gradebook.rows import WAITING, CriterionRow, CriterionState, Grade, Row
 from studio.gradebook.spreadsheet import tidy
 from studio.model.verdict import Status
+
+_MARK_TROUBLE = {"stale": "A mark is stale.", "conflict": "Marks are in conflict."}
+_REASON_CHARACTERS = 240
 
 
 class Outcome(NamedTuple):
@@ -21,7 +25,12 @@ class Summary(Grade):
     flags: list[str]
     mistakes: list[str]
     penalty_percent: float
+    adjustment: float
     criteria: dict[str, Outcome]
+    reasons: dict[str, str]
+    """For each criterion that was not earned in full, why not."""
+    unconfirmed: list[str]
+    """The criteria whose points are provisional."""
 
 
 def outcome_of(criterion: CriterionRow) -> Outcome:
@@ -51,6 +60,18 @@ def standing_mistakes(row: Row) -> list[str]:
     )
 
 
+def _reason(criterion: CriterionRow) -> str:
+    if credit(outcome_of(criterion), criterion["max_score"]) in ("full", "covered"):
+        return ""
+    if criterion["state"] in _MARK_TROUBLE:
+        return _MARK_TROUBLE[criterion["state"]]
+    if criterion["state"] != "marked":
+        return clip(criterion["message"], _REASON_CHARACTERS)
+    level = (each["description"] for each in criterion.get("levels", ()) if each["points"] == criterion["score"])
+    automatic = criterion["message"] if criterion["status"] == "unmet" else "No comment."
+    return clip(f"Marked: {criterion['comment'] or next(level, automatic)}", _REASON_CHARACTERS)
+
+
 def summarise(row: Row) -> Summary:
     statuses = [criterion["status"] for criterion in row["criteria"]]
     return {
@@ -68,4 +89,7 @@ def summarise(row: Row) -> Summary:
         "mistakes": standing_mistakes(row),
         "penalty_percent": row["penalty_percent"],
         "criteria": {each["id"]: outcome_of(each) for each in row["criteria"]},
+        "adjustment": tidy(sum(each["points"] or 0 for each in row["adjustments"])),
+        "reasons": {each["id"]: reason for each in row["criteria"] if (reason := _reason(each))},
+        "unconfirmed": [each["id"] for each in row["criteria"] if each["unconfirmed"]],
     }

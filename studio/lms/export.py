@@ -8,6 +8,7 @@ from studio.base.errors import StudioError
 from studio.base.storage import write_atomically
 from studio.base.text import plural
 from studio.gradebook import Row, current_grades, layout
+from studio.gradebook.exports import last_exported, note_exported
 from studio.gradebook.spreadsheet import Cell, csv_bytes, tidy
 from studio.lms.aliases import IDENTIFIERS
 from studio.lms.feedback import check_feedback_target, feedback_zip
@@ -24,6 +25,8 @@ _WHY_WAITING = {
     "conflict": "has marks in conflict on",
 }
 _MOST_NAMED = 4
+# These say that the wrong work may have been graded.
+_FLAGS_TO_CHECK = ("partial-attempt", "newer-attempt")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Request:
     feedback: Path | None = None
     scale: bool | None = None
     """What to do if the column's points are not the rubric's maximum. None: refuse."""
+    changed: bool = False
+    """Only the grades that differ from those last written for the same system and column."""
 
 
 @dataclass
@@ -46,6 +51,7 @@ class Report:
     """A line for each submission whose grade was not written, with the reason."""
     waiting: int = 0
     """How many of those wait for a person."""
+    unchanged: int = 0
     missing: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     feedback_files: int = 0
@@ -66,16 +72,53 @@ def export(request: Request) -> Report:
         report.notes += roster.notes + matches.notes
     final = _final(rows, report)
     report.waiting = len(rows) - len(final)
-    if request.to == "csv":
+    sheet = None if request.to == "csv" else _sheet(request, roster)
+    factor = _factor(request, sheet, run["max_score"]) if sheet else 1
+    destination = f"{request.to}: {sheet.column.title}" if sheet else request.to
+    points = {row["id"]: tidy(row["score"] * factor) for row in final}
+    earlier = last_exported(request.out, destination)
+    if request.changed:
+        final = [row for row in final if points[row["id"]] != earlier.get(row["id"])]
+        report.unchanged = len(points) - len(final)
+    if sheet:
+        files = {request.output: _import_file(request, sheet, run, final, matches, report)}
+    else:
         report.sent = final
         files = {request.output: _general_csv(run, final, matches)}
-    else:
-        files = {request.output: _import_file(request, _sheet(request, roster), run, final, matches, report)}
     if request.feedback:
         files[request.feedback] = _feedback(request, run, report)
-    for path, content in files.items():
-        write_atomically(path, content)
+    report.notes += _second_looks(report.sent, {student: earlier[student] for student in earlier.keys() - points})
+    _write(files)
+    try:
+        note_exported(request.out, destination, {row["id"]: points[row["id"]] for row in report.sent})
+    except StudioError as error:
+        report.notes.append(f"This export could not be remembered for --changed: {error}")
     return report
+
+
+def _second_looks(sent: list[Row], no_longer_final: dict[str, float]) -> list[str]:
+    return [
+        *(
+            f"{_called(row['id'], row['name'])}: {flag['message']}"
+            for row in sent
+            for flag in row["flags"]
+            if flag["id"] in _FLAGS_TO_CHECK and "resolved" not in flag
+        ),
+        *(
+            f"{student} was exported with {points} before, and has no final grade now."
+            for student, points in sorted(no_longer_final.items())
+        ),
+    ]
+
+
+def _write(files: dict[Path, bytes]) -> None:
+    for path, content in files.items():
+        try:
+            write_atomically(path, content)
+        except PermissionError:
+            raise StudioError(
+                f"{path} cannot be written. If a program such as Excel has it open, close it, or choose another name."
+            ) from None
 
 
 def _called(student_id: str, name: str) -> str:
@@ -89,8 +132,11 @@ def _same_file(one: Path, other: Path) -> bool:
 def _check_paths(request: Request) -> None:
     if request.feedback and _same_file(request.output, request.feedback):
         raise StudioError("--output and --feedback name the same file.")
-    folders = [request.out / name for name in (layout.MARKS, layout.RESULTS, layout.FEEDBACK)]
-    files = [request.out / name for name in (layout.RUN, layout.GRADES_JSON, layout.GRADES_CSV, layout.OVERVIEW)]
+    folders = [request.out / name for name in (layout.MARKS, layout.RESULTS, layout.FEEDBACK, layout.ADDED)]
+    files = [
+        request.out / name
+        for name in (layout.RUN, layout.GRADES_JSON, layout.GRADES_CSV, layout.OVERVIEW, layout.EXPORTS)
+    ]
     for path in filter(None, (request.output, request.feedback)):
         if request.roster and _same_file(path, request.roster):
             raise StudioError(f"{path} is the roster, your record of the grades as they were. Choose another name.")
@@ -109,6 +155,7 @@ def _final(rows: list[Row], report: Report) -> list[Row]:
         if row["state"] != "final":
             names = [each["id"] for each in row["criteria"] if each["state"] == row["state"]]
             waiting = ", ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} criteria"
+            waiting = waiting or "the whole submission"
             report.left_out.append(f"{_called(row['id'], row['name'])} {_WHY_WAITING[row['state']]} {waiting}")
     return [row for row in rows if row["state"] == "final"]
 
@@ -127,19 +174,24 @@ def _general_csv(run: Run, rows: list[Row], matches: Matches) -> bytes:
             "flags",
             *criteria,
             "comments",
+            "adjustment",
         ]
     ]
     for row in rows:
         student = matches.students.get(row["id"])
         known = row["aliases"] | (student.fields if student else {})
-        scores = {each["id"]: each["score"] for each in row["criteria"]}
+        scores = {each["id"]: each["score"] for each in row["criteria"] if each["state"] != "covered"}
+        marked = [*row["criteria"], *filter(None, [row["total"]])]
+        comments = [f"{each['id']}: {each['comment']}" for each in marked if each["comment"]]
+        comments += [f"adjustment: {each['comment']}" for each in row["adjustments"]]
         table.append(
             [
                 *(row["id"], (student and student.name) or row["name"], *map(known.get, IDENTIFIERS)),
                 *(row["score"], row["max_score"], row["penalty_percent"], row["submitted"]),
-                " ".join(flag["id"] for flag in row["flags"]),
+                " ".join(flag["id"] for flag in row["flags"] if "resolved" not in flag),
                 *map(scores.get, criteria),
-                "\n".join(f"{each['id']}: {each['comment']}" for each in row["criteria"] if each["comment"]),
+                "\n".join(comments),
+                sum(each["points"] or 0 for each in row["adjustments"]),
             ]
         )
     return csv_bytes(table)
@@ -213,6 +265,11 @@ def _feedback(request: Request, run: Run, report: Report) -> bytes:
     sent = {row["id"] for row in report.sent}
     content, unnamed = feedback_zip(request.out, request.to, [entry for entry in run["entries"] if entry["id"] in sent])
     report.feedback_files = len(sent) - len(unnamed)
+    if request.to == "moodle":
+        report.next_step += (
+            f" Upload the worksheet first and {request.feedback} second: Moodle counts a feedback file as a newer "
+            "grade, and then skips that student's row of the worksheet."
+        )
     report.notes += [
         f"{_called(entry['id'], entry['name'])} handed in no text file or zip for feedback to go back under. "
         f"Attach {layout.feedback_path(request.out, entry['id'])} by hand."

@@ -46,7 +46,7 @@ def feedback_zip(out: Path, lms: str, entries: list[RunEntry]) -> tuple[bytes, l
     for entry in entries:
         page = feedback_path(out, entry["id"]).read_bytes()
         if lms == "moodle":
-            label = entry["aliases"][LABEL].replace("_", " ")
+            label = entry["aliases"].get(LABEL, entry["name"]).replace("_", " ")
             files[f"{label}_{entry['id']}_assignsubmission_file/{_PAGE}"] = page
         elif name := _canvas_name(out, entry):
             files[name] = _zipped({_PAGE: page}) if name.lower().endswith(".zip") else _as_text(page)
@@ -66,7 +66,7 @@ def _canvas_name(out: Path, entry: RunEntry) -> str | None:
     if not hosts:
         return None
     # The first two all-digit fields are read as the ids, so a group's number must not come before them.
-    label = "".join(filter(str.isalpha, entry["aliases"][LABEL])) or "student"
+    label = "".join(filter(str.isalpha, entry["aliases"].get(LABEL, ""))) or "student"
     return f"{label}_{entry['id']}_{attached[min(hosts, key=lambda name: name not in write_ups[:1])]}"
 
 

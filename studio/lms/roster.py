@@ -1,14 +1,13 @@
 """Who is in the class: an LMS's own gradebook export, or a simple CSV."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from studio.base.errors import StudioError
-from studio.base.text import clip, one_line
+from studio.base.text import clip
 from studio.lms.aliases import EMAIL, SID, USERNAME
-from studio.lms.table import Table, TableRow, heading_key, number, read_table
+from studio.lms.table import Table, TableRow, heading_key, number, read_table, tidy_cell
 
 DOWNLOAD_ID = "Download ID"
 """A column that a TA can add to any roster, to say which submission is a student's."""
@@ -33,7 +32,6 @@ _HEADINGS = {
 _KNOWN = {heading_key(heading) for headings in _HEADINGS.values() for heading in headings}
 _ID_FIELDS = ("id", SID, USERNAME, EMAIL, "account", "download")
 _PARTICIPANT = re.compile(r"(?P<word>\D{3,40}?) ?(?P<id>[1-9][0-9]{0,19})")
-_AS_TEXT = re.compile(r'="(.*)"|\'(.*)')  # how people stop a spreadsheet from dropping leading zeros
 BLACKBOARD_COLUMN = re.compile(r"\|\s{0,3}[0-9]{1,20}$")
 
 
@@ -89,7 +87,7 @@ def _whose(table: Table) -> str | None:
     if has("Username") and (has("Last Access") or any(map(BLACKBOARD_COLUMN.search, table.header))):
         return "blackboard"
     place = table.column("Identifier")
-    numbered = 2 * sum(bool(_PARTICIPANT.fullmatch(_tidy(row.cells[place or 0]))) for row in table.rows) > len(
+    numbered = 2 * sum(bool(_PARTICIPANT.fullmatch(tidy_cell(row.cells[place or 0]))) for row in table.rows) > len(
         table.rows
     )
     worksheet = has("Identifier", "Grade") or (len(table.header) > 4 and moodle_maximum_column(table))
@@ -114,13 +112,8 @@ def _translated_places(table: Table) -> dict[str, int]:
     return {"id": 0} if email is None else {"id": 0, "name": 1, EMAIL: email}
 
 
-def _tidy(cell: str) -> str:
-    text = one_line(unicodedata.normalize("NFC", cell))
-    return (found[1] or found[2] or "") if (found := _AS_TEXT.fullmatch(text)) else text
-
-
 def _student(lms: str | None, row: TableRow, places: dict[str, int]) -> Student | None:
-    fields = {name: value for name, place in places.items() if (value := _tidy(row.cells[place]))}
+    fields = {name: value for name, place in places.items() if (value := tidy_cell(row.cells[place]))}
     if lms == "brightspace":
         fields = {name: bare for name, value in fields.items() if (bare := value.removeprefix("#"))}
     if lms == "moodle" and (found := _PARTICIPANT.fullmatch(fields.pop("id", ""))):

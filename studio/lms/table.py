@@ -12,11 +12,12 @@ from pathlib import Path
 
 from studio.base import limits
 from studio.base.errors import LimitError, StudioError
-from studio.base.text import decode, is_text
+from studio.base.text import decode, is_text, one_line
 from studio.submission.intake.item import too_large
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
+_AS_TEXT = re.compile(r'="(.*)"|\'(.*)')  # how people stop a spreadsheet from dropping leading zeros
 _NUMBER = re.compile(r"-?[0-9]{1,9}(?:[.,][0-9]{1,9})?")
 
 
@@ -51,9 +52,14 @@ def number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
 
 
-def read_table(path: Path, known_headings: Callable[[list[str]], int]) -> Table:
+def tidy_cell(cell: str) -> str:
+    text = one_line(unicodedata.normalize("NFC", cell))
+    return (found[1] or found[2] or "") if (found := _AS_TEXT.fullmatch(text)) else text
+
+
+def read_table(path: Path, known_headings: Callable[[list[str]], int], kind: str = "roster") -> Table:
     """The header is the early row, under whichever separator, with the most headings that the caller knows."""
-    data = _read(path)
+    data = _read(path, kind)
     text = re.sub(r'\A"?sep=."?[,;\t]*\n', "\n", decode(data)).rstrip("\x1a\0")
     # A Moodle worksheet holds each online-text submission in one cell.
     csv.field_size_limit(limits.ROSTER_BYTES)
@@ -78,15 +84,15 @@ def read_table(path: Path, known_headings: Callable[[list[str]], int]) -> Table:
     )
 
 
-def _read(path: Path) -> bytes:
+def _read(path: Path, kind: str) -> bytes:
     if not path.exists() or path.is_dir():
         raise StudioError(
-            f"The roster {path} is not a file." if path.exists() else f"The roster {path} does not exist."
+            f"The {kind} {path} is not a file." if path.exists() else f"The {kind} {path} does not exist."
         )
     with path.open("rb") as stream:
         data = stream.read(limits.ROSTER_BYTES + 1)
     if len(data) > limits.ROSTER_BYTES:
-        raise LimitError(f"{path} {too_large(limits.ROSTER_BYTES)} for a roster.")
+        raise LimitError(f"{path} {too_large(limits.ROSTER_BYTES)} for a {kind}.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or not is_text(data):
         raise StudioError(f"{path} is not a text file. If it is a workbook, save it as CSV.")
     return data

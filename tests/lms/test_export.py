@@ -147,7 +147,7 @@ def test_no_text_becomes_a_formula(graded):
     export, roster = graded("canvas", {"201": 9}), course.CANVAS.replace("Invénted,", "=cmd,")
     assert export("canvas", roster, "--column", "Lab 1")[0][2][0] == "'=cmd, Inès"
     (row,) = export("csv", roster)[0][1:]
-    assert (row[:3], row[5], row[-1]) == (["201", "'=cmd, Inès", "007"], "9", "essay: =1+1 <b>")
+    assert (row[:3], row[5], row[-2]) == (["201", "'=cmd, Inès", "007"], "9", "essay: =1+1 <b>")
 
 
 def test_canvas_feedback_answers_the_write_up_in_a_form_that_its_name_opens(graded, tmp_path):

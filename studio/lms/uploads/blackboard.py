@@ -1,4 +1,4 @@
-"""Blackboard's Grade Center upload."""
+"""Blackboard's gradebook upload. Ultra and Original take the same file."""
 
 import re
 
@@ -11,8 +11,8 @@ _POINTS = re.compile(r"\[[^\[\]:]{1,40}: (?:up to )?([0-9.,]{1,20})")
 
 
 class BlackboardSheet(Sheet):
-    ROSTER = "the Grade Center's file (Work Offline > Download)"
-    UPLOAD = "In Blackboard: Grade Center > Work Offline > Upload."
+    ROSTER = "the gradebook's file (Ultra: Gradebook > Download Gradebook; Original: Work Offline > Download)"
+    UPLOAD = "In Blackboard Ultra: Gradebook > Upload Gradebook. In Original: Grade Center > Work Offline > Upload."
 
     def columns(self) -> list[Column]:
         """A heading without its id would be uploaded as a new text column."""

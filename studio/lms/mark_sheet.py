@@ -1,0 +1,87 @@
+"""Many marks at once, from a spreadsheet."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from studio.base.errors import StudioError
+from studio.base.text import clip, plural
+from studio.gradebook.marking import Decision, Receipt, RefusedDecisionsError, record_all
+from studio.gradebook.rows import TOTAL
+from studio.gradebook.store import load_run
+from studio.lms.table import Table, heading_key, number, read_table, tidy_cell
+from studio.model.results import Run
+
+_HEADINGS = {
+    "id": ("id", "student id", "submission id", "student"),
+    "criterion": ("criterion", "criterion id", "criteria"),
+    "points": ("points", "score", "mark", "grade"),
+    "comment": ("comment", "comments", "feedback", "reason"),
+}
+_KNOWN = {heading_key(heading) for headings in _HEADINGS.values() for heading in headings}
+_MOST_LISTED = 20
+
+
+@dataclass(frozen=True)
+class SheetReport:
+    receipts: list[Receipt]
+    blank: list[int]
+    """The lines that had neither points nor a comment."""
+
+
+def _places(table: Table) -> dict[str, int]:
+    places = {name: place for name, headings in _HEADINGS.items() if (place := table.column(*headings)) is not None}
+    if absent := [name for name in ("id", "criterion", "points") if name not in places]:
+        raise StudioError(
+            f"{table.path} has no column called {' or '.join(absent)}. It needs id, criterion and points, and may "
+            f"have comment. Its headings are: {clip(', '.join(table.header), 200)}."
+        )
+    return places
+
+
+def _criterion_id(run: Run, cell: str) -> str:
+    """A spreadsheet capitalises what is typed, and a person may give the title."""
+    named = [
+        each["id"] for each in run["criteria"] if cell.casefold() in (each["id"].casefold(), each["title"].casefold())
+    ]
+    if len(named) == 1:
+        return named[0]
+    return TOTAL if not named and heading_key(cell) == "total" else cell
+
+
+def _refusal(path: Path, problems: dict[int, str]) -> StudioError:
+    lines = [f"  line {line}: {problems[line]}" for line in sorted(problems)[:_MOST_LISTED]]
+    lines += [f"  and {len(problems) - _MOST_LISTED} more"] * (len(problems) > _MOST_LISTED)
+    return StudioError("\n".join([f"no mark was saved. Correct {plural(len(problems), 'row')} of {path}:", *lines]))
+
+
+def record_sheet(out: Path, path: Path, by: str, *, settle: bool = False) -> SheetReport:
+    """All of the sheet's marks are saved, or none."""
+    run = load_run(out)
+    table = read_table(path, lambda cells: len(_KNOWN & set(map(heading_key, cells))), "sheet of marks")
+    places = _places(table)
+    decisions: dict[int, Decision] = {}
+    first_lines: dict[tuple[str, str], int] = {}
+    blank, repeats = [], {}
+    for row in table.rows:
+        if [cell.strip() for cell in row.cells] == table.header:
+            continue  # Two markers' sheets were joined, headings and all.
+        student, name, points = (tidy_cell(row.cells[places[column]]) for column in ("id", "criterion", "points"))
+        comment = row.cells[places["comment"]].strip() if "comment" in places else ""
+        if not points and not comment:
+            blank.append(row.line)
+            continue
+        decision = Decision(student, _criterion_id(run, name), points, by, comment, settle)
+        first = first_lines.setdefault((student, decision.criterion), row.line)
+        if first == row.line:
+            decisions[row.line] = decision
+        elif (number(points), comment) != (number(decisions[first].points or ""), decisions[first].comment):
+            repeats[row.line] = f"line {first} gives {student} a different mark on {name}"
+    if repeats:
+        raise _refusal(path, repeats)
+    if not decisions:
+        raise StudioError(f"{path} holds no marks.")
+    try:
+        return SheetReport(record_all(out, list(decisions.values())), blank)
+    except RefusedDecisionsError as error:
+        lines = list(decisions)
+        raise _refusal(path, {lines[place]: reason for place, reason in error.reasons.items()}) from None
