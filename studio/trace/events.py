@@ -4,9 +4,12 @@ Paths are relative to the project, with `/`. One that lies outside the project s
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from studio.model.session import Call, Session, Span
+
+if TYPE_CHECKING:
+    from studio.trace.replay.model import Timeline
 
 Kind = Literal[
     "command", "tests", "edit", "read", "prompt", "call", "request",
@@ -111,6 +114,8 @@ class Gap(Event):
     hides: frozenset[Kind]
     paths: frozenset[str] | None = None
     """The only files that a hidden edit or read can be of; `None` for any. One that ends in `/` is a folder."""
+    suffixes: tuple[str, ...] = ()
+    """If given, such a file's name ends in one of these, as for a formatter of one language."""
     anywhere: bool = False
     """What it hides may lie at any place in the trace, as with a form that leaves out every prompt."""
 
@@ -140,6 +145,8 @@ class Trace:
     """The logs that it was read from."""
     other_orders: list[list[Event]] | None = field(default_factory=list)
     """Where the order of its parts is not known, the others that they may have had. `None` for too many to list."""
+    timelines: list["Timeline"] = field(default_factory=list)
+    """In the trace of one log: each file's versions and each command's output. Its moments are the events' steps."""
 
     @property
     def gaps(self) -> list[Gap]:

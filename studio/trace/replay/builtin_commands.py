@@ -40,6 +40,9 @@ def _change_directory(run: Invocation) -> Stream:
 def _export(run: Invocation) -> Stream:
     """It may be cmd's `set NAME=value`, or have its assignment in quotes."""
     run.context.variables.update(run.environment)
+    if run.program == "set":
+        turned_on = run.has("-e") or "errexit" in run.arguments
+        run.context.stops_on_error = turned_on or (run.context.stops_on_error and "+e" not in run.arguments)
     for name, equals, value in (word.partition("=") for word in run.arguments if word):
         if equals or run.program == "unset":
             run.context.variables[name] = value
@@ -47,7 +50,11 @@ def _export(run: Invocation) -> Stream:
 
 
 def _exit(run: Invocation) -> Stream:
-    run.context.exited = run.context.certain
+    context = run.context
+    context.exited = context.certain
+    # `… || exit 1` was not reached in a call that ended with status 0.
+    ruled_out = context.command.exit_code == 0 and re.fullmatch(r"[1-9]\d*", str(next(iter(run.arguments), "")))
+    context.may_have_exited |= not context.certain and not ruled_out
     return Stream("", None)
 
 

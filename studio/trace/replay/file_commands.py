@@ -11,6 +11,11 @@ from studio.trace.replay.sed import substitute
 from studio.trace.replay.workspace import GONE
 
 _MOST_RUNS_IN_A_FILE = 20
+_MOST_APPENDS = 200
+"""Each version of a file is kept, so one that grows line by line would take the square of its size."""
+_SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag")
+_SEARCH_OPTIONS = ("-e", "--regexp", "-A", "-B", "-C", "-m", "-g", "--glob", "-t", "--type", "--include", "--exclude")
+_QUOTED_FILE = re.compile(r"(?m)^([\w./\\@-]{0,300}\.\w{1,10}):")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'"}
 
 
@@ -42,7 +47,7 @@ def _printf(run: Invocation) -> Stream:
 def _input(run: Invocation, files: list[Argument]) -> Stream:
     stream = Stream("") if files else run.stdin or Stream("")
     for file in files:
-        stream = stream.then(Stream.of(run.workspace.get(run.path(file))))
+        stream = stream.then(Stream.of(run.read(run.path(file))))
     return replace(stream, succeeded=None if run.complained() else True)
 
 
@@ -71,7 +76,17 @@ def _tail(run: Invocation) -> Stream:
 
 
 def _search(run: Invocation) -> Stream:
-    return cut_down(_input(run, [] if run.stdin else run.operands()[1:] or [None]), succeeded=None)
+    """A search through folders is a possible read of each file that it quotes."""
+    has_pattern = run.program in _SEARCHES and run.has("-e", "--regexp")
+    operands = run.operands(valued=_SEARCH_OPTIONS if run.program in _SEARCHES else ("-F", "-v"))
+    named = operands[0 if has_pattern else 1 :]
+    files = [each for each in named if (path := run.path(each)) is None or run.workspace.is_file(path)]
+    if run.stdin or (named and files == named):
+        return cut_down(_input(run, [] if run.stdin else files), succeeded=None)
+    for name in dict.fromkeys(_QUOTED_FILE.findall(run.context.command.output[:200_000])):
+        if (path := run.path(name)) and not run.context.in_script:
+            run.workspace.look(path, run.context.call, certain=False)
+    return cut_down(_input(run, files).then(Stream(foreign=True)), succeeded=None)
 
 
 def perhaps_shown(run: Invocation, files: list[Argument]) -> Stream:
@@ -99,7 +114,9 @@ def save(run: Invocation, path: str | None, stream: Stream, append: bool) -> Non
         return  # Whatever its name, a file that keeps a run's output is a log.
     if append:
         before = run.workspace.get(path)
-        stream = replace(Stream.of(before), text=before.known if before.exists else "").then(stream)
+        run.workspace.appends[path] += 1
+        so_far = None if run.workspace.appends[path] > _MOST_APPENDS else before.known if before.exists else ""
+        stream = replace(Stream.of(before), text=so_far).then(stream)
     runs = tuple(dict.fromkeys(stream.executions))[-_MOST_RUNS_IN_A_FILE:]
     run.write(path, Version(stream.text, assumed=stream.assumed, output_of=runs))
 
@@ -141,24 +158,37 @@ def _stream_editor(run: Invocation) -> Stream:
     return Stream("", None if run.complained() else True)
 
 
+def _other_files(run: Invocation, folders: list[str]) -> None:
+    """A folder may hold files that the log never names."""
+    run.may_change(folders, layout_only=True)
+
+
 def _copy(run: Invocation) -> Stream:
     *sources, target = [run.path(operand) for operand in run.operands()] or [None]
-    if target is None or None in sources or run.has("-t", "--target-directory"):
+    if target is None or run.has("-t", "--target-directory") or (None in sources and run.program == "mv"):
         return run.not_understood()
+    if None in sources:
+        run.may_change([target])
+        return Stream("", None)
     certain = not run.complained() and not run.has("-n", "-u")
     last = str(run.operands()[-1])
     for source in map(str, sources):
         name = posixpath.basename(source)
-        no_extension = "." not in name[1:] and source not in run.workspace.timeline.history
+        no_extension = not run.workspace.is_file(source)
         if no_extension and run.workspace.is_watched(target):
             # It is a file after all, though `cp check.py backup` had to be read as a copy into a directory.
             kept = f"{source}/{posixpath.basename(target)}"
             moves = {kept if kept in run.workspace.timeline.history else source: target}
         elif no_extension:
-            moves = {path: target + path[len(source) :] for path in run.workspace.below(source)}
+            into = last.endswith("/") or len(sources) > 1 or target in run.workspace.files_in
+            whole = str(run.operands()[0]).endswith(".")
+            folder = f"{target}/{name}" if into and not whole else target
+            moves = {path: folder + path[len(source) :] for path in run.workspace.below(source)}
+            _other_files(run, [folder, source] if run.program == "mv" else [folder])
         else:
-            into = len(sources) > 1 or last.endswith(("/", ".")) or "." not in posixpath.basename(target)
-            moves = {source: f"{target}/{name}" if into and target not in run.workspace.timeline.history else target}
+            into = len(sources) > 1 or last.endswith(("/", ".")) or not run.workspace.is_file(target)
+            is_folder = into and (target in run.workspace.files_in or not run.workspace.is_known(target))
+            moves = {source: f"{target}/{name}" if is_folder else target}
         for old, new in moves.items():
             run.write(new, run.workspace.get(old), certain)
             if run.program == "mv" and old != new:
@@ -167,12 +197,16 @@ def _copy(run: Invocation) -> Stream:
 
 
 def _remove(run: Invocation) -> Stream:
+    workspace, certain = run.workspace, not run.complained()
     for path in map(run.path, run.operands()):
-        inside = run.workspace.below(path) if path and run.has("-r", "-R", "--recursive") else []
-        for each in [path, *inside]:
-            if each == path or run.workspace.get(each).text is not None:
-                run.write(each, GONE, certain=not run.complained())
-    return Stream("", None if run.complained() else True)
+        if path and run.has("-r", "-R", "--recursive") and not workspace.is_file(path):
+            _other_files(run, [path])
+            files: list[Argument] = [file for file in workspace.below(path) if workspace.get(file).exists]
+        else:
+            files = [] if path and not workspace.get(path).exists else [path]
+        for file in files:
+            run.write(file, GONE, certain)
+    return Stream("", certain or None)
 
 
 def apply_diff(run: Invocation, diff: str | None, failed: bool) -> Stream:
@@ -203,7 +237,7 @@ HANDLERS: dict[str, Handler] = {
     "tee": _tee,
     "diff": lambda run: perhaps_shown(run, run.operands(valued=("-U", "--label"))),
     **dict.fromkeys(["head", "nl", "less", "more", "bat", "tac", "sort", "uniq", "cut", "tr", "column"], _excerpt),
-    **dict.fromkeys(["grep", "egrep", "fgrep", "rg", "ag", "jq"], _search),
+    **dict.fromkeys([*_SEARCHES, "jq"], _search),
     **dict.fromkeys(["awk", "gawk"], _awk),
     **dict.fromkeys(["sed", "gsed", "perl"], _stream_editor),
     **dict.fromkeys(["cp", "mv"], _copy),

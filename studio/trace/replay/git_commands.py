@@ -1,7 +1,7 @@
 """What a recorded `git` command did to the working files."""
 
-import posixpath
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from studio.trace.replay.file_commands import HANDLERS, apply_diff
@@ -9,56 +9,78 @@ from studio.trace.replay.invocation import Invocation, Stream
 from studio.trace.replay.model import Version
 from studio.trace.replay.paths import resolve
 
-_LEAVE_FILES_ALONE = {
-    *("add", "blame", "branch", "cat-file", "check-ignore", "clean", "config", "describe", "diff", "diff-index"),
-    *("fetch", "grep", "hash-object", "help", "init", "log", "ls-files", "ls-tree", "push", "reflog", "remote"),
-    *("rev-list", "rev-parse", "shortlog", "show", "status", "tag", "version"),
+_CHANGE_FILES = {
+    *("am", "apply", "bisect", "checkout", "cherry-pick", "filter-branch", "filter-repo", "merge", "mv", "pull"),
+    *("read-tree", "rebase", "reset", "restore", "revert", "rm", "stash", "switch", ""),
 }
+_NOTHING_TO_BRING = re.compile(r"(?m)^(?:Already up.to.date|Current branch \S+ is up to date|Already on ')")
 _DISPLAY_TEXT = {"blame", "cat-file", "grep", "log"}
 _TAKE_A_MESSAGE = ("-m", "-am", "-qm", "-qam", "--message", "-F")
 
 
 def _committed(run: Invocation, path: str) -> Version:
-    return run.workspace.committed.get(path) or run.workspace.timeline.version(path, 0)
+    timeline = run.workspace.timeline
+    first = next(iter(timeline.changes_by_path.get(path, ())), None)
+    at_start = timeline.version(path, 0)
+    # Without a starter, a file is taken to have been committed as the session found it.
+    found = replace(first.before, assumed=True) if first and at_start.text is None else at_start
+    return run.workspace.committed.get(path) or found
 
 
 def _staged(run: Invocation, path: str) -> Version:
     return run.workspace.staged.get(path) or _committed(run, path)
 
 
-def _files(run: Invocation, path: str) -> list[str]:
-    return [path] if _is_file(path) else run.workspace.below(path)
+def _among(run: Invocation, path: str, changed: Collection[str]) -> list[str]:
+    """The file at a path, or those of `changed` in the folder there."""
+    return [path] if run.workspace.is_file(path) else run.workspace.below(path, changed)
 
 
-def _is_file(path: str) -> bool:
-    return "." in posixpath.basename(path)[1:]
+def _is_tracked(run: Invocation, path: str) -> bool | None:
+    """`None` for a file that the session wrote whole, where nothing says if it was there before."""
+    kept, timeline = _staged(run, path), run.workspace.timeline
+    if kept.text is not None or not kept.exists or path in run.workspace.staged or path in run.workspace.committed:
+        return kept.exists
+    first = next(iter(timeline.changes_by_path.get(path, ())), None)
+    if timeline.template or timeline.starters:
+        return False
+    return True if first is None or (first.edit and first.edit.replacements) else None
 
 
 def _tracked(run: Invocation, path: str) -> list[str]:
-    """The files that a path names, less those that the session made and never staged."""
-    return [file for file in _files(run, path) if file == path or _staged(run, file).text is not None]
+    """The changed files that a path names, less those that the session made and never staged."""
+    workspace = run.workspace
+    doubted = [file for name in workspace.names if workspace.get(file := f"{path}/{name}").doubt]
+    files = dict.fromkeys([*_among(run, path, workspace.uncommitted), *doubted])
+    return [file for file in files if file == path or _is_tracked(run, file) is not False]
 
 
-def _named_files(run: Invocation, root: str) -> list[str]:
+def _places(run: Invocation, root: str) -> list[str]:
     """What an `add`, `commit` or `reset` is given. A path that we cannot know may be the whole tree."""
-    places = [run.path(operand) or root for operand in run.operands(valued=_TAKE_A_MESSAGE) if operand != "HEAD"]
-    return [file for place in places for file in _files(run, place)]
+    return [run.path(operand) or root for operand in run.operands(valued=_TAKE_A_MESSAGE) if operand != "HEAD"]
 
 
 def _record(run: Invocation, root: str) -> Stream:
     workspace = run.workspace
-    everything = run.has("-a", "-A", "-u", "--all")
-    for file in _named_files(run, root) or (workspace.below(root) if everything else []):
+    places = _places(run, root) or [root] * run.has("-a", "-A", "-u", "--all")
+    for file in (file for place in places for file in _among(run, place, workspace.unstaged)):
         workspace.staged[file] = workspace.get(file)
+        workspace.unstaged.pop(file, None)
     if run.program == "commit":
+        for file in (file for file in workspace.staged if file not in workspace.unstaged):
+            workspace.uncommitted.pop(file, None)
         workspace.committed |= workspace.staged
         workspace.staged.clear()
-    return Stream(None, None if _failed(run) else True)
+    refused = run.program == "commit" and (run.context.command.exit_code or "to commit" in run.context.command.output)
+    made = re.search(r"(?m)^\[.{1,200} [0-9a-f]{7,40}\] ", run.context.command.output) if refused else None
+    return Stream(None, True if made or not (refused or _failed(run)) else None)
 
 
 def _unstage(run: Invocation, root: str) -> Stream:
-    for file in _named_files(run, root) or list(run.workspace.staged):
-        run.workspace.staged.pop(file, None)
+    workspace = run.workspace
+    for file in [file for place in _places(run, root) or [root] for file in _among(run, place, workspace.staged)]:
+        workspace.staged.pop(file, None)
+        workspace.unstaged[file] = None
     return Stream()
 
 
@@ -73,23 +95,50 @@ def _restore(run: Invocation, paths: list[str], from_index: bool = False) -> Str
     for path in paths:
         if not from_index:
             run.workspace.staged.pop(path, None)
+        certain = not _failed(run) and _is_tracked(run, path) is not None
         if run.workspace.get(path) != (kept := _staged(run, path)):
-            run.write(path, kept, certain=not _failed(run))
+            run.write(path, kept, certain)
+        if certain and run.context.certain and path not in run.workspace.staged:
+            run.workspace.uncommitted.pop(path, None)
     return Stream(None, None if _failed(run) else True)
 
 
+def _is_path(run: Invocation, path: str) -> bool:
+    """And not a branch, such as `fix/rounding` or `v1.2`."""
+    workspace = run.workspace
+    is_known = workspace.is_known(path) or path in workspace.files_in or path == run.context.cwd
+    return is_known or bool(re.search(r"[^/.]\.[A-Za-z]\w{0,9}$|\*", path))
+
+
+def _bring_in(run: Invocation, root: str) -> Stream:
+    """Another commit's files take the place of these."""
+    is_alone = len(re.findall(r"\bgit (?:pull|merge|rebase|checkout|switch)\b", run.context.command.text)) == 1
+    if not (is_alone and _NOTHING_TO_BRING.search(run.context.command.output)):
+        run.may_change(None if run.workspace.timeline.root.startswith(root) else [root])
+    return Stream(None, None if _failed(run) or "CONFLICT" in run.context.command.output else True)
+
+
 def _checkout(run: Invocation, root: str) -> Stream:
-    if run.has("-b", "-B"):
-        return Stream()
+    if run.has("-b", "-B", "-c", "-C"):
+        return Stream() if run.operands()[1:] in ([], ["HEAD"]) else _bring_in(run, root)
     if run.has("--staged") and not run.has("--worktree"):
         return _unstage(run, root)
     from_head = any(word in run.arguments for word in ("HEAD", "--source=HEAD", "--staged"))
     operands = [operand for operand in run.operands() if operand != "HEAD"]
     paths = [run.path(operand) for operand in operands]
-    revision = any(re.search(r"[~^@]|^[\w-]+$", operand or "@") for operand in operands)
-    other_source = run.has("--source", "-s") and not {"HEAD", "--source=HEAD"} & set(run.arguments)
-    if revision or other_source or None in paths or run.has("-p"):
-        return run.not_understood()
+    dashes = run.arguments.index("--") if "--" in run.arguments else None
+    other_source = run.has("--source", "-s", "--ours", "--theirs") and not from_head
+    if run.program == "restore":
+        revision = False
+    elif dashes is None:
+        revision = not operands or not (paths[0] and _is_path(run, paths[0]))
+    else:
+        revision = bool(set(run.arguments[:dashes]) & set(operands))
+    if None in paths[revision:] or run.program == "switch" or (revision and len(paths) < 2):
+        return _bring_in(run, root)
+    if revision or other_source or run.has("-p"):
+        run.may_change(filter(None, paths[revision:]))
+        return Stream(None, None if _failed(run) else True)
     return _restore(run, [file for path in paths for file in _tracked(run, str(path))], from_index=not from_head)
 
 
@@ -108,6 +157,17 @@ def _stash(run: Invocation, root: str) -> Stream:
     paths = [file for place in places for file in _tracked(run, place or root)]
     workspace.stashes.append({path: workspace.get(path) for path in paths})
     return _restore(run, paths)
+
+
+def _clean(run: Invocation) -> Stream:
+    """It removes the files that git does not track, and names each."""
+    removed = re.findall(r"(?m)^Removing (\S.*)$", run.context.command.output)
+    if run.has("-q", "--quiet") or run.context.command.truncated:
+        folder = run.context.cwd or run.workspace.timeline.root
+        run.may_change(
+            [file for file in run.workspace.below(folder, run.workspace.unstaged) if not _is_tracked(run, file)]
+        )
+    return HANDLERS["rm"](replace(run, arguments=["-r", *removed]))
 
 
 def _show(run: Invocation) -> Stream:
@@ -129,17 +189,22 @@ def _subcommand(run: Invocation) -> Invocation:
 def git(whole: Invocation) -> Stream:
     run = _subcommand(whole)
     workspace, name = run.workspace, run.program
-    root = min(workspace.timeline.root, run.context.cwd or workspace.timeline.root, key=len)
+    start, cwd = workspace.timeline.root, run.context.cwd or workspace.timeline.root
+    root = start if f"{cwd}/".startswith(f"{start}/") else cwd
+    if workspace.timeline.template and f"{cwd}/".startswith(f"{workspace.timeline.project}/"):
+        root = min(root, workspace.timeline.project, key=len)
     if name in ("add", "commit"):
         return _record(run, root)
     if name == "show":
         return _show(run)
     if name == "reset" and not run.has("--hard"):
         return _unstage(run, root)
-    if name in _LEAVE_FILES_ALONE or run.has("--check", "--cached") or (name == "switch" and run.has("-c")):
+    if name == "clean" and not run.has("-n", "--dry-run", "-X"):
+        return _clean(run)
+    if name not in _CHANGE_FILES or run.has("--check", "--cached", "--help", "--dry-run"):
         may_fail = _failed(run) or run.has("--quiet", "--exit-code", "--no-index")
         return Stream(None, None if may_fail else True, foreign=name in _DISPLAY_TEXT)
-    if name in ("checkout", "restore"):
+    if name in ("checkout", "restore", "switch"):
         return _checkout(run, root)
     if name == "reset" and run.operands() in ([], ["HEAD"]):
         return _restore(run, _tracked(run, root))
@@ -148,4 +213,4 @@ def git(whole: Invocation) -> Stream:
     if name == "apply":
         diff = run.stdin.text if run.stdin else workspace.get(run.path(next(iter(run.operands()), None))).known
         return apply_diff(run, diff, _failed(run))
-    return HANDLERS[name](run) if name in ("mv", "rm") else run.not_understood()
+    return HANDLERS[name](run) if name in ("mv", "rm") else _bring_in(run, root)

@@ -3,13 +3,14 @@
 import posixpath
 import re
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
+from studio.base.globs import matches
 from studio.trace.replay import programs
+from studio.trace.replay.clues import Clues
 from studio.trace.replay.file_commands import cut_down, save
 from studio.trace.replay.invocation import Argument, Context, Invocation, Stream
-from studio.trace.replay.model import Execution
-from studio.trace.replay.paths import ARBITRARY, HOME, resolve, without_redactions
+from studio.trace.replay.model import Doubt, Execution
+from studio.trace.replay.paths import ARBITRARY, HOME, UNKNOWN_ROOT, resolve, without_redactions
 from studio.trace.shell import parse_command
 from studio.trace.shell.syntax import (
     EXIT_STATUS,
@@ -28,6 +29,7 @@ from studio.trace.shell.syntax import (
 _MOST_NESTED_SHELLS = 4
 _MOST_STEPS = 2_000
 _MOST_ARGUMENTS = 1_000
+_MOST_GLOBBED = 300
 _LONGEST_VALUE = 1_000_000
 _PRESET = {"HOME": HOME, "USERPROFILE": HOME, "RANDOM": ARBITRARY, "$": ARBITRARY}
 _PRESET |= dict.fromkeys(["TMPDIR", "TEMP", "TMP"], "/tmp")
@@ -46,24 +48,29 @@ class Interpreter:
         """Output that reaches the screen by way of standard error or a variable."""
         self.latest: tuple[Execution, ...] = ()
         """The executions that `$?` speaks of."""
+        self.clues: Clues
 
     def run(self, context: Context) -> Stream:
-        whole = self._invocation(context)
-        if not context.command.text.strip():
-            context.workspace.doubt("a command that is not shown", context.call.span, may_run=True)
+        whole, command = self._invocation(context), context.command
+        if not command.text.strip():
+            call = context.call
+            context.workspace.doubt(Doubt("a command that is not shown", call.span, 0, may_run=True, call=call))
             execution = whole.start(irregular="is not shown")
-            execution.exit_code = context.command.exit_code
+            execution.exit_code = command.exit_code
             return Stream(executions=(execution,))
+        context.ends_well = command.exit_code == 0 and command.outcome == "finished"
         try:
-            stream = self._nested(whole, context.command.text, context.command.dialect == "powershell", own=True)
+            stream = self._nested(whole, command.text, command.dialect == "powershell", own=True)
             latest = self.latest
             for trap in list(context.at_exit):
                 stream = stream.then(self._nested(trap, trap.arguments[0] or "", powershell=False))
             self.latest = latest
         except (_TooLong, RecursionError):
-            stream = whole.not_understood()
-        for execution in self.latest:
-            execution.exit_code, execution.status_shown = context.command.exit_code, True
+            stream = whole.not_parsed()
+        for execution in self.latest if not context.may_have_exited else ():
+            # A link of `a && b` that may have been skipped does not own the status.
+            if execution.certain or not execution.runner:
+                execution.exit_code, execution.status_shown = command.exit_code, True
         return self.aside.then(stream)
 
     def _invocation(self, context: Context, stdin: Stream | None = None) -> Invocation:
@@ -72,29 +79,39 @@ class Interpreter:
     def _nested(self, run: Invocation, text: str, powershell: bool, own: bool = False) -> Stream:
         script = parse_command(without_redactions(text), powershell)
         if script is None or run.context.depth > _MOST_NESTED_SHELLS:
-            return run.not_understood()
-        inner = replace(run.context, variables=dict(run.environment), depth=run.context.depth + 1)
-        return self._script(script, run.context if own else inner, whole=own)
+            return run.not_parsed()
+        if own:
+            self.clues = Clues(script, run.context.command, run.workspace.test_commands)
+            return self._script(script, run.context)
+        inner = replace(_subshell(run.context), variables=dict(run.environment), stops_on_error=run.has("-e"))
+        return self._script(script, inner)
 
-    def _script(self, script: Script, context: Context, stdin: Stream | None = None, whole: bool = False) -> Stream:
-        stream, certain = Stream(""), context.certain
-        # With exit status 0, every link of a closing `&&` chain ran.
-        chain_start = max((index for index, link in enumerate(script) if link.after == ";"), default=0)
-        vouched = whole and context.command.exit_code == 0 and context.command.outcome == "finished"
-        vouched = vouched and all(link.after != "||" for link in script[chain_start:])
+    def _script(self, script: Script, context: Context, stdin: Stream | None = None) -> Stream:
+        stream, certain, ends_well = Stream(""), context.certain, context.ends_well
+        shown, succeeded = self.clues.about(script, ends_well)
+        last_shown = max((index for index, ran in enumerate(shown) if ran), default=-1)
         for index, pipeline in enumerate(script):
             before = stream.succeeded
             if pipeline.after != ";":
                 self._mark_status_shown()
-                before = True if vouched and index > chain_start else before
+                if shown[index] is not None and pipeline.after == "&&":
+                    before = stream.succeeded = shown[index]
             if context.exited or (pipeline.after, before) in (("&&", False), ("||", True)):
                 continue
+            context.may_have_exited &= index > last_shown
             perhaps = pipeline.after != ";" and before is None
-            context.certain = certain and not perhaps
+            context.certain = bool(shown[index]) or (certain and not perhaps and not context.may_have_exited)
+            stops = context.stops_on_error and _ends_a_list(script, index)
+            context.ends_well = succeeded[index] or (stops and ends_well and not perhaps)
             stream = stream.then(self._pipeline(pipeline, context, stdin))
+            if context.ends_well:
+                stream.succeeded = True
+            elif stops and not ends_well and not stream.succeeded:
+                context.may_have_exited = True
+                context.exited = stream.succeeded is False and context.certain and index >= last_shown
             if perhaps and stream.succeeded is not (pipeline.after == "||"):
                 stream.succeeded = None
-        context.certain = certain
+        context.certain, context.ends_well = certain, ends_well
         return stream
 
     def _mark_status_shown(self) -> None:
@@ -103,9 +120,15 @@ class Interpreter:
 
     def _pipeline(self, pipeline: Pipeline, context: Context, stdin: Stream | None) -> Stream:
         stream = Stream("")
+        ends_well = context.ends_well and not pipeline.negated
+        launches, feeder = context.workspace.timeline.launches, None
         for stage in pipeline.stages:
+            first_new = len(launches)
             alone = len(pipeline.stages) == 1
+            context.ends_well = ends_well and stage is pipeline.stages[-1]
             stream = self._stage(stage, context if alone else _subshell(context), stdin)
+            if own := [launch for launch in launches[first_new:] if launch.started_by is context.launch]:
+                own[-1].fed_by, feeder = feeder or own[-1].fed_by, own[-1]
             lost = tuple(
                 execution for execution in (stdin.executions if stdin else ()) if execution not in stream.executions
             )
@@ -113,6 +136,7 @@ class Interpreter:
                 execution.partial = True
             self.aside = self.aside.then(Stream("", executions=tuple(each for each in lost if not each.silenced)))
             stdin = stream
+        context.ends_well = ends_well
         if pipeline.negated:
             self._mark_status_shown()
             self.latest = ()
@@ -128,7 +152,8 @@ class Interpreter:
                 text = self._value(redirect.target, context)
                 stdin = Stream(text, literals=(text or _known_parts(redirect.target),))
             elif redirect.kind == "in":
-                stdin = Stream.of(context.workspace.get(resolve(context.cwd, self._value(redirect.target, context))))
+                path = resolve(context.cwd, self._value(redirect.target, context))
+                stdin = Stream.of(self._invocation(context).read(path))
         cwd = context.cwd
         if isinstance(stage, Simple):
             stream = self._simple(stage, context, stdin)
@@ -143,8 +168,9 @@ class Interpreter:
         if block.kind == "subshell":
             return self._script(block.script, inner, stdin)
         self._mark_status_shown()
-        inner.certain = False
+        inner.certain = inner.ends_well = False
         stream = self._script(block.script, inner, stdin)
+        context.may_have_exited |= inner.may_have_exited and not context.stops_on_error
         context.cwd = context.cwd if inner.cwd == context.cwd else None
         changed = {name for name, value in inner.variables.items() if context.variables.get(name) != value}
         context.variables.update(dict.fromkeys(changed))
@@ -152,9 +178,11 @@ class Interpreter:
         return replace(stream, text=None, succeeded=None)
 
     def _loop(self, loop: Loop, context: Context) -> Stream:
-        stream = Stream("")
-        for value in self._arguments(loop.values, context):
+        stream, ends_well = Stream(""), context.ends_well
+        values = self._arguments(loop.values, context)
+        for index, value in enumerate(values, 1):
             context.variables[loop.variable] = value
+            context.ends_well = ends_well and (index == len(values) or context.stops_on_error)
             stream = stream.then(self._script(loop.script, context))
         return stream
 
@@ -166,7 +194,11 @@ class Interpreter:
         run = replace(self._invocation(context, stdin), environment=context.variables | assigned)
         first_new, steps = len(context.workspace.timeline.executions), self.steps
         stream = programs.launch(run, words)
-        if words and programs.program_name(words[0] or "") not in programs.SHELLS:
+        if stream.succeeded is None and any(execution.runner for execution in stream.executions):
+            stream.succeeded = self.clues.tests_succeeded(simple)
+        if not words and not assigned:
+            self.latest = ()
+        elif words and programs.program_name(words[0] or "") not in programs.SHELLS:
             # Where the program ran a command line of its own, its exit status is not that command's.
             self.latest = tuple(context.workspace.timeline.executions[first_new:][-1:]) if self.steps == steps else ()
         if None in words and not stream.executions:
@@ -194,6 +226,7 @@ class Interpreter:
                 traceable &= ARBITRARY not in (path or "")
         for execution in stream.executions:
             execution.partial |= out_gone or err_gone
+            execution.saved |= out_gone
             execution.silenced |= out_gone and err_gone and traceable
         if out_gone:
             self.aside = self.aside.then(Stream("", executions=() if err_gone else stream.executions))
@@ -210,7 +243,7 @@ class Interpreter:
                 builtin = context.cwd if piece.name == "PWD" else _PRESET.get(piece.name)
                 pieces.append(context.variables.get(piece.name, builtin))
             else:
-                stream = self._script(piece.script, _subshell(context))
+                stream = self._script(piece.script, replace(_subshell(context), ends_well=False))
                 self.aside = self.aside.then(cut_down(stream))
                 pieces.append(stream.text and stream.text.rstrip("\n"))
         value = None if None in pieces else "".join(map(str, pieces))
@@ -222,7 +255,7 @@ class Interpreter:
             value = self._value(word, context)
             bare = "".join(piece.text for piece in word if isinstance(piece, Chars) and not piece.quoted)
             if value is not None and re.search(r"\{.*,", bare[:500]):
-                arguments.append(None)
+                arguments += _alternatives(value)
             elif value is not None and re.search(r"[*?]", bare):
                 arguments += _matching_files(value, context)
             else:
@@ -230,6 +263,20 @@ class Interpreter:
             if len(arguments) > _MOST_ARGUMENTS:
                 raise _TooLong
         return arguments
+
+
+def _ends_a_list(script: Script, index: int) -> bool:
+    """`set -e` overlooks a failure that `&&`, `||` or `if` tests."""
+    following = script[index + 1] if index + 1 < len(script) else None
+    stage = following.stages[0] if following else None
+    is_condition = isinstance(stage, Block) and stage.kind == "conditional"
+    return (following is None or following.after == ";") and not is_condition and not script[index].negated
+
+
+def _alternatives(word: str) -> list[Argument]:
+    """`a/{b,c}` is `a/b a/c`."""
+    found = re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", word)
+    return [f"{found[1]}{each}{found[3]}" for each in found[2].split(",")] if found else [None]
 
 
 def _subshell(context: Context) -> Context:
@@ -241,10 +288,14 @@ def _known_parts(word: Word) -> str:
 
 
 def _matching_files(pattern: str, context: Context) -> list[Argument]:
-    """A glob, over the files that the replay knows of."""
-    path = resolve(context.cwd, pattern)
+    """A glob, over the files that the replay knows of. Where it may not know them all, the glob stays as well."""
+    path, workspace = resolve(context.cwd, pattern), context.workspace
     if path is None or pattern.count("*") > 4:
         return [None]
-    folder = context.cwd if "*" in posixpath.dirname(path) and context.cwd else posixpath.dirname(path)
-    files = [file for file in context.workspace.below(folder) if fnmatchcase(file, path)]
-    return [*(file for file in files if context.workspace.get(file).exists)] or [pattern]
+    folder = posixpath.dirname(re.split(r"[*?]", path.removeprefix(UNKNOWN_ROOT))[0])
+    folder = UNKNOWN_ROOT + folder.rstrip("/") if path.startswith(UNKNOWN_ROOT) else folder
+    if len(workspace.files_in.get(folder, ())) > _MOST_GLOBBED:
+        return [pattern]
+    files = [file for file in workspace.below(folder) if matches(file, [path]) and workspace.get(file).exists]
+    knows_all = files and (workspace.names or workspace.timeline.template)
+    return [*files] if knows_all else [*files, pattern]

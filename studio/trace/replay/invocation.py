@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Container
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable
+from dataclasses import dataclass, field, replace
 
 from studio.base import limits
 from studio.base.text import clip, one_line
 from studio.model.session import Call, Command
-from studio.trace.replay.model import Execution, Version
+from studio.trace.events import Kind
+from studio.trace.replay.model import Doubt, Execution, Launch, Version
 from studio.trace.replay.paths import resolve
 from studio.trace.replay.workspace import Workspace
 
@@ -16,6 +17,7 @@ Argument = str | None
 """`None` for one whose value we cannot know."""
 
 NOT_UNDERSTOOD = "has an effect that is not understood"
+GLOB = re.compile(r"\*+")
 
 
 @dataclass(slots=True)
@@ -61,8 +63,17 @@ class Context:
     at_exit: list["Invocation"] = field(default_factory=list)
     """The `trap` commands that wait for the shell to end."""
     certain: bool = True
+    ends_well: bool = False
+    """The script or pipeline at hand is known to have succeeded."""
+    stops_on_error: bool = False
+    """As after `set -e`."""
     exited: bool = False
+    may_have_exited: bool = False
     depth: int = 0
+    launch: Launch | None = None
+    """The program at hand."""
+    in_script: bool = False
+    """The commands come from a file or from code, and were not typed in the call."""
 
 
 @dataclass(slots=True)
@@ -111,12 +122,45 @@ class Invocation:
 
     def write(self, path: str | None, version: Version, certain: bool = True) -> None:
         if path is None:
-            self.not_understood()
+            self.may_change(None)
+        elif GLOB.search(path):
+            self.may_change([path])
         elif not path.startswith("/dev/"):
             self.workspace.write(path, version, self.context.call, "shell", certain and self.context.certain)
 
-    def described(self) -> str:
-        return f"the command `{clip(one_line(self.context.command.text), 80)}`, whose effect is not understood"
+    def read(self, path: str | None) -> Version:
+        if path is None or GLOB.search(path):
+            self.may_read(None if path is None else [path])
+        elif not path.startswith("/dev/") and not self.context.in_script:
+            missing = f"{posixpath.basename(path)}: No such file" in self.context.command.output
+            if not missing and path not in self.workspace.files_in:
+                self.workspace.look(path, self.context.call, self.context.certain)
+        return self.workspace.get(path)
+
+    def _doubt(self, places: Iterable[str] | None) -> Doubt:
+        """A glob stands for its folder and its ending."""
+        call, named = self.context.call, None if places is None else list(places)
+        what = f"the command `{clip(one_line(self.context.command.text[:400]), 80)}`, whose effect is not understood"
+        doubt = Doubt(what, call.span, 0, by_program=True, call=call)
+        if named is None:
+            return doubt
+        folders = (posixpath.dirname(GLOB.split(place)[0]) if GLOB.search(place) else place for place in named)
+        endings = [GLOB.split(place)[-1] if GLOB.search(place) else "" for place in named]
+        return replace(doubt, places=tuple(folders), suffixes=tuple(endings) if all(endings) else ())
+
+    def may_change(
+        self, places: Iterable[str] | None, suffixes: tuple[str, ...] = (), layout_only: bool = False
+    ) -> None:
+        doubt = self._doubt(places)
+        self.workspace.doubt(replace(doubt, suffixes=suffixes or doubt.suffixes), layout_only)
+
+    def may_change_at_least(self, places: Iterable[str]) -> None:
+        self.workspace.doubt(replace(self._doubt(places), may_stray=True))
+
+    def may_read(self, places: Iterable[str] | None) -> None:
+        if not self.context.in_script:
+            doubt = self._doubt(["/"] if places is None else places)
+            self.workspace.doubt(replace(doubt, may_edit=False, also_hides=frozenset({"read"})))
 
     def start(self, script: Argument = None, irregular: str | None = None) -> Execution:
         name = posixpath.basename(script.replace("\\", "/")) if script else None
@@ -129,15 +173,27 @@ class Invocation:
             name,
             context.certain,
             irregular,
+            launch=context.launch,
         )
         self.workspace.timeline.executions.append(execution)
         return execution
 
+    def runs_other_code(self) -> Stream:
+        """For a program that could run the check or the tests, and print their output."""
+        return Stream(None, None, (self.start(irregular=NOT_UNDERSTOOD),))
+
     def not_understood(self) -> Stream:
-        """For a command that could have run or changed anything."""
-        execution = self.start(irregular=NOT_UNDERSTOOD)
-        self.workspace.doubt(self.described(), self.context.call.span)
-        return Stream(None, None, (execution,))
+        """For a program that could have run or changed anything."""
+        stream = self.runs_other_code()
+        self.may_change(None)
+        return stream
+
+    def not_parsed(self) -> Stream:
+        """For a command line that cannot be taken apart, so that not even its programs are known."""
+        stream = self.runs_other_code()
+        hidden: frozenset[Kind] = frozenset(() if self.context.in_script else ("command", "read"))
+        self.workspace.doubt(replace(self._doubt(None), also_hides=hidden))
+        return stream
 
 
 Handler = Callable[[Invocation], Stream]

@@ -2,24 +2,37 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from operator import attrgetter, itemgetter
 from typing import Literal
 
 from studio.model.session import Call, FileEdit, Span
+from studio.trace.events import Kind, Words
+from studio.trace.replay.paths import folders_above
 
 Means = Literal["tool", "shell", "outside"]
-"""`outside`: a call showed the file differing from what the capture had left."""
+"""`outside`: a call showed the file differing from what the log had left."""
 
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
-    """Something whose effect the capture does not show, or that we do not understand."""
+    """Something whose effect the log does not show, or that we do not understand."""
 
     what: str
     span: Span
     moment: int
     may_run: bool = False
     may_edit: bool = True
+    also_hides: frozenset[Kind] = frozenset()
+    places: tuple[str, ...] | None = None
+    """The files and folders that it is about; `None` for any."""
+    suffixes: tuple[str, ...] = ()
+    """If given, it is only about files whose names end so."""
+    by_program: bool = False
+    """The log shows the program starting, and only its effect is unknown."""
+    may_stray: bool = False
+    """It is only presumed to keep to `places`, so a file that differs elsewhere is put down to it as well."""
+    call: Call | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +43,7 @@ class Version:
     """`None` when it is not known, or the file is gone."""
     exists: bool = True
     assumed: bool = False
-    """It rests on what the file was presumed to hold at the start, which the capture never showed."""
+    """It rests on what the file was presumed to hold at the start, which the log never showed."""
     doubt: Doubt | None = None
     """It holds unless this changed it."""
     output_of: tuple["Execution", ...] = ()
@@ -51,11 +64,38 @@ class Change:
     certain: bool = True
     edit: FileEdit | None = None
     """The edit or patch behind it, which may show what changed when the whole file is not known."""
+    suspected: bool = False
+    """Nothing shows a change: an unknown program was merely given the file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """A file was read."""
+
+    path: str
+    moment: int
+    call: Call
+    certain: bool = True
+
+
+@dataclass(slots=True, eq=False)
+class Launch:
+    """One program that a command line started."""
+
+    moment: int
+    call: Call
+    words: Words
+    certain: bool
+    started_by: "Launch | None" = None
+    """The wrapper or shell that started it."""
+    succeeded: bool | None = None
+    fed_by: "Launch | None" = None
+    """The stage before it in a pipe."""
 
 
 @dataclass(slots=True, eq=False)
 class Execution:
-    """One start of a program that could run a script."""
+    """One start of a program that could run a script or tests."""
 
     moment: int
     call: Call
@@ -75,10 +115,15 @@ class Execution:
     """All of its output was sent elsewhere."""
     status_shown: bool = False
     exit_code: int | None = None
+    runner: str | None = None
+    """The test runner that it is."""
+    launch: Launch | None = None
+    saved: bool = False
+    """Its standard output went to a file."""
 
 
 @dataclass(slots=True)
-class Screen:
+class CommandOutput:
     """The text of one tool result, and what may have put it there."""
 
     call: Call
@@ -97,31 +142,60 @@ class Screen:
 class Timeline:
     root: str
     starters: Mapping[str, str]
-    """What files of these names are presumed to have held before the session."""
+    """What files of these names are presumed to have held before the session, wherever they lie."""
     changes: list[Change] = field(default_factory=list)
     executions: list[Execution] = field(default_factory=list)
-    screens: list[Screen] = field(default_factory=list)
+    outputs: list[CommandOutput] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
-    """Those that are not confined to one file."""
+    """Those that are not confined to some files."""
     history: dict[str, list[tuple[int, Version]]] = field(default_factory=dict)
     edit_doubts: list[Doubt] = field(default_factory=list)
+    """Those of `doubts` that may have changed any file."""
+    local_doubts: list[Doubt] = field(default_factory=list)
+    """Those that are confined to some files or folders."""
+    launches: list[Launch] = field(default_factory=list)
+    looks: list[Look] = field(default_factory=list)
+    steps: list[int] = field(default_factory=list)
+    """The moments at which a message, a call or a program began."""
+    event_moments: list[int] = field(default_factory=list)
+    """One for each event of the session. The moment before each is free for the request that led to it."""
+    template: Mapping[str, str] = field(default_factory=dict)
+    """What the files at these paths are presumed to have held before the session."""
+    project: str = ""
+    """The folder that holds the student's project."""
+    project_guessed: bool = False
+    end: int = 0
+    """The last moment."""
+    surprises: list[str] = field(default_factory=list)
+    """Files that a call showed to differ from what was presumed, or from what the known edits had left."""
+    changes_by_path: dict[str, list[Change]] = field(default_factory=dict)
+    doubts_by_place: dict[str, list[Doubt]] = field(default_factory=dict)
+
+    def named_starter(self, path: str) -> str | None:
+        lowered = f"/{path}".lower()
+        return next((text for name, text in self.starters.items() if lowered.endswith(f"/{name.lower()}")), None)
 
     def starter_of(self, path: str) -> str | None:
-        named = (text for name, text in self.starters.items() if f"/{path}".lower().endswith(f"/{name}".lower()))
-        return next(named, None)
+        return self.template[path] if path in self.template else self.named_starter(path)
 
     def version(self, path: str, moment: int | None = None) -> Version:
         """The file as it stood at `moment`, or at the end."""
         states = self.history.get(path, [])
-        count = len(states) if moment is None else bisect_right(states, moment, key=lambda state: state[0])
+        count = len(states) if moment is None else bisect_right(states, moment, key=itemgetter(0))
         since, version = states[count - 1] if count else (0, Version(self.starter_of(path), assumed=True))
-        later = bisect_right(self.edit_doubts, since, key=lambda doubt: doubt.moment)
-        if version.doubt or later == len(self.edit_doubts):
+        if version.doubt:
             return version
-        doubt = self.edit_doubts[later]
-        if moment is not None and doubt.moment > moment:
-            return version
-        return Version(version.text, version.exists, version.assumed, doubt, version.output_of)
+        places = (path, *folders_above(path)) if self.doubts_by_place else ()
+        for doubts in (self.edit_doubts, *(self.doubts_by_place.get(place, ()) for place in places)):
+            later = bisect_right(doubts, since, key=attrgetter("moment"))
+            if later < len(doubts) and (moment is None or doubts[later].moment <= moment):
+                return replace(version, doubt=doubts[later])
+        return version
 
     def changes_to(self, *paths: str) -> list[Change]:
-        return [change for change in self.changes if change.path in paths]
+        found = [change for path in dict.fromkeys(paths) for change in self.changes_by_path.get(path, ())]
+        return sorted(found, key=attrgetter("moment"))
+
+    def step_of(self, moment: int) -> int:
+        """The moment at which the step that holds this one began."""
+        return self.steps[bisect_right(self.steps, moment) - 1]

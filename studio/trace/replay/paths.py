@@ -42,3 +42,14 @@ def resolve(directory: str | None, path: str | None) -> str | None:
             return None
         path = f"{directory}/{path}"
     return "/" + posixpath.normpath(path).lstrip("/")
+
+
+def folders_above(path: str) -> list[str]:
+    """Nearest first, without `/` itself."""
+    return [path[:index] for index in range(len(path) - 1, 0, -1) if path[index] == "/"]
+
+
+def named_directory(text: str | None) -> str | None:
+    """A directory as a log gives it; `None` if it is missing or was blanked out."""
+    path = resolve(None, text) if text else None
+    return None if path is None or path.lower().lstrip("/<[").startswith("redacted") else path

@@ -6,18 +6,19 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from itertools import takewhile
 
-from studio.trace.replay import builtin_commands, file_commands, python_commands
+from studio.trace.replay import builtin_commands, file_commands, other_programs, python_commands
+from studio.trace.replay.effects import effect_of
 from studio.trace.replay.git_commands import git
-from studio.trace.replay.invocation import NOT_UNDERSTOOD, Argument, Handler, Invocation, Stream
+from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
+from studio.trace.replay.model import Launch
+from studio.trace.replay.other_programs import by_table
 from studio.trace.replay.paths import ARBITRARY, resolve
+from studio.trace.runners import runner_of
+from studio.trace.spelling import forms
 
 _ALWAYS_SUCCEED = """: b2sum basename certutil chmod cksum clear deactivate df du eza file hexdump hostname id ls md5
     md5sum mkdir od printenv ps rmdir sha1sum sha256sum sha512sum shasum sleep stat sw_vers sync touch tree true
     uname wait wc whoami xxd zip"""
-_MAY_FAIL = "[ [[ cmp comm fd flake8 hash kill mypy pip pip3 pycodestyle pyflakes pylint pyright read test type whereis"
-_RUN_OTHER_CODE = """alias bun cargo deno docker ed eval ex go invoke-expression iex java just ln make nano node nox npm
-    npx nvim parallel pnpm pre-commit rsync ruby script ssh start-process tar tox unzip vi vim watch yarn"""
-_FORMATTERS = {"autopep8", "black", "isort", "ruff", "yapf", "dos2unix", "unix2dos"}
 # Each launcher, with those of its options that take a value.
 _LAUNCHERS = {
     **dict.fromkeys(["command", "builtin", "exec", "nohup", "stdbuf", "winpty", "xcrun", "call", "time"], ()),
@@ -27,7 +28,7 @@ _LAUNCHERS = {
     "nice": ("-n",),
     "sudo": ("-u",),
 }
-_PROJECT_RUNNERS = {
+_PROJECT_RUNNERS = [
     "uv",
     "poetry",
     "pipenv",
@@ -39,13 +40,17 @@ _PROJECT_RUNNERS = {
     "pixi",
     "pyenv",
     "coverage",
-}
+]
 _RUNNER_OPTIONS = ("--python", "-p", "--with", "-n", "--name", "--project", "--prefix", "--extra", "--group")
 _MOST_PIPED_ARGUMENTS = 1_000
 _WINDOWS_SHELLS = {"powershell", "pwsh", "cmd"}
-_NO_SUCH_PROGRAM = (": command not found", ": not found", "' is not recognized")
+_SETTINGS = re.compile(
+    r"(?i)(?:^|[/\\])(?:activate(?:\.\w+)?|\.(?:bash|zsh)rc|\.?\w*profile|\.?env(?:\.\w+)?|nvm\.sh)$"
+)
+"""Files that are read into a shell only to set its variables."""
 _COMMAND_FLAGS = ("-c", "-command", "/c", "//c")
 SHELLS = {"bash", "sh", "zsh", "dash", "ksh", *_WINDOWS_SHELLS}
+_STARTS_ANOTHER = {*_LAUNCHERS, *SHELLS, "xargs"}
 
 
 def program_name(word: str) -> str:
@@ -56,22 +61,40 @@ def launch(run: Invocation, words: list[Argument]) -> Stream:
     """Replays `words` as a command of their own."""
     if not words:
         return Stream(None if run.arguments else "")
+    context, workspace, outer = run.context, run.workspace, run.context.launch
+    started = Launch(workspace.next_step(), context.call, tuple(words), context.certain, outer)
+    if not context.in_script:
+        workspace.timeline.launches.append(started)
+    context.launch, first_new = started, len(workspace.timeline.executions)
+    try:
+        stream = _start(run, words)
+    finally:
+        context.launch = outer
+    started.succeeded = context.ends_well or stream.succeeded
+    for execution in workspace.timeline.executions[first_new:][-1:]:
+        if execution.launch is started and not execution.runner:
+            execution.runner = runner_of(started.words, workspace.test_commands)
+    return stream
+
+
+def _start(run: Invocation, words: list[Argument]) -> Stream:
     first = words[0]
+    inner = replace(run, program=program_name(first or ""), arguments=words[1:])
+    if inner.program not in _STARTS_ANOTHER and runner_of(tuple(words), run.workspace.test_commands):
+        return python_commands.run_tests(inner)
     if first is None:
         return run.not_understood()
-    inner = replace(run, program=program_name(first), arguments=words[1:])
     if inner.program.endswith(".py"):
         return python_commands.run_script(inner, first)
     is_local = re.search(r"[/\\]", first) and not re.search(r"(?i)(?:bin|scripts|shims|python\d*)[/\\][^/\\]+$", first)
-    if inner.program.endswith((".sh", ".ps1", ".bat")) or (is_local and not inner.program.startswith("py")):
-        return _shell_script(inner, first)
-    return dispatch(inner)
+    is_script = inner.program.endswith((".sh", ".ps1", ".bat")) or (is_local and not inner.program.startswith("py"))
+    return _shell_script(inner, first) if is_script and effect_of(forms(tuple(words))[0]) is None else dispatch(inner)
 
 
 def dispatch(run: Invocation) -> Stream:
     if python_commands.INTERPRETER.fullmatch(run.program):
         return python_commands.python(run)
-    return _HANDLERS.get(run.program, _unknown_program)(run)
+    return _HANDLERS.get(run.program, by_table)(run)
 
 
 def _after_options(run: Invocation, arguments: list[Argument], valued: tuple[str, ...]) -> Stream:
@@ -109,32 +132,35 @@ def _path_of(run: Invocation) -> Stream:
 def _project_runner(run: Invocation) -> Stream:
     verb = next((word for word in ("run", "exec") if word in run.arguments), None)
     rest = [word for index, word in enumerate(run.arguments) if not verb or index != run.arguments.index(verb)]
-    return _after_options(run, rest, _RUNNER_OPTIONS) if verb else Stream(None, None)
+    return _after_options(run, rest, _RUNNER_OPTIONS) if verb else by_table(run)
 
 
 def _shell_script(run: Invocation, file: Argument) -> Stream:
-    if file and re.search(r"(?i)[/\\]activate(?:\.\w+)?$|[/\\]\.(?:bash|zsh)rc$", file):
+    if file and _SETTINGS.search(file):
         return Stream("")
     text = run.workspace.get(run.path(file)).known
     if text is None:
         return run.not_understood()
-    return run.interpret(replace(run, environment=run.environment | {"0": file}), text, str(file).endswith(".ps1"))
+    inside = replace(run, context=replace(run.context, in_script=True), environment=run.environment | {"0": file})
+    return run.interpret(inside, text, str(file).endswith(".ps1"))
 
 
 def _shell(run: Invocation) -> Stream:
     if run.program in _WINDOWS_SHELLS:
         flags = [index for index, word in enumerate(run.arguments) if (word or "").lower() in _COMMAND_FLAGS]
         words = run.arguments[flags[0] + 1 :] if flags else [None]
-        return run.not_understood() if None in words else run.interpret(run, " ".join(map(str, words)), True)
+        return run.not_parsed() if None in words else run.interpret(run, " ".join(map(str, words)), True)
     operands = run.operands(valued=("-o",))
     if operands and not run.has("-c"):
         return _shell_script(run, operands[0])
     text = operands[0] if operands else (run.stdin or Stream()).text
-    return run.not_understood() if text is None else run.interpret(run, text, False)
+    if text is None:
+        return run.not_parsed() if operands else run.not_understood()
+    return run.interpret(run, text, False)
 
 
 def _found(run: Invocation) -> Argument:
-    """A stand-in for what `find` finds, unless that may be one of the task's files."""
+    """A glob for what `find` finds, unless that may be one of the files that the task names."""
     words = run.arguments
     patterns = [word for word, option in zip(words[1:], words, strict=False) if option in ("-name", "-iname")]
     alternatives = 1 + words.count("-o")
@@ -142,7 +168,9 @@ def _found(run: Invocation) -> Argument:
         return None
     names = [posixpath.basename(run.context.cwd or ""), *map(posixpath.basename, run.workspace.names)]
     harmless = not any(fnmatch(name.lower(), str(pattern).lower()) for name in names for pattern in patterns)
-    return ARBITRARY if harmless else None
+    top = words[0] if words and not str(words[0]).startswith("-") else "."
+    endings = {str(pattern).rpartition("*")[2] for pattern in patterns}
+    return f"{top}/**{endings.pop() if len(endings) == 1 else ''}" if harmless else None
 
 
 def _find(run: Invocation) -> Stream:
@@ -166,38 +194,8 @@ def _xargs(run: Invocation) -> Stream:
     return _after_options(replace(run, stdin=None), [*words, *given], ("-n", "-I", "-P"))
 
 
-def _formatter(run: Invocation) -> Stream:
-    """It changes layout alone, which no verdict turns on."""
-    if run.has("--check", "--diff") or ("check" in run.arguments and not run.has("--fix")):
-        return Stream(None, None)
-    for path in map(run.path, run.operands()):
-        for file in run.workspace.below(path) if path and not path.endswith(".py") else [path]:
-            if file and run.workspace.get(file).text is not None:
-                run.write(file, replace(run.workspace.get(file), assumed=True))
-    return Stream(None, None)
-
-
-def _unknown_program(run: Invocation) -> Stream:
-    """An installed program that we do not know is taken to touch only the files that it is given."""
-    if any(f"{run.program}{refusal}" in run.context.command.output for refusal in _NO_SUCH_PROGRAM):
-        return Stream(None, False)
-    if None in run.arguments:
-        return run.not_understood()
-    execution = run.start(irregular=NOT_UNDERSTOOD)
-    for word in map(str, run.arguments):
-        path = run.path(word.rpartition("=")[2])
-        named = run.workspace.below(path) if path and word in (".", "..", "./") else [path]
-        for file in named:
-            if file and (run.workspace.is_watched(file) or file in run.workspace.timeline.history):
-                run.workspace.suspect(file, run.described(), run.context.call)
-    return Stream(None, None, (execution,))
-
-
 _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_ALWAYS_SUCCEED.split(), lambda run: Stream(None, None if run.complained() else True)),
-    **dict.fromkeys(_MAY_FAIL.split(), lambda run: Stream(None, None)),
-    **dict.fromkeys(_RUN_OTHER_CODE.split(), Invocation.not_understood),
-    **dict.fromkeys(_FORMATTERS, _formatter),
     **dict.fromkeys(_LAUNCHERS, _launcher),
     **dict.fromkeys(_PROJECT_RUNNERS, _project_runner),
     **dict.fromkeys(SHELLS, _shell),
@@ -205,6 +203,7 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(["source", "."], lambda run: _shell_script(run, next(iter(run.operands()), None))),
     **builtin_commands.HANDLERS,
     **file_commands.HANDLERS,
+    **other_programs.HANDLERS,
     **dict.fromkeys(["dirname", "readlink", "realpath"], _path_of),
     **dict.fromkeys(["where", "which"], _which),
     "date": lambda run: Stream(ARBITRARY),

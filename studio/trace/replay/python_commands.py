@@ -99,9 +99,11 @@ def _snippet(run: Invocation, source: str | None, options: str, label: str, fold
         return replace(stream, executions=executions or stream.executions)
     raised = f'{label}", line' in run.context.command.output
     shown = perhaps_shown(run, [name for name in dict.fromkeys(effects.reads) if not run.workspace.is_watched(name)])
-    started = Stream()
+    started, inside = Stream(), replace(run, context=replace(run.context, in_script=True, ends_well=False))
     for command in effects.commands:
-        started = started.then(cut_down(run.interpret(run, shlex.join(command), False)))
+        started = started.then(cut_down(run.interpret(inside, shlex.join(command), False)))
+    if not executions and effects.imports & TEST_RUNNERS:
+        executions = (run.start(irregular="is a test runner"),)
     for name, text in effects.writes.items():
         path = run.path(name)
         version = Version(text, assumed=run.workspace.get(path).assumed, output_of=started.executions)
@@ -124,7 +126,8 @@ def run_tests(run: Invocation) -> Stream:
     """A test runner imports the files that it is given, and tests do not rewrite what they test."""
     scripts = _named_scripts(run, [word for word in run.operands() if word])
     executions = tuple(_start(run, script, "", "ran it through a test runner") for script in scripts)
-    return Stream(None, None, executions or (run.start(irregular="is a test runner"),))
+    executions = executions or (run.start(irregular="is a test runner"),)
+    return Stream(None, None, executions)
 
 
 def python(run: Invocation) -> Stream:

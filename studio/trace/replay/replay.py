@@ -1,15 +1,16 @@
 """Feeds a session's calls through the workspace, in order."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from studio.base.text import strip_escapes
 from studio.model.session import Call, Command, FileEdit, FileRead, Note, Session, Span, Unseen
+from studio.trace.events import EVERYTHING, Kind, Words
 from studio.trace.replay.interpreter import Interpreter
 from studio.trace.replay.invocation import Argument, Context
-from studio.trace.replay.model import Screen, Timeline
-from studio.trace.replay.paths import UNKNOWN_ROOT, resolve
+from studio.trace.replay.model import CommandOutput, Doubt, Timeline
+from studio.trace.replay.paths import UNKNOWN_ROOT, named_directory, resolve
 from studio.trace.replay.workspace import Workspace
 
 _SHOWS_ONE_FILE = re.compile(r"""cat (?:-- )?(?:([\w./~-]+)|"([^"$`]+)"|'([^']+)')""")
@@ -22,7 +23,9 @@ class _Replay:
         self.exported: dict[str, Argument] = {}
 
     def call(self, call: Call) -> None:
-        for action in call.actions:
+        for index, action in enumerate(call.actions if not call.denied else ()):
+            if index and isinstance(call.actions[index - 1], Command):
+                self.workspace.next_step()
             if isinstance(action, Command):
                 self.command(action, call)
             elif isinstance(action, FileEdit):
@@ -30,11 +33,13 @@ class _Replay:
             elif isinstance(action, FileRead):
                 self.read(action, call)
             else:
-                self.unseen(action, call.span)
+                self.unseen(action, call.span, call)
 
-    def unseen(self, unseen: Unseen, span: Span) -> None:
-        if unseen.may_run or unseen.may_edit:
-            self.workspace.doubt(unseen.what, span, may_run=unseen.may_run, may_edit=unseen.may_edit)
+    def unseen(self, unseen: Unseen, span: Span, call: Call | None = None) -> None:
+        hidden: frozenset[Kind] = EVERYTHING if unseen.may_talk else frozenset()
+        if call is None or call.purpose == "subagent":
+            hidden |= {"call", "read"}
+        self.workspace.doubt(Doubt(unseen.what, span, 0, unseen.may_run, unseen.may_edit, hidden, call=call))
 
     def edit(self, edit: FileEdit, call: Call) -> None:
         path = resolve(self.root, edit.path)
@@ -43,14 +48,16 @@ class _Replay:
         if path and edit.path:
             self.workspace.apply(edit, path, resolve(self.root, edit.moved_to), call, "tool")
         else:
-            self.workspace.doubt("an edit to a file that is not named", call.span)
+            self.workspace.doubt(Doubt("an edit to a file that is not named", call.span, 0, call=call))
 
     def read(self, read: FileRead, call: Call) -> None:
         path = resolve(self.root, read.path)
+        if path and not (call.result and call.result.is_error):
+            self.workspace.look(path, call, certain=call.result is not None)
         saved = self.workspace.get(path).output_of
         if saved and call.result:
-            screen = Screen(call, call.result.span, call.result.text, read.content is not None, list(saved))
-            self.workspace.timeline.screens.append(screen)
+            output = CommandOutput(call, call.result.span, call.result.text, read.content is not None, list(saved))
+            self.workspace.timeline.outputs.append(output)
         elif path and read.content is not None:
             self.workspace.observe(path, read.content, call)
 
@@ -63,9 +70,14 @@ class _Replay:
                 return resolve(self.root, "..")
         return resolve(self.root, command.cwd or ".")
 
+    def is_blanked(self, directory: str) -> bool:
+        return named_directory(directory) is None and (directory == self.session.cwd or "redacted" in directory.lower())
+
     def command(self, command: Command, call: Call) -> None:
         if command.outcome == "not-run":
             return
+        if command.cwd and self.is_blanked(command.cwd):
+            command = replace(command, cwd=None)
         carried = command.cwd is None and command.persistent_shell
         cwd = self.shell_directories.get(call.subagent, self.root) if carried else self.start_of(command)
         command = replace(command, output=strip_escapes(command.output))
@@ -79,8 +91,8 @@ class _Replay:
         span = command.span or (call.result.span if call.result else call.span)
         complete = command.outcome == "finished" and not command.truncated
         executions = list(dict.fromkeys(stream.executions))
-        self.workspace.timeline.screens.append(
-            Screen(call, span, command.output, complete, executions, list(stream.literals), stream.foreign)
+        self.workspace.timeline.outputs.append(
+            CommandOutput(call, span, command.output, complete, executions, list(stream.literals), stream.foreign)
         )
         shown = _SHOWS_ONE_FILE.fullmatch(command.text.strip())
         verbatim = complete and not command.mixed and not self.session.hand_copied
@@ -90,17 +102,30 @@ class _Replay:
                 self.workspace.observe(path, command.output, call)
 
 
-def replay(session: Session, starters: Mapping[str, str] | None = None, root: str | None = None) -> Timeline:
-    """`starters` are presumed to be what files of those names held at first, wherever they lie.
-
-    `root` stands in for the session's directory where the capture does not give it.
+def replay(
+    session: Session,
+    starters: Mapping[str, str] | None = None,
+    root: str | None = None,
+    *,
+    project: str | None = None,
+    template: Mapping[str, str] | None = None,
+    test_commands: Sequence[Words] = (),
+) -> Timeline:
+    """`starters` are presumed to be what files of those names held at first, wherever they lie, and `template`
+    what the files in the folder `project` held. `root` stands in for a directory that the log does not give.
     """
-    directory = resolve(UNKNOWN_ROOT, session.cwd or root or ".") or UNKNOWN_ROOT
-    workspace = Workspace(directory, starters or {}, session.keeps_white_space)
+    directory = named_directory(session.cwd) or resolve(UNKNOWN_ROOT, root or ".") or UNKNOWN_ROOT
+    project = project or directory
+    presumed = {f"{project}/{name}": text for name, text in (template or {}).items()}
+    timeline = Timeline(directory, starters or {}, template=presumed, project=project)
+    workspace = Workspace(timeline, session.keeps_white_space, test_commands)
     player = _Replay(session, workspace)
     for event in session.events:
+        workspace.tick()
+        timeline.event_moments.append(workspace.next_step())
         if isinstance(event, Note) and event.unseen:
             player.unseen(event.unseen, event.span)
         elif isinstance(event, Call):
             player.call(event)
-    return workspace.timeline
+    timeline.end = workspace.moment
+    return timeline

@@ -1,12 +1,15 @@
 """The files as the replay goes along."""
 
-from collections.abc import Mapping
+import posixpath
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from studio.base import limits
-from studio.model.session import Call, FileEdit, Replacement, Span
-from studio.trace.replay.model import Change, Doubt, Means, Timeline, Version
-from studio.trace.replay.paths import ARBITRARY
+from studio.model.session import Call, FileEdit, Replacement
+from studio.trace.events import Words
+from studio.trace.replay.model import Change, Doubt, Look, Means, Timeline, Version
+from studio.trace.replay.paths import ARBITRARY, folders_above
 from studio.trace.sameness import same_characters
 
 GONE = Version(exists=False)
@@ -43,35 +46,73 @@ def replaced(text: str, old: str, new: str, count: int = -1) -> str | None:
 
 
 class Workspace:
-    def __init__(self, root: str, starters: Mapping[str, str], exact: bool = False) -> None:
-        self.timeline = Timeline(root, starters)
-        self.names = tuple(starters)
+    def __init__(self, timeline: Timeline, exact: bool = False, test_commands: Sequence[Words] = ()) -> None:
+        self.timeline = timeline
+        self.names = tuple(timeline.starters)
         self.exact = exact
         """Files are shown with their white space intact."""
+        self.test_commands = test_commands
         self.moment = 0
+        self.files_in: dict[str, list[str]] = {}
+        """Every file met so far, under each folder above it."""
+        self.unstaged: dict[str, None] = {}
+        self.uncommitted: dict[str, None] = {}
+        """The files written since git last took them, so that a commit costs no more than its changes."""
         self.staged: dict[str, Version] = {}
         self.committed: dict[str, Version] = {}
         """Git's index and HEAD, where they differ from the files as the session found them."""
         self.stashes: list[dict[str, Version]] = []
+        self.appends: Counter[str | None] = Counter()
+        for path in timeline.template:
+            self._index(path)
 
     def tick(self) -> int:
         self.moment += 1
+        return self.moment
+
+    def next_step(self) -> int:
+        self.timeline.steps.append(self.tick())
         return self.moment
 
     def get(self, path: str | None) -> Version:
         return Version() if path is None else self.timeline.version(path)
 
     def is_watched(self, path: str) -> bool:
-        return self.timeline.starter_of(path.replace("\\", "/")) is not None
+        """The task names this file."""
+        return self.timeline.named_starter(path.replace("\\", "/")) is not None
 
-    def below(self, directory: str) -> list[str]:
+    def watched(self, directory: str) -> list[str]:
+        return [f"{directory}/{name}" for name in self.names]
+
+    def is_known(self, path: str) -> bool:
+        return path in self.timeline.history or path in self.timeline.template
+
+    def is_file(self, path: str) -> bool:
+        """As far as can be told. Most files have an extension, and most folders have none."""
+        return path not in self.files_in and (self.is_known(path) or "." in posixpath.basename(path)[1:])
+
+    def below(self, directory: str, among: Collection[str] | None = None) -> list[str]:
         """The files that the replay knows of in a directory, presumed ones included."""
-        presumed = (f"{directory}/{name}" for name in self.names)
-        seen = (path for path in self.timeline.history if path.startswith(f"{directory}/"))
-        return list(dict.fromkeys([*presumed, *seen]))
+        seen = self.files_in.get(directory, [])
+        if among is None:
+            return list(dict.fromkeys([*self.watched(directory), *seen]))
+        if len(among) < len(seen):
+            return [path for path in among if path.startswith(f"{directory}/")]
+        return [path for path in seen if path in among]
+
+    def _index(self, path: str) -> None:
+        for folder in folders_above(path):
+            self.files_in.setdefault(folder, []).append(path)
 
     def _store(self, path: str, version: Version) -> None:
+        if not self.is_known(path):
+            self._index(path)
         self.timeline.history.setdefault(path, []).append((self.tick(), version))
+
+    def _note(self, change: Change) -> None:
+        self.timeline.changes.append(change)
+        self.timeline.changes_by_path.setdefault(change.path, []).append(change)
+        self.unstaged[change.path] = self.uncommitted[change.path] = None
 
     def write(
         self, path: str, version: Version, call: Call, by: Means, certain: bool = True, edit: FileEdit | None = None
@@ -83,22 +124,37 @@ class Workspace:
             version = replace(version, doubt=Doubt("a change that may not have taken effect", call.span, self.moment))
         self._store(path, version)
         if version.text is None or version.text != before.text or before.doubt:
-            self.timeline.changes.append(Change(path, self.moment, call, before, version, by, certain, edit))
+            self._note(Change(path, self.moment, call, before, version, by, certain, edit))
 
-    def suspect(self, path: str, what: str, call: Call) -> None:
-        before = self.get(path)
-        after = replace(before, doubt=Doubt(what, call.span, self.moment))
+    def blur(self, path: str) -> None:
+        """The file holds the same code, perhaps laid out anew."""
+        self._store(path, replace(self.get(path), assumed=True))
+
+    def look(self, path: str, call: Call, certain: bool = True) -> None:
+        self.timeline.looks.append(Look(path, self.tick(), call, certain))
+
+    def doubt(self, doubt: Doubt, layout_only: bool = False) -> None:
+        """A formatter changes layout alone, so what is known of a file's code still holds after it."""
+        doubt = replace(doubt, moment=self.tick())
+        if doubt.places is None:
+            self.timeline.doubts.append(doubt)
+            self.timeline.edit_doubts += [doubt] if doubt.may_edit else []
+            return
+        self.timeline.local_doubts.append(doubt)
+        for place in doubt.places if doubt.may_edit and not layout_only else ():
+            if not doubt.suffixes:
+                self.timeline.doubts_by_place.setdefault(place, []).append(doubt)
+            if (self.is_watched(place) or place in self.timeline.history) and doubt.call:
+                self._suspect(place, doubt, doubt.call)
+
+    def _suspect(self, path: str, doubt: Doubt, call: Call) -> None:
+        before = self.timeline.version(path, doubt.moment - 1)
+        after = replace(before, doubt=doubt)
         self._store(path, after)
-        self.timeline.changes.append(Change(path, self.moment, call, before, after, "shell", certain=False))
-
-    def doubt(self, what: str, span: Span, *, may_run: bool = False, may_edit: bool = True) -> None:
-        doubt = Doubt(what, span, self.tick(), may_run, may_edit)
-        self.timeline.doubts.append(doubt)
-        if may_edit:
-            self.timeline.edit_doubts.append(doubt)
+        self._note(Change(path, self.moment, call, before, after, "shell", certain=False, suspected=True))
 
     def observe(self, path: str, text: str, call: Call) -> None:
-        """A call showed the whole file. That settles doubts, and exposes changes made outside the capture."""
+        """A call showed the whole file. That settles doubts, and exposes changes made outside the log."""
         known = self.get(path)
         text = text.replace("\r\n", "\n").lstrip("\ufeff")
         if known.text is not None and same_characters(known.text, text):
@@ -107,6 +163,7 @@ class Workspace:
         elif known.known is not None and path in self.timeline.history:
             self.write(path, Version(text), call, "outside")
         else:
+            self.timeline.surprises += [path] if known.text is not None else []
             self._store(path, Version(text, output_of=known.output_of))
 
     def apply(self, edit: FileEdit, path: str, moved_to: str | None, call: Call, by: Means) -> None:

@@ -73,6 +73,9 @@ def _tokens(node: "Node") -> Iterator[Token]:
         if kind == "|&":
             yield Redirect("err-to-out")
         yield from [_OPERATORS[kind]] if kind in _OPERATORS else ()
+        if kind == "&":
+            # The shell does not wait for the command, so the exit status is not that command's.
+            yield Simple()
     elif kind in _SEQUENCES or kind in _BRANCHES:
         for child in node.children:
             yield from _tokens(child)

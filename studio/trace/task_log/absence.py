@@ -34,7 +34,7 @@ def lookalike(scene: ReplayedDraft, pieces: tuple[str, ...]) -> tuple[str, list[
         if line := line_with_pieces(message.text):
             excerpt = line[max(0, line.index(pieces[0]) - 60) :]
             return " The agent says so, but its words are not a tool result.", [quote(session, message.span, excerpt)]
-    for screen in scene.timeline.screens:
+    for screen in scene.timeline.outputs:
         if line := line_with_pieces(screen.text):
             return " The words appear only as text that a command displayed.", [quote(session, screen.span, line)]
     return "", []

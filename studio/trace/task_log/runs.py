@@ -1,9 +1,9 @@
 """Finds the runs of the check, and reads each one's outcome off the tool results."""
 
-from studio.trace.replay import Execution, Screen
+from studio.trace.places import folder_of, traceback_files
+from studio.trace.replay import CommandOutput, Execution
 from studio.trace.sameness import same_program
 from studio.trace.task_log.model import CheckRun, Outcome, ReplayedDraft
-from studio.trace.task_log.places import folder_of, traceback_files
 from studio.trace.task_log.quoting import quote
 
 _TRACEBACK = "Traceback (most recent call last)"
@@ -40,7 +40,7 @@ def _names_an_exception(line: str) -> bool:
     return name.isidentifier() and name.endswith(("Error", "Exception", "Interrupt"))
 
 
-def _own_marks(screen: Screen, scene: ReplayedDraft) -> list[Mark]:
+def _own_marks(screen: CommandOutput, scene: ReplayedDraft) -> list[Mark]:
     """Less those that the command itself spelled out or displayed."""
     marks = _marks_in(screen.text, scene)
     for literal in screen.literals if marks else ():
@@ -74,7 +74,9 @@ def _news(runs: list[CheckRun], marks: list[Mark]) -> tuple[list[CheckRun], list
     return runs, marks
 
 
-def _share_out(runs: list[CheckRun], marks: list[Mark], screen: Screen, scene: ReplayedDraft) -> list[Mark | None]:
+def _share_out(
+    runs: list[CheckRun], marks: list[Mark], screen: CommandOutput, scene: ReplayedDraft
+) -> list[Mark | None]:
     """Gives each run its mark. Standard output and error may be out of order, so position alone does not do it."""
     kinds = {kind for kind, _ in marks}
     if len(runs) == 1 and len(kinds) == 1:
@@ -95,14 +97,14 @@ def _share_out(runs: list[CheckRun], marks: list[Mark], screen: Screen, scene: R
     return [(failures if run in failing else passes).pop(0) for run in runs]
 
 
-def _failure_to_start(screen: Screen, runs: list[CheckRun]) -> list[Mark]:
+def _failure_to_start(screen: CommandOutput, runs: list[CheckRun]) -> list[Mark]:
     """`python3: command not found` and the like, when nothing else in the result could be the run's end."""
     if len(runs) > 1 or not screen.complete or runs[0].execution.partial or _TRACEBACK in screen.text:
         return []
     return [("failed", line) for line in screen.text.split("\n") if any(sign in line for sign in _DID_NOT_START)][:1]
 
 
-def _read_screen(screen: Screen, runs: list[CheckRun], scene: ReplayedDraft) -> None:
+def _read_screen(screen: CommandOutput, runs: list[CheckRun], scene: ReplayedDraft) -> None:
     marks = _own_marks(screen, scene)
     if not _marks_in(screen.text, scene):
         marks = _failure_to_start(screen, runs)
@@ -132,7 +134,7 @@ def find_runs(scene: ReplayedDraft) -> list[CheckRun]:
         for execution in scene.timeline.executions
         if (execution.script_name or "").lower() == check_name
     }
-    for screen in scene.timeline.screens:
+    for screen in scene.timeline.outputs:
         here = [runs[execution] for execution in screen.executions if execution in runs]
         unexplained = next((execution for execution in screen.executions if execution.script_name is None), None)
         if not here and unexplained and (_marks_in(screen.text, scene) or check_name in unexplained.command.lower()):
@@ -158,7 +160,7 @@ def _place_from_above(runs: list[CheckRun], scene: ReplayedDraft) -> None:
             run.own = seen_in_draft or None
 
 
-def _place_by_traceback(runs: list[CheckRun], screen: Screen, scene: ReplayedDraft) -> None:
+def _place_by_traceback(runs: list[CheckRun], screen: CommandOutput, scene: ReplayedDraft) -> None:
     """A traceback names the file that really ran, whatever the command seemed to say."""
     folders = {folder_of(path, scene.task.check) for path in traceback_files(screen.text)} - {None}
     if len(runs) == 1 and len(folders) == 1 and runs[0].passed is False:

@@ -1,22 +1,18 @@
 """From a session to its task_log."""
 
-from studio.base.text import decode, one_line
+from studio.base.text import one_line
 from studio.model.rubric import Task
 from studio.model.session import Session
-from studio.trace.replay import replay
+from studio.trace.building import trace_of
 from studio.trace.task_log.baseline import find_baseline
 from studio.trace.task_log.model import ReplayedDraft, TaskLog
-from studio.trace.task_log.places import find_draft, infer_root
 from studio.trace.task_log.rerun import HandedIn, find_rerun
 from studio.trace.task_log.runs import find_runs
 
 
 def _set_scene(session: Session, task: Task) -> ReplayedDraft:
-    starters = {name: decode(data) for name, data in task.starter().items()}
-    timeline = replay(session, starters)
-    if session.cwd is None and (root := infer_root(timeline, task)):
-        timeline = replay(session, starters, root)
-    scene = ReplayedDraft(session, task, timeline, find_draft(timeline, task), [])
+    timeline = trace_of(session, task=task).timelines[0]
+    scene = ReplayedDraft(session, task, timeline, timeline.project, [])
     scene.runs = find_runs(scene)
     return scene
 

@@ -1,0 +1,124 @@
+"""From a log to its trace: one replay, laid out as one ordered list of events."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
+from typing import Any
+
+from studio.model.rubric import Task
+from studio.model.session import Call, Message, Note, Session
+from studio.trace.events import (
+    CommandRun,
+    Denial,
+    Edit,
+    Event,
+    Interruption,
+    ModelRequest,
+    Plan,
+    Prompt,
+    Read,
+    SubagentStart,
+    ToolCall,
+    Trace,
+    Words,
+)
+from studio.trace.gaps import gaps_of
+from studio.trace.outcomes import runs_of_tests
+from studio.trace.places import relative, replay_in_project
+from studio.trace.replay.model import Launch, Timeline
+from studio.trace.spelling import forms
+
+
+def trace_of(
+    session: Session,
+    *,
+    task: Task | None = None,
+    handed_in: Mapping[str, bytes] | None = None,
+    test_commands: Sequence[Words] = (),
+) -> Trace:
+    """`handed_in` is the student's project, by relative path. `test_commands` are further ways to run tests."""
+    timeline = replay_in_project(session, task, handed_in or {}, test_commands)
+    events = [
+        *_requests(session, timeline),
+        *_conversation(session, timeline),
+        *_commands(timeline),
+        *_file_events(timeline),
+        *runs_of_tests(timeline),
+        *gaps_of(session, timeline, task, handed_in or {}),
+    ]
+    for event in events:
+        if event.call:
+            event.time, event.subagent = event.call.time, event.call.subagent
+    return Trace(sorted(events, key=attrgetter("step")), [session], timelines=[timeline])
+
+
+def _requests(session: Session, timeline: Timeline) -> Iterator[ModelRequest]:
+    """Each stands just before the first thing that it, or a later one, produced."""
+    answers = (
+        (event, moment)
+        for event, moment in zip(session.events, timeline.event_moments, strict=True)
+        if event.subagent is None and (not isinstance(event, Message) or event.role in ("agent", "reasoning"))
+    )
+    answer = next(answers, None)
+    for request in session.requests or ():
+        while answer and (answer[0].request or 0) < request.number:
+            answer = next(answers, None)
+        step = answer[1] - 1 if answer else timeline.end + 1
+        text, time = f"request {request.number}", answer[0].time if answer else None
+        yield ModelRequest(step=step, span=request.span, text=text, time=time, tokens=request.tokens)
+
+
+def _conversation(session: Session, timeline: Timeline) -> Iterator[Event]:
+    for event, moment in zip(session.events, timeline.event_moments, strict=True):
+        place: dict[str, Any] = {"step": moment, "span": event.span, "time": event.time, "subagent": event.subagent}
+        if isinstance(event, Message) and event.role == "human" and event.subagent is None:
+            yield Prompt(**place, text=event.text)
+        elif isinstance(event, Note) and event.kind == "interruption":
+            yield Interruption(**place, text=event.text)
+        elif isinstance(event, Call) and not event.by_human:
+            place |= {"call": event, "text": event.name}
+            yield ToolCall(**place, name=event.name)
+            if event.denied:
+                yield Denial(**place)
+            elif event.purpose:
+                yield (Plan if event.purpose == "plan" else SubagentStart)(**place)
+
+
+def _is_wrapped(launch: Launch) -> bool:
+    """The event for `sudo rm x` is also the one for `rm x`."""
+    outer, program = launch.started_by, forms(launch.words)[0].program
+    return outer is not None and any(plain.program == program for plain in forms(outer.words)[1:])
+
+
+def _commands(timeline: Timeline) -> Iterator[CommandRun]:
+    runs: dict[Launch | None, CommandRun] = {}
+    last_call = None
+    for launch in timeline.launches:
+        call = launch.call
+        if not _is_wrapped(launch):
+            # A command that was left running has started, although nothing says how it went.
+            answered = call is not last_call and call.result is not None and not call.result.is_error
+            runs[launch] = CommandRun(
+                step=launch.moment,
+                span=call.span,
+                text=" ".join("…" if word is None else word for word in launch.words),
+                certain=launch.certain or (answered and len(call.actions) == 1),
+                call=call,
+                words=launch.words,
+                succeeded=launch.succeeded,
+                fed_by=runs.get(launch.fed_by),
+            )
+            yield runs[launch]
+        last_call = call
+
+
+def _file_events(timeline: Timeline) -> Iterator[Event]:
+    for look in timeline.looks:
+        path, step = relative(look.path, timeline.project), timeline.step_of(look.moment)
+        yield Read(step=step, span=look.call.span, text=path, certain=look.certain, call=look.call, path=path)
+    for change in timeline.changes:
+        path, step = relative(change.path, timeline.project), timeline.step_of(change.moment)
+        # The task's files are presumed to lie in every folder, so removing a folder seems to remove them.
+        imagined = change.before.assumed and timeline.named_starter(change.path) and path not in timeline.starters
+        if change.by != "outside" and not change.suspected and not (imagined and not change.after.exists):
+            call = change.call
+            yield Edit(step=step, span=call.span, text=path, certain=change.certain, call=call, path=path)

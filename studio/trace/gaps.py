@@ -1,0 +1,104 @@
+"""What a log may hide, and about which files. Nothing else decides whether a log is complete."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+
+from studio.base.globs import matches
+from studio.base.text import decode
+from studio.model.rubric import Task
+from studio.model.session import Note, Session, Span
+from studio.trace.events import EVERYTHING, Gap, Kind
+from studio.trace.places import relative
+from studio.trace.replay.model import Doubt, Timeline, Version
+from studio.trace.sameness import same_characters
+
+
+def gaps_of(session: Session, timeline: Timeline, task: Task | None, handed_in: Mapping[str, bytes]) -> Iterator[Gap]:
+    yield from _gaps_of_the_form(session, timeline)
+    reach = _Reach(session, timeline, task, handed_in)
+    for doubt in (*timeline.doubts, *timeline.local_doubts):
+        step, hides = timeline.step_of(doubt.moment), set(doubt.also_hides)
+        hides |= {"command", "tests", "read"} if doubt.may_run else set()
+        hides |= {"edit"} if doubt.may_edit else set()
+        parts: list[tuple[set[Kind], frozenset[str] | None]] = [(hides, reach.named_by(doubt))]
+        if doubt.by_program and doubt.may_edit and reach.unexplained is not None:
+            parts = [(hides - {"edit"}, reach.named_by(doubt)), ({"edit"}, reach.unexplained_by(doubt))]
+        for kinds, paths in parts:
+            if kinds and (paths is None or paths):
+                yield Gap(
+                    step=step,
+                    span=doubt.span,
+                    text=doubt.what,
+                    call=doubt.call,
+                    hides=frozenset(kinds),
+                    paths=paths,
+                    suffixes=doubt.suffixes,
+                )
+
+
+def _gaps_of_the_form(session: Session, timeline: Timeline) -> Iterator[Gap]:
+    marks_damage = any(isinstance(event, Note) and event.unseen for event in session.events)
+    lacks: list[tuple[bool, str, frozenset[Kind]]] = [
+        (session.hand_copied, "what was left out when the log was copied by hand", EVERYTHING),
+        (session.damaged and not marks_damage, "a damaged line", EVERYTHING),
+        (not session.calls_countable, "the calls that this form of log leaves out", frozenset({"call"})),
+        (session.requests is None, "the requests, which this form of log does not mark", frozenset({"request"})),
+        (not session.prompts_shown, "the prompts, which this form of log leaves out", frozenset({"prompt"})),
+        (timeline.project_guessed, "the project's folder, which the log does not name", frozenset({"edit", "read"})),
+    ]
+    for applies, what, hides in lacks:
+        if applies:
+            yield Gap(step=0, span=Span(session.file, 1, 1), text=what, hides=hides, anywhere=True)
+
+
+class _Reach:
+    """Which of the project's files a doubt is about."""
+
+    def __init__(self, session: Session, timeline: Timeline, task: Task | None, handed_in: Mapping[str, bytes]) -> None:
+        self.session, self.timeline, self.task, self.handed_in = session, timeline, task, handed_in
+        self._unexplained_in = cache(self._find_unexplained_in)
+
+    def named_by(self, doubt: Doubt) -> frozenset[str] | None:
+        project = f"{self.timeline.project}/"
+        if doubt.places is None or any(project.startswith(f"{place.rstrip('/')}/") for place in doubt.places):
+            return None
+        paths = [relative(place, self.timeline.project) for place in doubt.places]
+        folders = (f"{path}/" for path in paths if "." not in path.rpartition("/")[2][1:])
+        return frozenset([*paths, *folders])
+
+    def unexplained_by(self, doubt: Doubt) -> frozenset[str] | None:
+        """A program that we do not know is suspected of any difference, and a known one of those in its reach."""
+        return self._unexplained_in(None if doubt.may_stray else self.named_by(doubt), doubt.suffixes)
+
+    def _find_unexplained_in(self, places: frozenset[str] | None, suffixes: tuple[str, ...]) -> frozenset[str]:
+        files = self.unexplained or frozenset()
+        folders = ("",) if places is None else tuple(place for place in places if place.endswith("/"))
+        inside = (file for file in files if file.startswith(folders)) if folders else ()
+        return frozenset(file for file in (*inside, *files & (places or set())) if file.endswith(suffixes or ""))
+
+    @cached_property
+    def unexplained(self) -> frozenset[str] | None:
+        """The files that were not handed in just as the known edits left them. `None` if no code was handed in."""
+        timeline, task = self.timeline, self.task
+        left = {name: Version(decode(data)) for name, data in (task.template if task else {}).items()}
+        written = {relative(path, timeline.project): states[-1][1] for path, states in timeline.history.items()}
+        if self.handed_in.keys().isdisjoint([*left, *written]):
+            return None
+        code = (*task.source, *task.tests, *task.named_files) if task else ()
+        missing = [name for name in left if name not in self.handed_in and matches(name, code)]
+        left |= {name: version for name, version in written.items() if not name.startswith(("/", "../"))}
+        missing += [name for name in written if name in left and name not in self.handed_in]
+        seen_to_differ = [*timeline.surprises, *(each.path for each in timeline.changes if each.by == "outside")]
+        return frozenset(
+            [
+                *(name for name, data in self.handed_in.items() if not self._is_as_left(left.get(name), data)),
+                *(name for name in missing if left[name].exists),
+                *(relative(path, timeline.project) for path in seen_to_differ),
+            ]
+        )
+
+    def _is_as_left(self, left: Version | None, data: bytes) -> bool:
+        if left is None or left.text is None:
+            return False
+        one, other = (text.replace("\r\n", "\n").rstrip("\n") for text in (left.text, decode(data)))
+        return one == other or (not self.session.keeps_white_space and same_characters(one, other))

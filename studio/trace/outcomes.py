@@ -1,0 +1,78 @@
+"""The test runs of a replay, each with the outcome that the log shows for it."""
+
+from collections.abc import Iterator
+
+from studio.model.session import Span
+from studio.trace.events import Outcome, TestRun
+from studio.trace.replay.model import CommandOutput, Execution, Timeline
+from studio.trace.runners import Start, outcomes_of, starts_test_file, summaries
+
+
+def _start(execution: Execution, runner: str) -> Start:
+    succeeded = execution.launch is not None and execution.launch.succeeded
+    return Start(runner, 0 if succeeded else execution.exit_code, execution.partial)
+
+
+def _printed_by_programs(output: CommandOutput) -> str:
+    """The output, less what the command line merely echoed or displayed."""
+    text = output.text
+    for literal in output.literals:
+        for line in literal.split("\n") if summaries(literal) else ():
+            text = "".join(text.rsplit(line, 1)) if line.strip() else text
+    if output.foreign and any(execution.partial for execution in output.executions):
+        return text if _only_from_runs(output) else ""
+    return "" if output.foreign and len({summary.outcome for summary in summaries(text)}) > 1 else text
+
+
+def _only_from_runs(output: CommandOutput) -> bool:
+    """There is a summary for each run and none to spare, and each run printed straight into this output."""
+    runs = output.executions
+    return len(summaries(output.text)) == len(runs) and all(run.call is output.call and not run.saved for run in runs)
+
+
+def _run(
+    timeline: Timeline, execution: Execution, span: Span, runner: str, outcome: Outcome | None, line: str
+) -> TestRun:
+    return TestRun(
+        step=timeline.step_of(execution.moment),
+        span=span,
+        text=line or execution.command,
+        certain=execution.certain or bool(line),
+        call=execution.call,
+        runner=runner,
+        outcome=outcome,
+    )
+
+
+def _run_by_script(timeline: Timeline, output: CommandOutput) -> tuple[Execution, TestRun] | None:
+    """A program that is no runner, and yet prints a runner's summary, may have run the tests."""
+    text, execution = _printed_by_programs(output), output.executions[-1]
+    if not (said := summaries(text)):
+        return None
+    [(outcome, line)] = outcomes_of([Start(said[-1].runner, filtered=execution.partial)], text)
+    run = _run(timeline, execution, output.span, said[-1].runner, outcome, line)
+    run.certain = all(each.launch and starts_test_file(each.launch.words) for each in output.executions)
+    return execution, run
+
+
+def runs_of_tests(timeline: Timeline) -> Iterator[TestRun]:
+    runs: dict[Execution, TestRun] = {}
+    settled: set[Execution] = set()
+    for output in timeline.outputs:
+        here = {execution: _start(execution, execution.runner) for execution in output.executions if execution.runner}
+        if output.executions and not here and (found := _run_by_script(timeline, output)):
+            runs.setdefault(*found)
+        if here.keys() <= settled:
+            continue
+        outcomes = outcomes_of(list(here.values()), _printed_by_programs(output))
+        for (execution, start), (outcome, line) in zip(here.items(), outcomes, strict=True):
+            if execution not in settled and (line or execution not in runs):
+                runs[execution] = _run(timeline, execution, output.span, start.runner, outcome, line)
+                settled.update([execution] if line else [])
+    yield from runs.values()
+    for execution in timeline.executions:
+        if execution.runner and execution not in runs:
+            [(outcome, _)] = outcomes_of([_start(execution, execution.runner)], "")
+            yield _run(
+                timeline, execution, (execution.call.result or execution.call).span, execution.runner, outcome, ""
+            )

@@ -1,0 +1,99 @@
+"""Which links of a command line ran, as far as its exit status and its output show."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from studio.model.session import Command
+from studio.trace.events import Words
+from studio.trace.runners import Summary, runner_of, summaries
+from studio.trace.shell.syntax import Chars, Pipeline, Script, Simple
+from studio.trace.spelling import forms
+
+# What only this git command prints.
+_GIT_SAYS = {
+    "commit": r"^\[[^\n\]]{1,200} [0-9a-f]{7,40}\] |^nothing (?:added )?to commit|^no changes added to commit",
+    "push": r"^To \S+$|^Everything up-to-date|^error: failed to push",
+    "reset": r"^HEAD is now at |^Unstaged changes after reset",
+    "stash": r"^Saved working directory|^No local changes to save",
+    "status": r"^On branch \S+$",
+}
+
+
+def _words(simple: Simple) -> Words:
+    return tuple(
+        "".join(piece.text for piece in word if isinstance(piece, Chars))
+        if all(isinstance(piece, Chars) for piece in word)
+        else None
+        for word in simple.words
+    )
+
+
+def _commands(script: Script) -> Iterator[Simple]:
+    for pipeline in script:
+        for stage in pipeline.stages:
+            yield from [stage] if isinstance(stage, Simple) else _commands(stage.script)
+
+
+class Clues:
+    def __init__(self, script: Script, command: Command, test_commands: Sequence[Words]) -> None:
+        self.script, self.command, self.test_commands = script, command, test_commands
+
+    @cached_property
+    def test_runs(self) -> list[Simple]:
+        return [simple for simple in _commands(self.script) if runner_of(_words(simple), self.test_commands)]
+
+    @cached_property
+    def summaries(self) -> list[Summary]:
+        return summaries(self.command.output)
+
+    def about(self, script: Script, ends_well: bool) -> tuple[list[bool | None], list[bool]]:
+        """For each link: whether it ran, and whether it is known to have succeeded."""
+        ran: list[bool | None] = [None] * len(script)
+        succeeded = [False] * len(script)
+        in_doubt = len(script) > 1 or script is not self.script
+        vouched = ends_well and self.command.outcome == "finished"
+        for index in reversed(range(len(script))):
+            link = script[index]
+            # Whatever follows `&&` vouches for the link before it, unless `||` may have skipped that one.
+            succeeded[index] = vouched and link.after != "||"
+            ran[index] = self._shown(link, script is self.script) if in_doubt else None
+            if succeeded[index] and link.after == "&&":
+                ran[index] = ran[index] or None
+            vouched = link.after == "&&" and (succeeded[index] or ran[index] is True)
+        return ran, succeeded
+
+    def _shown(self, link: Pipeline, at_top: bool) -> bool | None:
+        first, output = link.stages[0], self.command.output
+        if not isinstance(first, Simple) or not first.words or not (output or at_top):
+            return None
+        words = _words(first)
+        if words[0] == "echo":
+            printed = self._echoed(words)
+            reaches_us = at_top and len(link.stages) == 1 and not first.redirects
+            is_whole = self.command.outcome == "finished" and not self.command.truncated
+            return printed if printed or (reaches_us and is_whole) else None
+        if words[0] == "git" and (verb := next(iter(forms(words)[0].operands), None)) in _GIT_SAYS:
+            is_alone = len(re.findall(rf"\bgit (?:-\S+ \S+ )*{verb}\b", self.command.text)) == 1
+            return (is_alone and bool(re.search(f"(?m){_GIT_SAYS[str(verb)]}", output))) or None
+        return (len(self.test_runs) == 1 and self.test_runs[0] is first and bool(self.summaries)) or None
+
+    def _echoed(self, words: Words) -> bool | None:
+        text = " ".join(word or "" for word in words[1:]).strip()
+        if None in words or not text or "\\" in text or "\n" in text or re.match(r"-[neE]+ ", text):
+            return None
+        if text not in self.command.output:
+            return False
+        lines = sum(line.strip() == text for line in self.command.output.split("\n"))
+        spelled = sum(_words(simple) == words for simple in _commands(self.script))
+        return lines >= spelled > 0 or None
+
+    def tests_succeeded(self, simple: Simple) -> bool | None:
+        """By the summaries, where they can be told from those of the line's other test runs."""
+        index = next((at for at, each in enumerate(self.test_runs) if each is simple), None)
+        if index is None or (len(self.test_runs) > 1 and len(self.summaries) != len(self.test_runs)):
+            return None
+        own = self.summaries if len(self.test_runs) == 1 else [self.summaries[index]]
+        outcomes = {summary.outcome for summary in own}
+        # A script can fail after its tests have passed.
+        return False if "fail" in outcomes else ("pass" in outcomes and not self.command.exit_code) or None

@@ -1,0 +1,116 @@
+"""Programs that are not replayed one by one: only what they may have written matters."""
+
+import re
+from collections.abc import Iterable
+
+from studio.trace.replay.effects import ANYTHING, NOTHING, Effect, effect_of
+from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
+from studio.trace.replay.model import Version
+from studio.trace.spelling import Plain, forms
+
+_NO_SUCH_PROGRAM = (": command not found", ": not found", "' is not recognized")
+_PATH_LIKE = re.compile(r"[\w@~.*/\\:-]{1,300}")
+_INLINE_CODE = ("-e", "-p", "-r", "--eval", "--print", "-pe", "eval")
+_MAY_WRITE = re.compile(
+    r"(?i)write(?!ln|line|head)(?<!stdout\.write)(?<!stderr\.write)|append_?file|unlink|rename|rm(?:sync|dir|_)|\brm\("
+    r"|copy_?file|cp(?:sync)?\(|truncate|file_?utils|file\.(?:open|new|delete)|fopen|put_contents|opensync"
+    r"|child_process|spawn|\bexec|system|popen|open3|%x|\$`|\beval\b"
+)
+"""What JavaScript, Ruby and PHP call the ways of changing a file or starting a program."""
+_LEFT_UNCHANGED = re.compile(r"(?m)^\d+ files? left unchanged\.?$")
+
+
+def _places(run: Invocation, words: Iterable[Argument]) -> list[str]:
+    """The words that look like files or folders. `./...` is Go's way to name a whole tree."""
+    named = (word.removesuffix("...") for word in words if word and _PATH_LIKE.fullmatch(word) and "://" not in word)
+    paths = ((word, run.path(word)) for word in named)
+    return [path for word, path in paths if path and (re.search(r"[./\\]", word) or path in run.workspace.files_in)]
+
+
+def _reformat(run: Invocation, command: Plain, effect: Effect) -> None:
+    workspace, output = run.workspace, run.context.command.output
+    if _LEFT_UNCHANGED.search(output) and "reformatted" not in output and "--fix" not in command.options:
+        return
+    places = _places(run, command.operands) if None not in command.operands else []
+    places = places or [run.context.cwd or workspace.timeline.root]
+    run.may_change(places, effect.names, layout_only=True)
+    for file in (file for place in places for file in [place, *workspace.below(place, workspace.uncommitted)]):
+        version = workspace.get(file)
+        if version.text is not None and not version.assumed and file.endswith(effect.names or ""):
+            workspace.blur(file)
+
+
+def _unknown(run: Invocation, command: Plain) -> Stream:
+    """An installed program that we do not know is taken to touch only the files that it is given."""
+    if any(f"{run.program}{refusal}" in run.context.command.output for refusal in _NO_SUCH_PROGRAM):
+        return Stream(None, False)
+    if None in command.operands and run.workspace.names:
+        return run.not_understood()
+    stream = run.runs_other_code()
+    places = _places(run, (*command.operands, *command.values))
+    here = [place for place in places if f"{run.context.cwd}/".startswith(f"{place}/")]
+    run.may_change_at_least([*places, *(file for place in here for file in run.workspace.watched(place))])
+    if places:
+        run.may_read(places)
+    return stream
+
+
+def _apply(run: Invocation, command: Plain, effect: Effect) -> Stream:
+    if effect.writes == "anything" or (effect.writes == "given" and None in command.operands):
+        return run.not_understood()
+    stream = run.runs_other_code() if effect.runs_code else Stream(None, None)
+    if effect.writes == "named":
+        run.may_change(filter(None, map(run.path, effect.names)))
+    elif effect.writes == "given":
+        run.may_change(filter(None, map(run.path, command.operands)))
+    elif effect.writes == "layout":
+        _reformat(run, command, effect)
+    return stream
+
+
+def by_table(run: Invocation) -> Stream:
+    """A wrapper such as `npx` has the effect of what it starts."""
+    command = forms((run.program, *run.arguments))[-1]
+    effect = effect_of(command)
+    is_script = command.program in ("bun", "deno") and any(
+        re.search(r"\.[cm]?[jt]sx?$", word or "") for word in command.operands[:2]
+    )
+    if effect != NOTHING and (
+        command.program in _INTERPRETERS or is_script or (command.program == "bun" and "-e" in command.options)
+    ):
+        return _interpreter(run, command)
+    if command.program in ("bash", "sh", "python") or command.program is None:
+        return run.not_understood()
+    return _apply(run, command, effect) if effect else _unknown(run, command)
+
+
+def _interpreter(run: Invocation, command: Plain) -> Stream:
+    """Code that the log shows, and that has no word for writing a file, changes none."""
+    if command.options & {"--check", "-c", "-l"} and not command.options & set(_INLINE_CODE):
+        return Stream(None, None)
+    pairs = zip(run.arguments, run.arguments[1:], strict=False)
+    inline = [code for option, code in pairs if option in _INLINE_CODE and (option != "-r" or command.program == "php")]
+    scripts = [word for word in command.operands if word not in ("run", "-")]
+    if inline or not scripts:
+        code = inline[0] if inline else run.stdin and run.stdin.text
+    else:
+        code = run.workspace.get(run.path(scripts[0])).text
+    harmless = isinstance(code, str) and not _MAY_WRITE.search(code) and "-i" not in command.options
+    return run.runs_other_code() if harmless else _apply(run, command, ANYTHING)
+
+
+def _download(run: Invocation) -> Stream:
+    """`curl -o FILE` and `wget -O FILE`. Without that, one prints and the other keeps the address's last part."""
+    option = "o" if run.program == "curl" else "O"
+    pairs = zip(run.arguments, run.arguments[1:], strict=False)
+    targets = [word for flag, word in pairs if re.fullmatch(rf"-[A-Za-z]*{option}|--output(?:-document)?", flag or "")]
+    keeps_name = run.has("-O", "--remote-name") if run.program == "curl" else not run.has("-O", "--spider")
+    addresses = [word for word in run.arguments if word and "://" in word] if keeps_name else []
+    for target in [*targets, *(address.rpartition("/")[2] or "index.html" for address in addresses)]:
+        if target != "-":
+            run.write(run.path(target), Version(), certain=not run.complained())
+    return Stream(None, None, foreign=True)
+
+
+_INTERPRETERS = ("node", "tsx", "ts-node", "ruby", "php")
+HANDLERS: dict[str, Handler] = dict.fromkeys(["curl", "wget"], _download)
