@@ -196,13 +196,15 @@ class Session:
     requests: list[Request] | None = None
     """`None` where the form does not mark requests."""
     calls_countable: bool = True
-    """False where the form hides some of the calls."""
+    """False where the form hides some of the calls, or they are not understood."""
     agent: str | None = None
     agent_version: str | None = None
     model: str | None = None
     id: str | None = None
     parent_id: str | None = None
     """Set in a subagent's own file: the session that started it, or "" if the file does not say which."""
+    forked_from: str | None = None
+    """Set in a log that holds only what came after a fork: the session that holds the rest."""
     inherited_lines: int = 0
     """A forked subagent's file starts with this many lines that copy its parent."""
     started: float | None = None

@@ -24,7 +24,8 @@ from studio.model.session import (
     Unseen,
 )
 from studio.trace.readers import endings, tools
-from studio.trace.readers.calls import commands, hides_subagent
+from studio.trace.readers.calls import commands, hides_subagent, is_response, mark_not_run
+from studio.trace.readers.completeness import LOST_START, WHOLE_LOG, gap_note
 from studio.trace.readers.endings import Ending, Wording
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import Json, identifier, mapping, parsed
@@ -32,13 +33,15 @@ from studio.trace.readers.values import Json, identifier, mapping, parsed
 E = TypeVar("E", bound=Event)
 Repeated = Literal["message", "call", "result"]
 
-_WHOLE_LOG = "Hand in the agent's own log, whole and unedited: `studio capture` copies it."
+PICTURE = "[picture]"
+"""The text of a prompt that has no words."""
 _KEPT_FROM_POLLS = 200_000
 _JOB_KEYS = ("bash_id", "task_id", "shell_id", "job_id", "session_id", "shellId", "sessionId", "pid")
 _WORK = re.compile(
     r'"(?:command|cmd|patch|diff|unified_diff|changes|new_?[sS]tr(?:ing)?|arguments|exit_?[cC]ode)": (?:-?\d|["\[{])'
-    r'|"tool_use"'
+    r'|"(?:tool_use|toolCall|functionCall)"'
 )
+_TALK = re.compile(r'"(?:role|type|source)": "(?:user|human)"|"(?:text|message|content|prompt)": "[^"]')
 
 
 class Builder:
@@ -55,11 +58,14 @@ class Builder:
         """The latest call with each id."""
         self.jobs: dict[str, Command] = {}
         """Commands left running, by the id that later calls ask after them with."""
+        self._settled: set[int] = set()
         self._unknown: Counter[str] = Counter()
         self._echoes: list[tuple[Repeated, str, Span]] = []
 
-    def request(self, span: Span, *, failed: bool = False, stop_reason: str | None = None) -> Request:
-        self.requests.append(Request(len(self.requests) + 1, span, failed, stop_reason))
+    def request(
+        self, span: Span, *, failed: bool = False, stop_reason: str | None = None, tokens: int | None = None
+    ) -> Request:
+        self.requests.append(Request(len(self.requests) + 1, span, failed, stop_reason, tokens=tokens))
         return self.requests[-1]
 
     def message(self, role: Role, text: str, span: Span, id: str | None = None) -> Message | None:
@@ -67,6 +73,10 @@ class Builder:
             return None
         if role == "human" and self.subagent:
             role = "injected"
+        last = self.session.events[-1] if self.session.events else None
+        if role == "human" and isinstance(last, Message) and (last.role, last.span, last.id) == (role, span, id):
+            last.text += f"\n{text}"  # one prompt in several parts
+            return last
         return self._add(Message(role=role, text=text, span=span, id=id), produced=role in ("agent", "reasoning"))
 
     def call(self, name: str, arguments: Any, span: Span, id: str | None = None, *, by_human: bool = False) -> Call:
@@ -99,6 +109,11 @@ class Builder:
         call.actions = tools.actions_for(call.name, call.arguments, text, failed, self.wording)
         self.follow_jobs(call)
 
+    def never_started(self, call: Call) -> None:
+        call.actions = tools.actions_for(call.name, call.arguments)
+        mark_not_run(call)
+        self._settled.add(id(call))
+
     def follow_jobs(self, call: Call) -> None:
         """Notes a command that the call left running, or gives one the output that the call fetched."""
         if call.result is None:
@@ -124,22 +139,35 @@ class Builder:
         if ending.outcome == "finished":
             command.outcome, command.exit_code = "finished", ending.exit_code
 
-    def note(self, kind: Literal["feedback", "turn-end"], text: str, span: Span) -> Note:
+    def note(self, kind: Literal["feedback", "turn-end", "interruption", "rewind"], text: str, span: Span) -> Note:
         return self._add(Note(kind=kind, text=text, span=span), produced=True)
 
-    def gap(self, what: str, span: Span, *, may_run: bool = True) -> None:
-        self._add(Note(kind="gap", text=what, span=span, unseen=Unseen(what, may_run)), produced=True)
+    def interruption(self, span: Span) -> None:
+        if not self.subagent:
+            self.note("interruption", "The person stopped the agent.", span)
+
+    def gap(self, what: str, span: Span) -> Note:
+        """Anything may be missing here."""
+        return self._add(gap_note(what, span), produced=True)
+
+    def lost_start(self) -> None:
+        self.gap(LOST_START, self.source.rows[0].span)
+
+    def files_put_back(self, what: str, span: Span) -> None:
+        self._add(Note(kind="gap", text=what, span=span, unseen=Unseen(what, may_run=False)), produced=True)
 
     def compaction(self, text: str, span: Span) -> None:
         """The work before a summary still counts. It is hidden only when the file starts at the summary."""
         first = next((event for event in self.session.events if not _is_preamble(event)), None)
-        unseen = None if first else Unseen("work that was replaced by a summary")
+        unseen = None if first else Unseen("work that was replaced by a summary", may_talk=True)
         self._add(Note(kind="compaction", text=text, span=span, unseen=unseen), produced=True)
 
     def unknown(self, kind: str, value: Any, span: Span) -> None:
         kind = clip(kind or "untyped", 60)
         self._unknown[kind] += 1
-        unseen = Unseen(f"a `{kind}` record that we do not understand") if _WORK.search(json.dumps(value)) else None
+        written = json.dumps(value)
+        works, what = bool(_WORK.search(written)), f"a `{kind}` record that we do not understand"
+        unseen = Unseen(what, works, works, may_talk=True) if works or _TALK.search(written) else None
         self._add(Note(kind="unknown", text=kind, span=span, unseen=unseen), produced=True)
 
     def echo(self, repeated: Repeated, key: Any, span: Span) -> None:
@@ -150,7 +178,7 @@ class Builder:
     def finish(self, subagent_remedy: str | None = None) -> Session:
         session = self.session
         for call in session.calls():
-            if call.result is None and not call.actions:
+            if call.result is None and not call.actions and id(call) not in self._settled:
                 call.actions = tools.actions_for(call.name, call.arguments)
         self._place_echoes()
         self._place_broken_lines()
@@ -163,7 +191,7 @@ class Builder:
             kinds = ", ".join(f"{kind} ({count})" for kind, count in self._unknown.most_common(8))
             session.warnings.append(f"{plural(self._unknown.total(), 'record')} not understood and kept: {kinds}.")
         if any(isinstance(event, Note) and event.unseen and event.kind != "unknown" for event in session.events):
-            session.remedy = session.remedy or _WHOLE_LOG
+            session.remedy = session.remedy or WHOLE_LOG
         if any(map(hides_subagent, session.calls())):
             session.remedy = session.remedy or subagent_remedy
         return session
@@ -200,10 +228,8 @@ class Builder:
         lost = broken[:-1] if torn else broken
         if lost:
             self.session.warnings.append(f"{plural(len(lost), 'line')} could not be read, first line {lost[0].line}.")
-            events += (
-                Note(kind="gap", text="a damaged line", span=span, unseen=Unseen("a damaged line")) for span in lost
-            )
-            events.sort(key=lambda event: event.span.line)
+        events += (gap_note("a damaged line", span) for span in broken)
+        events.sort(key=lambda event: event.span.line)
 
     def _complete_requests(self) -> None:
         """A request's lines reach to the last thing that it produced. A message that was never sent has none."""
@@ -211,20 +237,14 @@ class Builder:
         for event in self.session.events:
             if not marked or event.request is None or event.request > len(self.requests):
                 event.request = None
-            elif _is_response(event) and (request := self.requests[event.request - 1]).sent is None:
+            elif is_response(event) and (request := self.requests[event.request - 1]).sent is None:
                 last = event.result.span if isinstance(event, Call) and event.result else event.span
                 if last.end > request.span.end:
                     request.span = self.source.span(request.span.line, last.end)
 
 
 def _is_preamble(event: Event) -> bool:
-    return not _is_response(event) and not (isinstance(event, Note) and event.kind == "compaction")
-
-
-def _is_response(event: Event) -> bool:
-    if isinstance(event, Message):
-        return event.role in ("agent", "reasoning")
-    return isinstance(event, Call) and not event.by_human
+    return not is_response(event) and not (isinstance(event, Note) and event.kind == "compaction")
 
 
 def _nearest(candidates: Sequence[Located], line: int) -> Located | None:

@@ -2,11 +2,16 @@
 
 import re
 
-from studio.model.session import Call, Command, FileEdit, FileRead, Unseen
-from studio.trace.readers import tools
+from studio.model.session import Call, Command, Event, FileEdit, FileRead, Message, Session, Unseen
+from studio.trace.readers import endings, tools
 from studio.trace.readers.endings import Ending
 from studio.trace.readers.values import mapping
 
+_WINDOWS_PATH = re.compile(r"/?[A-Za-z]:[/\\]")
+_POWERSHELL = re.compile(
+    r"\$env:|\$LASTEXITCODE|>\$null|\bif \(\$\?\)"
+    r"|(?:^|[;|] ?)(?:& ['\"]|(?:Get|Set|Select|New|Remove|Test|Write)-[A-Z])"
+)
 _DECORATED = re.compile(r"\s*(?:<|\d{1,9}[.:|\t→])|$")
 
 
@@ -16,6 +21,12 @@ def commands(call: Call) -> list[Command]:
 
 def edits(call: Call) -> list[FileEdit]:
     return [action for action in call.actions if isinstance(action, FileEdit)]
+
+
+def is_response(event: Event) -> bool:
+    if isinstance(event, Message):
+        return event.role in ("agent", "reasoning")
+    return isinstance(event, Call) and not event.by_human
 
 
 def hides_subagent(call: Call) -> bool:
@@ -33,6 +44,11 @@ def mark_not_run(call: Call) -> None:
         tools.end_command(command, Ending("", outcome="not-run"))
     for edit in edits(call):
         edit.applied = False
+
+
+def mark_denied(call: Call) -> None:
+    mark_not_run(call)
+    call.denied = True
 
 
 def mark_outcome_unknown(call: Call) -> None:
@@ -56,3 +72,32 @@ def take_plain_read(call: Call) -> None:
         for action in call.actions:
             if isinstance(action, FileRead) and action.content is None:
                 action.content = call.result.text
+
+
+def label_calls(session: Session) -> None:
+    """Sets what a call's name and result say about it in any form."""
+    for call in session.calls():
+        kind = tools.kind_of(call.name)
+        if kind == "plan" or kind == "subagent":
+            call.purpose = kind
+        elif call.spawned:
+            call.purpose = "subagent"
+        if call.result and call.result.is_error is not False and endings.was_denied(call.result.text):
+            call.denied |= all(command.outcome == "not-run" for command in commands(call))
+
+
+def on_windows(session: Session) -> bool:
+    return _WINDOWS_PATH.match(session.cwd or "") is not None
+
+
+def use_powershell(session: Session) -> None:
+    for call in session.calls():
+        for command in commands(call):
+            command.dialect = "powershell"
+
+
+def notice_powershell(session: Session) -> None:
+    """For agents that use whichever shell the machine has, and do not say which."""
+    texts = (command.text for call in session.calls() for command in commands(call))
+    if not (session.cwd or "").startswith("/") and any(map(_POWERSHELL.search, texts)):
+        use_powershell(session)

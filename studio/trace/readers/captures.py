@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 
 from studio.base.errors import StudioError
 from studio.base.text import is_text
-from studio.model.session import Note, Session, Unseen
+from studio.model.session import Session
 from studio.model.submission import Skipped
+from studio.trace.readers.calls import label_calls
+from studio.trace.readers.completeness import gap_note, mark_what_was_not_read
+from studio.trace.readers.forks import join_forks
 from studio.trace.readers.packed import expand
 from studio.trace.readers.registry import readers
 from studio.trace.readers.source import Source
@@ -38,7 +41,7 @@ def read_captures(files: Mapping[str, bytes]) -> Captures:
                 captures.files.add(name)
         except StudioError as error:
             captures.refused.append(Skipped(name, str(error)))
-    captures.sessions = join_subagents(captures.sessions)
+    captures.sessions = join_forks(join_subagents(captures.sessions))
     return captures
 
 
@@ -54,9 +57,13 @@ def read_file(name: str, data: bytes) -> Session | None:
             raise StudioError("starts like an agent's log, but its JSON is cut off or damaged; export or copy it again")
         return None
     session = reader.read(source)
+    label_calls(session)
+    mark_what_was_not_read(session)
+    if source.in_legacy_encoding:
+        session.warnings.append("The log is not saved as UTF-8, so some letters may show wrongly. Save it as UTF-8.")
     if not whole:
         what = "the end of a damaged compressed file"
-        session.events.append(Note(kind="gap", text=what, span=source.span(len(source.lines)), unseen=Unseen(what)))
+        session.events.append(gap_note(what, source.span(len(source.lines))))
         session.warnings.append("The compressed file is damaged, so only its start was read.")
         session.remedy = session.remedy or "Copy the agent's log again: `studio capture` does it."
     return session

@@ -40,7 +40,7 @@ _INTERRUPTED = re.compile(
 _CUTS = (
     *("<persisted-output>", " characters truncated] ...", " lines truncated] ...", "Warning: truncated output"),
     *(" tokens truncated…", " chars truncated…", "output truncated", "Output too large", "[... omitted "),
-    *("<response clipped>", "Full formatted result stored at"),
+    *("<response clipped>", "Full formatted result stored at", ". Full output: ", "[CONTENT TRUNCATED]"),
 )
 
 

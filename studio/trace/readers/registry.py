@@ -22,6 +22,8 @@ _FOLDERS = (
     "gemini_cli",
     "opencode",
     "copilot_cli",
+    "qwen_code",
+    "pi",
     "atif",
     "hand_copy",
 )

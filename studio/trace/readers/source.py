@@ -16,7 +16,9 @@ _MOST_ROWS_A_LINE = 4
 _OPENING_ROWS = 40
 _FEWEST_ROWS_AMONG_CLUTTER = 5
 _ROW_START = re.compile(r'\n[ \t]{0,8}\{ ?"')
-_DOCUMENT_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_DOCUMENT_START = re.compile(r'(?:\[\s*)?\{\s*"')
+_MOST_STATUS_TEXT = 1000
+_MOST_STATUS_LINES = 8
 _WRITE_UP_LINE = re.compile(r"#{1,6} |\|.*\||\*\*\w")
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -51,6 +53,13 @@ class Source:
     def text(self) -> str:
         return decode(self.data)
 
+    @property
+    def in_legacy_encoding(self) -> bool:
+        """Whether it had to be read as cp1252, which is a guess."""
+        if self.data.isascii() or b"\0" in self.data[:4096]:
+            return False
+        return "\ufffd" not in self.text and "\ufffd" in self.data.decode("utf-8", "replace")
+
     @cached_property
     def lines(self) -> list[str]:
         if len(self.data) > limits.CAPTURE_BYTES:
@@ -76,6 +85,12 @@ class Source:
     def opening(self) -> list[Json]:
         """The first rows, for recognising a form."""
         return [row.value for row in self.rows[:_OPENING_ROWS]]
+
+    @property
+    def starts_below_its_top(self) -> bool:
+        """For rows that are chained by `parentUuid`: whether the first follows a row that is not here."""
+        parent = next((row["parentUuid"] for _, row in self.rows if "parentUuid" in row), None)
+        return isinstance(parent, str) and all(row.get("uuid") != parent for _, row in self.rows)
 
     @property
     def broken(self) -> list[Span]:
@@ -132,9 +147,8 @@ class Source:
     @cached_property
     def _documents(self) -> tuple[list[Any], dict[int, tuple[int, int]]]:
         """Indented JSON values, and the first and last line of every object in them, by `id`."""
-        # `opencode export` prints one line of its own before the document.
-        start = _DOCUMENT_START.match(self.head) or _DOCUMENT_START.match(self.head, self.head.find("\n") + 1)
-        if not start or not self.lines:
+        start = _DOCUMENT_START.search(self.head[:_MOST_STATUS_TEXT])
+        if not start or not _is_status_text(self.head[: start.start()]) or not self.lines:
             return [], {}
         text = self.text[start.start() :].rstrip()
         closed: list[Json] = []
@@ -156,6 +170,13 @@ class Source:
         self._kept = closed  # an object that a duplicate key displaced must not give its `id` to another
         places = _object_lines(text, 1 + self.text.count("\n", 0, start.start()))
         return values, dict(zip(map(id, closed), places, strict=False))
+
+
+def _is_status_text(text: str) -> bool:
+    """A program that prints JSON may first say what it is doing."""
+    lines = text.strip().split("\n")
+    is_prose = any(not line.strip() or _WRITE_UP_LINE.match(line) for line in lines)
+    return len(lines) == 1 or (len(lines) <= _MOST_STATUS_LINES and not is_prose)
 
 
 def _is_log(rows: int, broken: int, prose: list[str]) -> bool:

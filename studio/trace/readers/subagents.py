@@ -12,6 +12,7 @@ _UNIQUE_ID_LENGTH = 20
 
 def join_subagents(sessions: list[Session]) -> list[Session]:
     """The main sessions. A subagent whose parent is not here stays a session of its own."""
+    _mark_named_children(sessions)
     children = sorted((each for each in sessions if each.parent_id is not None), key=lambda each: each.started or 0)
     child_ids = {child.id for child in children}
     joined: set[int] = set()
@@ -22,6 +23,16 @@ def join_subagents(sessions: list[Session]) -> list[Session]:
             free = free if session.parent_id is None else [each for each in free if id(each) not in joined]
             joined.update(map(id, _adopt(session, free)))
     return [session for session in sessions if id(session) not in joined]
+
+
+def _mark_named_children(sessions: list[Session]) -> None:
+    """In some forms only the parent knows of the link, by the child's id or by its file's name."""
+    parents = {name: session for session in sessions for call in session.calls() for name in call.spawned}
+    for session in sessions if parents else ():
+        names = (session.file.rpartition("/")[2], session.id)
+        name = next((name for name in names if name and parents.get(name, session) is not session), None)
+        if name and session.parent_id is None:
+            session.id, session.parent_id = name, ""
 
 
 def _adopt(parent: Session, candidates: list[Session]) -> list[Session]:
@@ -70,7 +81,7 @@ def _merge(parent: Session, child: Session) -> None:
         if event.span.line > child.inherited_lines and not (isinstance(event, Call) and event.id in inherited)
     ]
     start = next((index + 1 for index, event in enumerate(parent.events) if event is spawner), 0)
-    parent.events[start:] = _by_time(parent.events[start:], events)
+    parent.events[start:] = by_time(parent.events[start:], events)
     parent.lines.update(child.lines)
     parent.warnings += [f"{child.file}: {warning}" for warning in child.warnings]
     parent.remedy = parent.remedy or child.remedy
@@ -106,7 +117,7 @@ def _as_subagent(event: Event, name: str, spawner: Call | None, cwd: str | None)
     return event
 
 
-def _by_time(later: list[Event], inserted: list[Event]) -> list[Event]:
+def by_time(later: list[Event], inserted: list[Event]) -> list[Event]:
     """A background subagent works while its parent goes on. Without times, it comes first."""
     merged: list[Event] = []
     position = 0

@@ -218,9 +218,11 @@ def _edit(path: str, given: Json, applied: bool | None) -> FileEdit:
             edit.replacements = []
             break
         else:
+            if new is None:  # under a name that we do not know
+                return FileEdit(path, applied)
             many = any(change.get(key) is True for key in ("replace_all", "replaceAll", "allow_multiple"))
             everywhere = many or change.get("expected_replacements") not in (None, 1)
-            edit.replacements.append(Replacement(old, new or "", everywhere))
+            edit.replacements.append(Replacement(old, new, everywhere))
     return edit
 
 
@@ -237,6 +239,6 @@ def _numbered_file(result: str) -> str | None:
         found = _LINE_NUMBER.match(line)
         if found and int(found[1]) == len(lines) + 1:
             lines.append(line[found.end() :])
-        elif line and not line.startswith("(End of file"):
+        elif line and not line.startswith("(End of file") and (lines or not line.startswith("Read file ")):
             return None
     return "\n".join(lines).removesuffix("\n") + "\n" if lines else None

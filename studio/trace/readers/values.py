@@ -101,3 +101,8 @@ def tool_names(tools: Any) -> list[str]:
         members = mappings(tool.get("tools")) or [mapping(tool, "function") or tool]
         names += [name for member in members if (name := first_string(member, "name", "type"))]
     return names
+
+
+def total(counts: Json, *keys: str) -> int | None:
+    """The sum of these members; `None` unless the first is there."""
+    return None if integer(counts.get(keys[0])) is None else sum(integer(counts.get(key)) or 0 for key in keys)

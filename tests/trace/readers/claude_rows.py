@@ -31,6 +31,7 @@ def at(second, **more):
 
 SIDE = {"isSidechain": True, "agentId": "kid"}
 PARENT = jsonl(
+    row("user", "Go."),
     use("a", "Agent", row_fields=at(1), prompt="Check."),
     result("a", "Launched.", **at(2, toolUseResult={"agentId": "kid"})),
     use("b", row_fields=at(3), command="early"),

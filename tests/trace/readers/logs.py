@@ -5,6 +5,7 @@ from pathlib import Path
 
 from studio.model.session import Call, Command, FileEdit, Note, Unseen
 from studio.trace.readers import read_captures
+from studio.trace.readers.completeness import LOST_START
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "captures" / "json"
 FORMS = sorted(path.name for path in FIXTURES.glob("*.json*"))
@@ -42,9 +43,14 @@ def edits(session):
     return [(each.path, each.applied) for each in actions(session, FileEdit)]
 
 
+def gaps(session):
+    return [event.unseen for event in session.events if isinstance(event, Note) and event.unseen]
+
+
 def hidden(session):
-    notes = [event.unseen for event in session.events if isinstance(event, Note) and event.unseen]
-    return [unseen.what for unseen in actions(session, Unseen) + notes]
+    """Less the missing start, which every fragment without a prompt has."""
+    found = [unseen.what for unseen in actions(session, Unseen) + gaps(session)]
+    return [what for what in found if what != LOST_START or any(session.messages("human"))]
 
 
 def outline(session):

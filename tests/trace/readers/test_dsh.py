@@ -102,7 +102,9 @@ def test_the_latest_rating_wins_and_a_deleted_one_is_gone():
     session = log(
         put("1", "negative"), put("1", "positive"), put("2", "negative"), row("feedback/message-delete", messageId="2")
     )
-    assert [event.rating for event in session.events if isinstance(event, Note)] == ["positive"]
+    assert [event.rating for event in session.events if isinstance(event, Note) and event.kind == "feedback"] == [
+        "positive"
+    ]
 
 
 def test_a_fork_brings_only_its_own_work():

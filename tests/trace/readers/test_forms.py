@@ -81,9 +81,10 @@ def test_a_reshaped_log_shows_the_same_runs(name, shape):
 
 
 @pytest.mark.parametrize("name", LINE_FORMS)
-def test_a_torn_last_line_loses_only_that_line(name):
+def test_a_torn_last_line_loses_that_line_and_whatever_followed(name):
     session = read(fixture(name) + b'{"type": "user", "message": {"con')
-    assert outline(session) == outline(read(fixture(name)))
+    assert outline(session)[:-1] == outline(read(fixture(name)))
+    assert session.events[-1].unseen.may_talk
     assert "cut off" in session.warnings[0]
 
 

@@ -20,6 +20,7 @@ from studio.trace.readers.values import (
     string,
     text_of,
     tool_names,
+    total,
 )
 
 NAME = "ATIF trajectories"
@@ -83,10 +84,12 @@ def _trajectory(out: Builder, trajectory: Json) -> None:
 def _agent_step(out: Builder, step: Json, span: Span, embedded: dict[str, Json]) -> None:
     source, count = out.source, integer(step.get("llm_call_count"))
     if not out.subagent and not step.get("is_copied_context"):
+        tokens = total(mapping(step, "metrics"), "prompt_tokens", "completion_tokens")
         for _ in range(1 if count is None else min(count, _MOST_CALLS_A_STEP)):
-            out.request(span)
+            out.request(span, tokens=tokens)
+            tokens = None if tokens is None else 0  # the step counts them together
         out.session.model = out.session.model or optional(step.get("model_name"))
-    elif out.subagent and step.get("is_copied_context"):
+    elif step.get("is_copied_context") and out.subagent:
         return  # the parent's own steps
     out.message("reasoning", string(step.get("reasoning_content")), source.span_of(step, "reasoning_content"))
     out.message("agent", text_of(step.get("message")), source.span_of(step, "message"))
@@ -136,6 +139,10 @@ def _subagents(out: Builder, call: Call | None, references: list[Json], embedded
             _trajectory(out, child)
         else:
             missing = True
+            file = string(reference.get("trajectory_path")).replace("\\", "/").rpartition("/")[2]
+            if call:
+                call.spawned.append(file or name or string(reference.get("session_id")))
     out.subagent = owner
     if call and references:
         call.actions = [Unseen(SUBAGENT_WORK)] if missing else []
+        call.purpose = "subagent"

@@ -1,14 +1,13 @@
 """Claude Code: the log under `~/.claude/projects`, a subagent's file, and `--output-format stream-json`."""
 
-import re
-
 from studio.model.session import Call, Request, Result, Session, Span
 from studio.trace.agents.claude_code import wording
+from studio.trace.agents.claude_code.prompts import NOT_TYPED, blocks_of, only_queued, slash_prompt
 from studio.trace.agents.claude_code.tool_uses import ToolUses
-from studio.trace.readers.builder import Builder
+from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands, reveal_subagent
 from studio.trace.readers.endings import between
-from studio.trace.readers.source import Source
+from studio.trace.readers.source import Row, Source
 from studio.trace.readers.tools import end_command
 from studio.trace.readers.values import (
     Json,
@@ -20,6 +19,7 @@ from studio.trace.readers.values import (
     string,
     text_of,
     tool_names,
+    total,
 )
 
 NAME = "Claude Code logs and stream-json"
@@ -34,19 +34,21 @@ _BOOKKEEPING = {
     *("file-history-snapshot", "file-history-delta", "cost-state", "summary", "progress", "agent-name", "pr-link"),
     *("stream_event", "rate_limit_event", "tool_progress", "tool_use_summary", "control_request", "control_response"),
 }
-_NOT_TYPED = re.compile(
-    r"\s*(?:<(?:command-|local-command-|system-reminder|task-notification|ide_|user-prompt-submit-hook|bash-)"
-    r"|\[Request interrupted)"
-)
+_USAGE = ("output_tokens", "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 def recognises(source: Source) -> bool:
     """A resumed log can open with any number of bookkeeping rows, so all are looked at."""
     return any(
         not _SESSION_KEYS.isdisjoint(row)
-        and (_is_init(row) or (row.get("type") in ("user", "assistant") and "role" in mapping(row, "message")))
+        and (_is_init(row) or (row.get("type") in ("user", "assistant") and _is_message(mapping(row, "message"))))
         for _, row in source.rows
     )
+
+
+def _is_message(message: Json) -> bool:
+    """Qwen Code has the same envelope, but its messages have `parts`."""
+    return "role" in message and "parts" not in message
 
 
 def _is_init(row: Json) -> bool:
@@ -55,12 +57,29 @@ def _is_init(row: Json) -> bool:
 
 def read(source: Source) -> Session:
     log = _Log(source)
-    for span, row in source.rows:
+    if log.session.parent_id is None and (source.starts_below_its_top or log.is_stream_without_start):
+        log.out.lost_start()
+    for span, row in _calls_before_results(source.rows):
         log.read_row(row, span)
     for call in log.session.calls():
         if call.id in log.inline:
             reveal_subagent(call)
     return log.out.finish(_SUBAGENT_REMEDY)
+
+
+def _calls_before_results(rows: list[Row]) -> list[Row]:
+    """A quick result is sometimes written before its call."""
+    called: dict[str, int] = {}
+    for index, (_, row) in enumerate(rows):
+        for block in blocks_of(row) if row.get("type") == "assistant" else ():
+            called.setdefault(string(block.get("id")), index)
+
+    def place(index: int) -> tuple[int, bool]:
+        blocks = blocks_of(rows[index].value) if rows[index].value.get("type") == "user" else []
+        call = max((called.get(string(each["tool_use_id"]), 0) for each in blocks if "tool_use_id" in each), default=0)
+        return max(index, call), call > index
+
+    return [rows[index] for index in sorted(range(len(rows)), key=place)]
 
 
 class _Log:
@@ -86,6 +105,9 @@ class _Log:
         self.inline: set[str] = set()
         """Calls whose subagent's rows are in this file."""
         self.typed: Call | None = None
+        self.only_queued = only_queued(source.rows)
+        self.session.prompts_shown = form == "claude-code"
+        self.is_stream_without_start = form != "claude-code" and not any(map(_is_init, source.opening))
 
     def read_row(self, row: Json, span: Span) -> None:
         out, kind = self.out, string(row.get("type"))
@@ -108,6 +130,8 @@ class _Log:
             call_id = row.get("toolUseId") or mapping(row, "call").get("id")
             out.echo("call", call_id, span)
             out.echo("result", call_id if kind == "declined-call" else None, span)
+        elif row.get("operation") == "enqueue" and text_of(row.get("content")).strip() in self.only_queued:
+            out.message("human", text_of(row["content"]), span)
         elif kind in ("queue-operation", "last-prompt"):
             self._echo_prompt(first_string(row, "content", "lastPrompt") or "", span)
         elif kind == "result":
@@ -142,13 +166,17 @@ class _Log:
         if kind == "assistant":
             self._assistant(row, span)
             return
-        for block in _blocks(row):
+        for block in blocks_of(row):
             if block.get("type") == "tool_result":
                 self.tools.result(block, row, span)
             elif row.get("isCompactSummary"):
                 self.out.compaction(text_of(block), span)
-            else:
+            elif block.get("type") == "text":
                 self._user_text(text_of(block), row, span)
+            elif block.get("type") not in ("image", "document"):
+                self.out.unknown(string(block.get("type")), block, span)
+        if {string(block.get("type")) for block in blocks_of(row)} == {"image"}:
+            self._user_text(PICTURE, row, span)
 
     def _assistant(self, row: Json, span: Span) -> None:
         out, message = self.out, mapping(row, "message")
@@ -167,7 +195,8 @@ class _Log:
                 self.responses[key].settings = settings
             request = self.responses[key]
             request.stop_reason = optional(message.get("stop_reason")) or request.stop_reason
-        for block in _blocks(row):
+            request.tokens = total(mapping(message, "usage"), *_USAGE) or request.tokens
+        for block in blocks_of(row):
             if block.get("type") in ("tool_use", "mcp_tool_use"):
                 self.tools.call(block, row, span)
             elif block.get("type") == "thinking":
@@ -188,9 +217,13 @@ class _Log:
             ending.exit_code = ending.exit_code or None  # success is not recorded for these
             end_command(commands(self.typed)[0], ending)
             self.typed.result, self.typed = Result(text=text, span=span), None
+        elif (prompt := slash_prompt(text)) and not row.get("isMeta"):
+            self.out.message("human", prompt, span, optional(row.get("uuid")))
         else:
+            if text.startswith("[Request interrupted by user"):
+                self.out.interruption(span)
             injected = row.get("isMeta") or row.get("isSynthetic") or row.get("rowSource") == "harness"
-            injected = injected or mapping(row, "origin").get("kind") not in (None, "human") or _NOT_TYPED.match(text)
+            injected = injected or mapping(row, "origin").get("kind") not in (None, "human") or NOT_TYPED.match(text)
             self.out.message("injected" if injected else "human", text, span, optional(row.get("uuid")))
             self.tools.job_notice(text)
 
@@ -232,7 +265,7 @@ class _Log:
             self._user_text(string(row.get("content")), {"isMeta": True}, span)
 
     def _echo_blocks(self, row: Json, span: Span) -> None:
-        for block in _blocks(row):
+        for block in blocks_of(row):
             self.out.echo("message", block.get("text"), span)
             self.out.echo("call", block.get("id"), span)
             self.out.echo("result", block.get("tool_use_id"), span)
@@ -243,8 +276,3 @@ class _Log:
             recent = (getattr(event, "text", "") for event in reversed(self.session.events[-500:]))
             text = next((whole for whole in recent if whole.startswith(text[:40])), text)
         self.out.echo("message", text, span)
-
-
-def _blocks(row: Json) -> list[Json]:
-    content = mapping(row, "message").get("content")
-    return [{"type": "text", "text": content}] if isinstance(content, str) else mappings(content)

@@ -6,6 +6,7 @@ from itertools import repeat
 
 from studio.base.text import one_line, plural
 from studio.model.session import Call, Command, Event, Note, Session, Unseen
+from studio.trace.agents.claude_code.prompts import asks_something
 from studio.trace.agents.claude_code.screen_calls import (
     RESULT,
     read_call,
@@ -14,6 +15,7 @@ from studio.trace.agents.claude_code.screen_calls import (
     shell_action,
     split_results,
 )
+from studio.trace.readers.completeness import gap_note
 from studio.trace.readers.source import Source
 from studio.trace.readers.text.blocks import Block, body_of, gap, message
 from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, transcript_start
@@ -121,10 +123,11 @@ def _events(block: Block, width: int) -> list[Event]:
     if head.startswith(_BULLET):
         return _bullet(block, title, parts, width)
     if "onversation compacted" in head:
-        return [Note(span=block.span, kind="compaction", text=head, unseen=Unseen("the work before a compaction"))]
+        hidden = Unseen("the work before a compaction", may_talk=True)
+        return [Note(span=block.span, kind="compaction", text=head, unseen=hidden)]
     if earlier := _EARLIER.search(head):
-        hidden = gap(title.span, f"{plural(int(earlier[1]), 'earlier message')} that the screen hides")
-        return [hidden, *_orphan(parts, width)]
+        what = f"{plural(int(earlier[1]), 'earlier message')} that the screen hides"
+        return [gap_note(what, title.span), *_orphan(parts, width)]
     if head.startswith(("∴ Th", "✻ Thinking")):
         return [message("reasoning", block, unwrap(block.rows[1:], repeat(2), width))]
     return [*unattributed_work(block)] if _is_stray(block) else _orphan(parts, width)
@@ -132,10 +135,10 @@ def _events(block: Block, width: int) -> list[Event]:
 
 def _prompt(block: Block, title: Block, width: int) -> list[Event]:
     text = unwrap(title.rows, repeat(2), width - 4)
-    if re.match(r"/[a-z-]+(?:\s|$)", text):
+    if re.match(r"/[a-z-]+(?:\s|$)", text) and not asks_something(*text.partition(" ")[::2]):
         events: list[Event] = [message("injected", block, text)]
         if text.startswith("/rewind"):
-            events.append(gap(block.span, "work that was rewound"))
+            events.append(gap_note("work that was rewound", block.span))
         return events
     return [message("human", title, text)]
 
@@ -161,7 +164,9 @@ def _bullet(block: Block, title: Block, parts: list[Block], width: int) -> list[
         text.startswith(("Update Todos", "Updated plan", "User answered", "User approved", "Entered plan mode"))
         and parts
     ):
-        return [Call(span=title.span, name=one_line(text), result=result_of(parts, result_texts(parts, width)))]
+        call = Call(span=title.span, name=one_line(text), result=result_of(parts, result_texts(parts, width)))
+        call.purpose = "plan" if text.startswith("Update") else None
+        return [call]
     return [message("agent", title, text), *_orphan(parts, width), *_nested_work(title)]
 
 
@@ -176,7 +181,9 @@ def _orphan(parts: list[Block], width: int) -> list[Event]:
     """A result whose call is not on the screen."""
     texts = result_texts(parts, width)
     result = result_of(parts, texts)
-    if not result or result.text.startswith(("Interrupted", "Tip:", "API Error")):
+    if result and result.text.startswith("Interrupted"):
+        return [Note(span=result.span, kind="interruption", text=result.text)]
+    if not result or result.text.startswith(("Tip:", "API Error")):
         return []
     from_shell = result.text.startswith("Error: Exit code")
     action = shell_action("", texts) if from_shell else Unseen("a result whose call is not shown")
@@ -194,6 +201,7 @@ def _collapsed(title: Block, parts: list[Block], width: int) -> Event:
             arguments=command.text,
             result=result_of(parts[1:], result_texts(parts[1:], width)),
             actions=[command],
+            denied=True,
         )
     span = replace(title.span, end=whole.end)
     acts = [part for part in re.split(", | · ", summary) if not _ONLY_LOOKED.match(part) and "id not run" not in part]

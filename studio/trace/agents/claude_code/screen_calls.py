@@ -81,6 +81,7 @@ def read_call(title: Block, parts: list[Block], width: int) -> Call | None:
         call.actions = [FileRead(argument.partition(" · ")[0])]
     elif not (call.result and _REFUSED.match(call.result.text) and len(parts) == 1):
         call.actions = actions_for(name, {}, call.result.text if call.result else None)
+    call.denied = any(map(_REFUSED.match, texts)) and len(parts) == 1
     return call
 
 

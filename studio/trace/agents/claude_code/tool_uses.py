@@ -4,7 +4,7 @@ import re
 
 from studio.model.session import Call, Command, FileRead, Span
 from studio.trace.readers.builder import Builder
-from studio.trace.readers.calls import commands, edits, mark_exit, mark_not_run
+from studio.trace.readers.calls import commands, edits, mark_denied, mark_exit
 from studio.trace.readers.endings import Ending, between
 from studio.trace.readers.patches import hunk_replacement
 from studio.trace.readers.values import (
@@ -46,7 +46,7 @@ class ToolUses:
         details = mapping(row, "toolUseResult") or mapping(row, "tool_use_result")
         cwd = self.starts_in.pop(string(call.id), None)
         if failed and row.get("toolDenialKind") and row.get("toolDenialBeforeRun") is not False:
-            mark_not_run(call)
+            mark_denied(call)
         for command in commands(call):
             self._place_command(command, cwd, text, optional(row.get("cwd")))
             if details.get("interrupted") is True or details.get("backgroundTaskId"):

@@ -77,6 +77,7 @@ class ScriptRun:
             stopped = stopped or (planned.step.tool == "apply_patch" and self._is_the_refused_patch(error))
             actions[index:index] = planned.actions
         self.call.actions = actions
+        self.call.denied |= endings.was_denied(error.removeprefix("Script error:"))
         return waiting
 
     def _is_the_refused_patch(self, text: str) -> bool:

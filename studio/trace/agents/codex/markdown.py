@@ -22,7 +22,7 @@ _CHANGE = re.compile(
     r'(Add|Delete|Update)(?: \{ move_path: (?:None|Some\("(.{1,1000})"\)) \})?: ((?:[/\\~]|[A-Za-z]:).*|\S+)$'
 )
 _HARMLESS = re.compile(
-    r"(?i)\W{0,3}(?:web search|search(?:ed|ing)|updated plan|viewed image|image|context compacted|worked for|warning|⚠)"
+    r"(?i)\W{0,3}(?:web search|search(?:ed|ing)|viewed image|image|context compacted|worked for|warning|⚠)"
 )
 
 
@@ -38,7 +38,9 @@ def read(source: Source) -> Session:
     # A patch that does not match leaves no trace, and one call can run several commands.
     session = Session(source.name, "codex-export", {source.name: source.lines}, agent="Codex", calls_countable=False)
     session.hides_workdir = True
-    for section in sections(body_of(source, _start(source) or 0), _HEADING):
+    whole = body_of(source, _start(source) or 0)
+    headings = [index for index, row in enumerate(whole.rows) if _HEADING.match(row)]
+    for section in sections(whole, headings, lambda index: whole.rows[index].startswith("## User")):
         body = section.part(1).trimmed()
         if role := _ROLES.get(section.head[3:]):
             session.events += [message(role, section, body.text), *quoted_work(section, _ACTIVITY)]
@@ -56,6 +58,8 @@ def _activity(body: Block) -> Event:
         return _file_changes(
             body, {"Completed": True, "Failed": False, "Declined": False}.get(changes[1]), int(changes[2])
         )
+    if body.head.lstrip("• ").lower().startswith("updated plan"):
+        return Call(span=body.span, name="update_plan", arguments=body.part(1).text)
     if _HARMLESS.match(body.head):
         return Note(span=body.span, kind="compaction" if "compacted" in body.head else "unknown", text=body.text)
     return gap(body.span, f'an activity that is not understood ("{clip(redact_keys(body.head), 60)}")')

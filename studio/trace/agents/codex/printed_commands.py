@@ -38,7 +38,9 @@ def finished_call(asked: Block, text: str, rest: Block, ending: Ending) -> Call:
     end_command(command, ending)
     command.truncated |= any(map(CUT_ROW.match, rest.rows))
     result = Result(span=rest.span, text=rest.text) if rest.text else None
-    return Call(span=asked.span, name="shell", arguments=text, result=result, actions=shell_actions(command))
+    call = Call(span=asked.span, name="shell", arguments=text, result=result, actions=shell_actions(command))
+    call.denied = ending.outcome == "not-run"
+    return call
 
 
 def _command_rows(rows: list[str], width: int) -> int:

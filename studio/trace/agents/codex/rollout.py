@@ -2,18 +2,22 @@
 
 import re
 
+from studio.base.text import plural
 from studio.model.session import Role, Session, Span
 from studio.trace.agents.codex import wording
 from studio.trace.agents.codex.items import edits_of
 from studio.trace.agents.codex.work import Work
-from studio.trace.readers.builder import Builder
+from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands
 from studio.trace.readers.endings import Ending, between
+from studio.trace.readers.forks import BEFORE_FORK, FORK_REMEDY
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import (
     Json,
     first_string,
+    integer,
     mapping,
+    mappings,
     optional,
     seconds,
     string,
@@ -33,10 +37,11 @@ _QUIET = {
     *("task_started", "turn_started", "thread_settings_applied", "thread_name_updated", "context_compacted"),
     *("item_started", "exec_command_begin", "exec_command_output_delta", "patch_apply_begin", "turn_diff"),
     *("mcp_tool_call_begin", "mcp_tool_call_end", "web_search_end", "plan_update", "world_state", "ghost_snapshot"),
-    *("exec_approval_request", "apply_patch_approval_request", "thread_rolled_back", "compaction", "state"),
+    *("exec_approval_request", "apply_patch_approval_request", "compaction", "state"),
     *("Reasoning", "McpToolCall", "WebSearch", "Plan", "ContextCompaction", "CollabAgentToolCall", "ImageView"),
 }
 _INJECTED = re.compile(r"\s*(?:<[a-z_ ]{3,40}[ >]|# AGENTS\.md instructions)")
+_PICTURE_TAG = re.compile(r"^</?image\b.{0,1000}>$\n?", re.MULTILINE)
 _TYPED_RESULT = re.compile(r"\s*Exit code: (-?\d{1,10})\n(?:Duration:.*\n)?Output:\n?")
 
 
@@ -55,7 +60,7 @@ def read(source: Source) -> Session:
     log = _Rollout(source)
     first = source.rows[0]
     if first.value.get("type") != "session_meta" and not _is_bare_header(first.value):
-        log.out.gap("the start of the log, which is missing", first.span)
+        log.out.lost_start()
     for span, row in source.rows:
         log.read_row(row, span)
     return log.finish()
@@ -68,12 +73,17 @@ class _Rollout:
         self.base_prompt = ""
         self.work = Work(self.out)
         self.totals: list[object] = []
+        self.tokens: dict[str, list[int | None]] = {}
+        """Each response's count, by the kind of record that gave it."""
         self.response_ended = True
 
     def finish(self) -> Session:
         self.work.close_scripts(self.out.source.rows[-1].span)
         if not self.totals and any(not request.failed for request in self.out.requests):
             self.session.requests = None  # only token counts tell one response from the next
+        counts = self.tokens.get("token_usage_record") or self.tokens.get("token_count", [])
+        for request, count in zip((each for each in self.out.requests if not each.failed), counts, strict=False):
+            request.tokens = count
         return self.out.finish(_SUBAGENT_REMEDY)
 
     def read_row(self, row: Json, span: Span) -> None:
@@ -88,7 +98,7 @@ class _Rollout:
             self.session.cwd = self.session.cwd or self.work.cwd
             self.session.model = self.session.model or optional(payload.get("model"))
         elif kind == "token_usage_record":
-            self._count(payload.get("response_id"))
+            self._count(kind, payload.get("response_id"), mapping(payload, "usage"))
         elif kind == "compacted":
             self.out.compaction(string(payload.get("message")) or "The conversation was compacted.", span)
         else:
@@ -103,13 +113,17 @@ class _Rollout:
         spawn = mapping(meta, "source", "subagent", "thread_spawn")
         if "subagent" in mapping(meta, "source") or meta.get("parent_thread_id"):
             session.parent_id = string(spawn.get("parent_thread_id") or meta.get("parent_thread_id"))
+        elif parent := optional(mapping(meta, "history_base").get("thread_id")):
+            session.forked_from, session.remedy = parent, FORK_REMEDY
+            self.out.gap(BEFORE_FORK, span)
         self.base_prompt = text_of(meta.get("base_instructions"))
         self.out.message("system", self.base_prompt, span)
 
-    def _count(self, mark: object) -> None:
+    def _count(self, kind: str, mark: object, usage: Json) -> None:
         """Versions write token counts before or after a response, and some twice, but never inside one."""
         if mark and mark not in self.totals[-4:]:
             self.totals.append(mark)
+            self.tokens.setdefault(kind, []).append(integer(usage.get("total_tokens")))
             self.response_ended = True
 
     def _respond(self, span: Span) -> None:
@@ -145,6 +159,8 @@ class _Rollout:
             role = "agent"
         elif author == "user":
             self.response_ended = True
+            if any(part.get("type") == "input_image" for part in mappings(item.get("content"))):
+                text = _PICTURE_TAG.sub("", text).strip() or PICTURE
             role = "injected" if _INJECTED.match(text) else "human"
         if text.startswith("<user_shell_command>"):
             self._typed_message(text, span)
@@ -187,16 +203,21 @@ class _Rollout:
         elif kind in ("FileChange", "patch_apply_end"):
             self.work.witness(event, edits_of(event), span)
         elif kind == "token_count":
-            self._count(mapping(event, "info", "total_token_usage"))
+            self._count(kind, mapping(event, "info", "total_token_usage"), mapping(event, "info", "last_token_usage"))
         elif kind in ("UserMessage", "AgentMessage", "user_message", "agent_message", "agent_reasoning"):
             self.out.echo("message", first_string(event, "message", "text") or text_of(event.get("content")), span)
         elif kind in ("task_complete", "turn_complete", "turn_aborted", "error"):
             self.out.echo("message", event.get("last_agent_message"), span)
             self.out.note("turn-end", {"turn_aborted": "aborted", "error": "error"}.get(kind, "completed"), span)
+            if kind == "turn_aborted" and event.get("reason") in (None, "interrupted"):
+                self.out.interruption(span)
+        elif kind == "thread_rolled_back":
+            turns = plural(integer(event.get("num_turns")) or 1, "turn")
+            self.out.note("rewind", f"The person took back the last {turns}. What ran there still ran.", span)
         elif kind == "stream_error":
             self.out.request(span, failed=True, stop_reason="error")
             self.response_ended = True
         elif kind == "undo_completed":
-            self.out.gap("an undo, which put files back", span, may_run=False)
+            self.out.files_put_back("an undo, which put files back", span)
         elif kind not in _QUIET and not kind.startswith(("collab_", "agent_reasoning")):
             self.out.unknown(kind, event, span)

@@ -3,7 +3,7 @@
 import re
 from itertools import chain, repeat
 
-from studio.model.session import Call, Command, Event, FileEdit, Result, Session, Unseen
+from studio.model.session import Call, Command, Event, FileEdit, Note, Result, Session, Unseen
 from studio.trace.agents.codex.printed_commands import FOOTER, REMEDY, command_call, finished_call
 from studio.trace.readers.endings import Ending
 from studio.trace.readers.source import Source
@@ -131,7 +131,10 @@ def _events(block: Block, width: int) -> list[Event]:
     if head.startswith("› "):
         return [message("human", block, unwrap(block.rows, repeat(2), width - 2))]
     if declined := _DECLINED.match(unwrap(block.rows, repeat(2), width)) if head.startswith("✗ ") else None:
-        return [Call(span=block.span, name="shell", arguments=declined[1], actions=[Command(declined[1], "not-run")])]
+        asked = Command(declined[1], "not-run")
+        return [Call(span=block.span, name="shell", arguments=asked.text, actions=[asked], denied=True)]
+    if head.startswith("■ Conversation interrupted"):
+        return [Note(span=block.span, kind="interruption", text=head[2:])]
     if head.startswith("• ") and _CHANGED.match(unwrap(block.rows[:2], repeat(0), width).replace("\n", " ")[:2100]):
         return [_edits(block.trimmed())]
     if _FOLDED.match(head):

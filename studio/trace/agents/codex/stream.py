@@ -25,7 +25,9 @@ def read(source: Source) -> Session:
     out = Builder(source, "codex-stream", "Codex")
     # A patch that does not match leaves no item, and a script's commands look like calls of their own.
     out.session.requests, out.session.calls_countable = None, False
-    out.session.hides_workdir = True
+    out.session.hides_workdir, out.session.prompts_shown = True, False
+    if not any(row.get("type") == "thread.started" for row in source.opening[:1]):
+        out.lost_start()
     for span, row in source.rows:
         kind = string(row.get("type"))
         if kind in _ITEM_EVENTS:
@@ -62,6 +64,7 @@ def _call(out: Builder, kind: str, item: Json, span: Span, *, done: bool) -> Non
     text = string(item.get("aggregated_output")) or text_of(mapping(item, "result").get("content"))
     if done:
         call.result = Result(text=text, span=span, is_error=item.get("status") in ("failed", "declined"))
+    call.denied = item.get("status") == "declined"
     if kind == "command_execution":
         call.actions = tools.shell_actions(command_of(item))
     elif kind == "file_change":

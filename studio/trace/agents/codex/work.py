@@ -10,7 +10,7 @@ from studio.trace.agents.codex.items import command_of
 from studio.trace.readers import tools
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.calls import commands, edits
-from studio.trace.readers.endings import Ending
+from studio.trace.readers.endings import Ending, was_denied
 from studio.trace.readers.values import Json, first_string, identifier, mapping, mappings, string, text_of
 
 _MOST_OPEN_SCRIPTS = 16
@@ -43,6 +43,8 @@ class Work:
             self.out.answer(call, text, span)
             call.actions = self._witnessed.pop(string(call.id), call.actions)
             self.localise(call)
+            refused = any(command.outcome == "not-run" for command in commands(call))
+            call.denied |= refused and was_denied(text.partition("Output:\n")[2])
         if script:
             script.hear([text_of(part) for part in mappings(output)] or [text])
             if script.state != "running":
@@ -100,6 +102,7 @@ class Work:
             scripts[-1].witnessed += actions
         else:
             call = self._stray(event, actions, span)
+        call.denied |= event.get("status") == "declined"
         self.repeats(call, span)
 
     def _computing(self) -> ScriptRun | None:

@@ -3,7 +3,7 @@
 from studio.model.session import Call, Session, Span
 from studio.trace.agents.copilot_cli import wording
 from studio.trace.readers.builder import Builder
-from studio.trace.readers.calls import commands, mark_exit, mark_not_run, reveal_subagent, take_plain_read
+from studio.trace.readers.calls import commands, mark_denied, mark_exit, reveal_subagent, take_plain_read
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import (
     Json,
@@ -15,6 +15,7 @@ from studio.trace.readers.values import (
     seconds,
     string,
     text_of,
+    total,
 )
 
 NAME = "Copilot CLI events"
@@ -38,15 +39,17 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Session:
     out = Builder(source, "copilot-cli", "Copilot CLI", wording.ending)
     if not any(row.get("type") in ("session.start", "user.message") for row in source.opening):
-        out.gap("the start of the log, which is missing", source.rows[0].span)
-    cwd = None
+        out.lost_start()
+    cwd = tokens = None  # a response's usage is written before it
     inline: set[str | None] = set()
     spawners: dict[str | None, str] = {}
     for span, row in source.rows:
         kind, data = string(row.get("type")), mapping(row, "data")
         out.time = seconds(row.get("timestamp")) or out.time
         out.subagent = optional(row.get("agentId")) or optional(data.get("parentToolCallId"))
-        if kind == "subagent.started":
+        if kind in ("session.usage_record", "assistant.usage") and not out.subagent:
+            tokens = total(mapping(data, "usage") or data, "inputTokens", "outputTokens")
+        elif kind == "subagent.started":
             spawners[out.subagent] = string(data.get("toolCallId"))
         elif kind == "assistant.message" and out.subagent:
             inline.add(optional(data.get("parentToolCallId")) or spawners.get(out.subagent))
@@ -57,6 +60,8 @@ def read(source: Source) -> Session:
             _tool(out, kind, data, span, cwd)
         else:
             _other(out, kind, data, span)
+        if kind == "assistant.message" and not out.subagent:
+            out.requests[-1].tokens, tokens = tokens, None
     for call in out.session.calls():
         if call.id in inline:
             reveal_subagent(call)
@@ -89,6 +94,8 @@ def _other(out: Builder, kind: str, data: Json, span: Span) -> None:
             out.echo("result", message.get("tool_call_id"), span)
     elif kind in ("abort", "session.error"):
         out.note("turn-end", "aborted" if kind == "abort" else "error", span)
+        if kind == "abort":
+            out.interruption(span)
     elif kind not in _QUIET and kind.partition(".")[0] not in _QUIET_FAMILIES:
         out.unknown(kind, data, span)
 
@@ -123,7 +130,7 @@ def _result(out: Builder, call: Call, data: Json, span: Span, cwd: str | None) -
     out.answer(call, text, span, data.get("success") is False)
     take_plain_read(call)
     if error.get("code") in ("denied", "rejected"):
-        mark_not_run(call)
+        mark_denied(call)
     for command in commands(call):
         command.cwd = command.cwd or cwd
         mark_exit(command, integer(mapping(data, "shellExecution").get("exitCode")))

@@ -8,7 +8,16 @@ from studio.trace.agents.copilot_cli import wording
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.patches import diff_replacements
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import Block, body_of, fenced_rows, fences, gap, message, quoted_work, with_remedy
+from studio.trace.readers.text.blocks import (
+    Block,
+    body_of,
+    fences,
+    gap,
+    message,
+    quoted_work,
+    sections,
+    with_remedy,
+)
 from studio.trace.readers.text.recognition import transcript_start
 from studio.trace.readers.text.shares import header_field, local_date
 from studio.trace.readers.tools import actions_for
@@ -42,13 +51,12 @@ def read(source: Source) -> Session:
     session.requests = None  # parallel and successive calls look the same
     session.id, session.date = header_field(source.head, "Session ID"), local_date(header_field(source.head, "Started"))
     body = body_of(source, _start(source) or 0)
-    quoted = fenced_rows(body.rows)
-    starts = (
+    starts = [
         index
         for index, row in enumerate(body.rows)
-        if _ENTRY.match(row) and index not in quoted and body.part(max(index - 2, 0), index).head == "---"
-    )
-    for entry in body.cut_at(starts):
+        if _ENTRY.match(row) and body.part(max(index - 2, 0), index).head == "---"
+    ]
+    for entry in sections(body, starts, lambda index: body.part(index + 1, index + 4).text.endswith(" User")):
         if (entry := entry.part(1).trimmed(also=("---",))).rows:
             session.events += _events(entry)
     for call in session.calls():
@@ -67,6 +75,8 @@ def _events(entry: Block) -> list[Event]:
             )
         ]
     kind, text = entry.head.rpartition(" ")[2], entry.part(1).text
+    if kind == "Info" and text.startswith("Operation cancelled by user"):
+        return [Note(span=entry.span, kind="interruption", text=text)]
     if kind in _ROLES or kind in _NOTICES:
         return [message(_ROLES.get(kind, "injected"), entry, text), *quoted_work(entry, _TOOL)]
     if "ompact" in entry.head:
@@ -82,7 +92,7 @@ def _call(entry: Block, name: str, *, failed: bool, refused: bool) -> Call:
     # A here-document is not fenced and may hold fences, so the result is the last one.
     opened, closed = fenced[-1] if fenced else (len(entry.rows), len(entry.rows))
     asked = _without_wrapping(entry.part(0, opened))
-    call = Call(span=asked.span, name=name, by_human=name == "local_shell")
+    call = Call(span=asked.span, name=name, by_human=name == "local_shell", denied=refused)
     call.arguments = _arguments(asked.part(1).trimmed()) if arguments is None else arguments
     if fenced:
         text = "\n".join(entry.rows[opened + 1 : closed])

@@ -6,7 +6,7 @@ from studio.base.errors import StudioError
 from studio.model.session import Call, Message, Role, SentMessage, Session, Span
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.source import Source
-from studio.trace.readers.values import Json, integer, mapping, mappings, optional, string, text_of, tool_names
+from studio.trace.readers.values import Json, integer, mapping, mappings, optional, string, text_of, tool_names, total
 
 NAME = "course-session"
 
@@ -52,6 +52,7 @@ class _Exchanges:
         self._history(history, span)
         choice = next(iter(mappings(response.get("choices"))), {})
         current = out.request(span, failed=not choice, stop_reason=optional(choice.get("finish_reason")))
+        current.tokens = total(mapping(response, "usage"), "prompt_tokens", "completion_tokens")
         current.sent = [_sent(message) for message in history]
         current.settings = {key: value for key, value in request.items() if key not in ("messages", "tools")}
         session.model = session.model or optional(request.get("model"))

@@ -3,7 +3,7 @@
 from studio.model.session import Session, Unseen
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.source import Source
-from studio.trace.readers.values import mapping, mappings, optional, string
+from studio.trace.readers.values import mapping, mappings, optional, string, total
 
 NAME = "course-trajectory"
 
@@ -17,6 +17,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Session:
     out = Builder(source, "course-trajectory", None)
     session = out.session
+    session.prompts_shown = False
     session.remedy = (
         "A course-trajectory file holds no commands or output. Hand in the agent's own log "
         "(`studio capture` copies it), or copy the visible messages into session.txt."
@@ -30,6 +31,7 @@ def read(source: Source) -> Session:
         request = out.request(span, failed=run.get("status") != "ok")
         request.settings = run
         answered = not request.failed and steps and "usage" in steps[-1]
+        request.tokens = total(mapping(steps[-1], "usage"), "input_tokens", "output_tokens") if answered else None
         for asked in mappings(steps[-1].get("tool_calls")) if answered else ():
             call = out.call(string(asked.get("name")), None, span)
             call.actions = [Unseen(f"a `{call.name[:60]}` call whose arguments and result are not recorded")]

@@ -18,6 +18,7 @@ from studio.trace.readers.values import (
     strings,
     text_of,
     tool_names,
+    total,
 )
 
 NAME = "DeepSeek Harness logs (v0 to v4)"
@@ -34,6 +35,7 @@ _QUIET = {
     *("sandbox/mode", "session/end-seed", "session/title", "session/title-llm-request", "subagent/catalog"),
     *("subagent/descriptor", "subagent-name/bound", "todo/write", "web/deepseek-search-llm-request"),
 }
+_USAGE = ("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens")
 _CHUNKS = ("assistant/chunk", "text-chunks", "reasoning-chunks", "tool-call-chunks")
 
 
@@ -48,7 +50,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Session:
     log = _Log(source)
     if not any(row.get("type") == "session" for row in source.opening):
-        log.out.gap("the start of the log, which is missing", source.rows[0].span)
+        log.out.lost_start()
     for span, row in source.rows:
         log.read_row(row, span)
     log.end_stream()
@@ -112,6 +114,8 @@ class _Log:
             if kind == "turn/end":
                 reason = mapping(data, "reason").get("kind") or data.get("reason")
                 self.out.note("turn-end", string(reason) or "ended", span)
+                if reason == "aborted" and mapping(data, "reason", "reason").get("kind") in (None, "user"):
+                    self.out.interruption(span)
         elif kind == "agent/inbox/spliced":
             for message in mappings(data.get("inserted")):
                 self.out.echo("message", text_of(message.get("content")), span)
@@ -197,6 +201,7 @@ class _Log:
             return
         chunks, message = self.chunks, mapping(data, "message") or data
         self._request(span, mappings(data.get("stream")), failed=kind == "assistant/attempt")
+        self.out.requests[-1].tokens = total(mapping(data, "usage"), *_USAGE)
         if data.get("interrupted") is True:
             self.out.requests[-1].stop_reason = "aborted"
         texts = {}

@@ -68,6 +68,7 @@ class ToolRows:
             mark_outcome_unknown(call)
         elif failed and (commands(call) or code.endswith(("DENIED", "DISPATCH", "NOT_STARTED"))):
             mark_not_run(call)
+            call.denied = code.endswith("DENIED")
         for command in commands(call):
             self._place(command, real_text(mapping(data, "meta").get("cwd")))
             mark_exit(command, self.exit_codes.pop(string(call.id), None))

@@ -6,10 +6,28 @@ from studio.model.session import Call, Role, Session, Span
 from studio.trace.agents.gemini_cli import wording
 from studio.trace.readers import endings
 from studio.trace.readers.builder import Builder
-from studio.trace.readers.calls import commands, edits, mark_not_run, mark_outcome_unknown, take_plain_read
+from studio.trace.readers.calls import (
+    commands,
+    edits,
+    mark_denied,
+    mark_outcome_unknown,
+    on_windows,
+    take_plain_read,
+    use_powershell,
+)
 from studio.trace.readers.endings import Ending
 from studio.trace.readers.source import Source
-from studio.trace.readers.values import Json, first_string, mapping, mappings, optional, seconds, string, text_of
+from studio.trace.readers.values import (
+    Json,
+    first_string,
+    integer,
+    mapping,
+    mappings,
+    optional,
+    seconds,
+    string,
+    text_of,
+)
 
 NAME = "Gemini CLI recordings and JSON shares"
 
@@ -26,7 +44,7 @@ _AFTER_SUMMARY = "Got it. Thanks for the additional context"  # the program writ
 _TYPED = "I ran the following shell command:\n```sh\n"
 _TYPED_RESULT = "\n```\n\nThis produced the following result:\n```\n"
 _TYPED_EXIT = re.compile(r"Command exited with code (-?\d{1,10})\.\n?")
-_INJECTED = re.compile(r"<session_context>|<hook_context>|This is the Gemini CLI\.|System:|/[a-z-]+(?: |$)")
+_INJECTED = re.compile(r"<session_context>|<hook_context>|This is the Gemini CLI\.|System:|/[a-z-]+(?: \S+){0,2}\s*$")
 
 
 def recognises(source: Source) -> bool:
@@ -46,6 +64,8 @@ def read(source: Source) -> Session:
     if _is_share(source):
         return _read_share(source)
     out = Builder(source, "gemini-cli", "Gemini CLI", wording.ending)
+    if not any(map(_is_header, source.opening)):
+        out.lost_start()
     records = _gather(source, out.session)
     counts_tokens = any(copies[-1][1].get("tokens") for copies in records)
     for copies in records:
@@ -56,12 +76,21 @@ def read(source: Source) -> Session:
         elif record.get("type") == "user":
             _user_parts(out, _parts(record.get("content")), span)
         elif "$rewindTo" in record:
-            out.gap("a rewind, which may have put files back", span, may_run=False)
+            out.files_put_back("a rewind, which may have put files back", span)
         elif "$patch" in record:
             _echo_patch(out, mapping(record, "$patch"), span)
+        elif record.get("type") == "info" and text_of(record.get("content")).startswith("Request cancelled"):
+            out.interruption(span)
         elif record.get("type") not in ("info", "error", "warning"):
             out.unknown(string(record.get("type")), record, span)
-    return out.finish(_SUBAGENT_REMEDY)
+    return _finish(out, _SUBAGENT_REMEDY)
+
+
+def _finish(out: Builder, remedy: str) -> Session:
+    session = out.finish(remedy)
+    if on_windows(session) or any("operating system is: win32" in each.text for each in session.messages("injected")):
+        use_powershell(session)
+    return session
 
 
 def _gather(source: Source, session: Session) -> list[list[tuple[Span, Json]]]:
@@ -96,7 +125,7 @@ def _response(out: Builder, copies: list[tuple[Span, Json]], *, is_request: bool
         out.message("injected", text, first)
         return
     if is_request:
-        out.request(first)
+        out.request(first, tokens=integer(mapping(record, "tokens").get("total")))
     out.session.model = out.session.model or optional(record.get("model"))
     thoughts = [
         f"{string(each.get('subject'))}: {string(each.get('description'))}" for each in mappings(record.get("thoughts"))
@@ -120,7 +149,7 @@ def _recorded_call(out: Builder, record: Json, span: Span) -> Call:
         place = source.span_of(record, "result") if source.document else span
         _answer(out, call, next(filter(None, responses)), place, failed=record.get("status") in ("error", "cancelled"))
     if record.get("status") == "cancelled" and call.result:
-        (mark_not_run if endings.was_denied(call.result.text) else mark_outcome_unknown)(call)
+        (mark_denied if endings.was_denied(call.result.text) else mark_outcome_unknown)(call)
     for command in commands(call):
         own_line = f"Exit Code: {command.exit_code}"
         if (
@@ -128,14 +157,18 @@ def _recorded_call(out: Builder, record: Json, span: Span) -> Call:
             and _last_shown(record.get("resultDisplay")) == own_line != command.output.rpartition("\n")[2]
         ):
             command.output, command.exit_code = f"{command.output}\n{own_line}", 0  # the command printed it
-    shown = mapping(record, "resultDisplay")
+    take_shown_edit(call, mapping(record, "resultDisplay"))
+    return call
+
+
+def take_shown_edit(call: Call, shown: Json) -> None:
+    """The display of an edit holds the whole file, before and after."""
     for edit in edits(call):
         if edit.applied and "newContent" in shown:
             edit.path = optional(shown.get("filePath")) or edit.path
             edit.created = shown.get("isNewFile") is True
             edit.before = None if edit.created else optional(shown.get("originalContent"))
             edit.after = optional(shown["newContent"])
-    return call
 
 
 def _last_shown(display: object) -> str:
@@ -214,7 +247,7 @@ def _read_share(source: Source) -> Session:
                     out.message("reasoning" if part.get("thought") else "agent", string(part.get("text")), place)
     if compressed:
         out.session.requests, out.session.calls_countable, out.session.remedy = None, False, _SHARE_REMEDY
-    return out.finish(_SHARE_REMEDY)
+    return _finish(out, _SHARE_REMEDY)
 
 
 def _paired(out: Builder, parts: list[Json]) -> list[Json]:

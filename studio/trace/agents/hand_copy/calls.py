@@ -47,6 +47,7 @@ _FIELD = re.compile(
 _PATH = re.compile(r"(?:^|[\s(])[`'\"]?((?:[A-Z]:)?[\w./\\~-]{0,300}\w\.\w{1,8})[`'\"]?(?:[\s,:)]|$)")
 _PROGRAM_NOT_TOOL = re.compile(r"cat |(?:bash|sh|zsh|patch) -\w")
 _KEYWORD = re.compile(r"""[\s,]{0,20}(\w{1,30}) ?[=:] ?("(?:[^"\\]|\\.){0,5000}"|'[^']{0,5000}')""")
+_CHANGE_ROW = re.compile(r"^\s{0,12}(?:\d{1,6} )?(?:[+@-]|\*\*\*|\.\.\.|…|\()", re.MULTILINE)
 _NUMBERED_CHANGE = re.compile(r"\s{0,12}\d{1,6} (?=[ +-])")
 
 
@@ -282,7 +283,8 @@ def _call_of(asked: Block, name: str | None, rows: list[str]) -> Call:
         path = _PATH.search((first or next(filter(None, below), ""))[:400])
         call.arguments = ({"path": path[1]} if path else {}) | given
         if kind is FileEdit and (text := "\n".join(below).strip("\n")) and not given.keys() - {"path", "file"}:
-            call.arguments["patch"] = text
+            is_content = name.lower().startswith(("write", "create")) and not _CHANGE_ROW.search(text)
+            call.arguments |= {"content": dedent(text) + "\n"} if is_content else {"patch": text}
     else:
         call.arguments = given or "\n".join([first, *below]).strip().removeprefix(name).strip()
     call.actions = _actions(call, None)
@@ -292,6 +294,7 @@ def _call_of(asked: Block, name: str | None, rows: list[str]) -> Call:
 def _answer_call(call: Call, answer: Answer) -> None:
     call.result = Result(span=answer.block.span, text=answer.text)
     call.actions = _actions(call, answer)
+    call.denied = answer.ending.outcome == "not-run"
 
 
 def _unquoted(text: str) -> str:

@@ -47,6 +47,10 @@ _CLOSE = re.compile(
     rf"(?P<close>[*_\])]{{0,4}}(?: ?[=-]{{2,40}}(?!>))?)(?P<more>{_NOTE}{{0,2}})"
     r"(?P<colon> ?(?:[:：>→]|->|[—–-](?= ))[*_]{0,2})?"
 )
+_RESULT_FOR = re.compile(
+    r"(?i)(?:tool[ _])?(?:result|output) (?:for|of) (?:id=)?(?P<id>(?=\w{0,80}\d)\w{1,80})(?P<note>[^:]{0,60})(?:: ?|$)"
+)
+_TOOL_WORD = re.compile(r"(?i)(?:tool|function)_(?:use|call|result)\b")
 _EVERYDAY_WORDS = ("run", "read", "me", "you", "update")
 _LONGEST_LABEL = 600
 
@@ -93,6 +97,8 @@ def label_of(row: str, agent: str = "") -> Label | None:
     if close is None:
         return None
     label = Label(kind, word, f"{close['note']} {close['more']}".strip(), row[close.end() :].strip())
+    if kind in ("agent", "tool", "human") and (inner := _inner_label(label)):
+        return inner
     closed, colon = bool(close["close"] and opening), (close["colon"] or "").strip()
     if opening.endswith(("[", "**")) and not closed and kind not in ("human", "agent"):
         # `[tool: bash] ls` and `**Tool: bash**` keep their details inside the brackets.
@@ -115,6 +121,14 @@ class Entry:
     def body(self) -> Block:
         """The rows under the label, after whatever shares its row."""
         return Block(self.block.file, self.block.first, [self.label.rest, *self.block.rows[1:]])
+
+
+def _inner_label(outer: Label) -> Label | None:
+    """As the API has it, a call is part of the assistant's message: `[assistant] tool_use …`, `[tool] result for …`."""
+    if answers := _RESULT_FOR.match(outer.rest):
+        return Label("result", "tool result", f"id={answers['id']} {answers['note']}", outer.rest[answers.end() :])
+    inner = label_of(outer.rest) if _TOOL_WORD.match(outer.rest) else None
+    return inner if inner and inner.kind in ("call", "result") and outer.kind != "tool" else None
 
 
 def entries(body: Block, agent: str) -> list[Entry]:

@@ -9,6 +9,7 @@ from studio.model.session import Command, Event, Message, Note, Role, Session
 from studio.trace.agents.hand_copy.calls import tool_events, typed_command
 from studio.trace.agents.hand_copy.labels import TOOL_KINDS, Entry, entries, label_of
 from studio.trace.agents.hand_copy.results import is_elision
+from studio.trace.readers.completeness import gap_note
 from studio.trace.readers.source import Source
 from studio.trace.readers.text.blocks import Block, body_of, fenced_rows, gap, message, with_remedy
 from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, is_commentary, transcript_start
@@ -120,7 +121,7 @@ def read(source: Source) -> Session:
     )
     if opening and not (isinstance(opening, Message) and opening.role == "human"):
         session.events.insert(
-            0, gap(replace(opening.span, end=opening.span.line), "the start of the session, which was not copied")
+            0, gap_note("the start of the session, which was not copied", replace(opening.span, end=opening.span.line))
         )
     _follow_bare_cd(session)
     with_remedy(session, _REMEDY)
@@ -144,7 +145,7 @@ def _spoken(entry: Entry, *, has_tools: bool, before_call: bool) -> list[Event]:
     quoted = fenced_rows(body.rows) if role else set()
     unquoted = Block(body.file, body.first, ["" if index in quoted else row for index, row in enumerate(body.rows)])
     if any(map(is_elision, unquoted.rows)) and kind != "human":
-        return [said, gap(body.span, "a part that the copy leaves out")]
+        return [said, gap_note("a part that the copy leaves out", body.span)]
     if before_call and unquoted.rows and _ANNOUNCEMENT.match(unquoted.rows[-1]):
         unquoted = unquoted.part(0, -1)
     return [said, *unattributed_work(unquoted, prose=role is not None)]

@@ -1,6 +1,6 @@
 """OpenCode."""
 
-from studio.trace.agents.opencode import export, markdown, store, wording
+from studio.trace.agents.opencode import export, export_v2, markdown, store, wording
 from studio.trace.readers.locations import home_folder
 from studio.trace.readers.registry import Agent, Location
 
@@ -11,7 +11,7 @@ def _locations() -> list[Location]:
 
 
 AGENT = Agent(
-    logs=[export],
+    logs=[export_v2, export],
     exports=[markdown],
     locations=_locations,
     marked=wording.marked,

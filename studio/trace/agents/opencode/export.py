@@ -1,14 +1,14 @@
-"""The JSON document that `opencode export` prints."""
+"""The JSON document that OpenCode 1's `opencode export` prints."""
 
 from studio.model.session import Call, FileRead, Request, Session, Span, Unseen
 from studio.trace.agents.opencode import wording
 from studio.trace.readers.builder import Builder
-from studio.trace.readers.calls import commands, edits, mark_exit
+from studio.trace.readers.calls import commands, edits, mark_exit, notice_powershell
 from studio.trace.readers.source import Source
 from studio.trace.readers.tools import within
-from studio.trace.readers.values import Json, first_string, integer, mapping, mappings, optional, seconds, string
+from studio.trace.readers.values import Json, first_string, integer, mapping, mappings, optional, seconds, string, total
 
-NAME = "OpenCode exports"
+NAME = "OpenCode 1 exports"
 
 _SUBAGENT_REMEDY = (
     "A subagent's commands are in a session of their own. Run `studio capture`, or export that session too: "
@@ -26,12 +26,18 @@ def recognises(source: Source) -> bool:
     return string(mapping(source.document, "info").get("id")).startswith("ses_") and "messages" in source.document
 
 
-def read(source: Source) -> Session:
-    out = Builder(source, "opencode", "OpenCode", wording.ending)
+def start(source: Source, form: str) -> Builder:
+    out = Builder(source, form, "OpenCode", wording.ending)
     session, info = out.session, mapping(source.document, "info")
     session.id, session.agent_version = optional(info.get("id")), optional(info.get("version"))
-    session.cwd, session.parent_id = _shown(info.get("directory")), optional(info.get("parentID"))
+    session.cwd = _shown((mapping(info, "location") or info).get("directory"))
+    session.parent_id = optional(info.get("parentID"))
     session.started = seconds(mapping(info, "time").get("created"))
+    return out
+
+
+def read(source: Source) -> Session:
+    out = start(source, "opencode")
     typed = False
     for message in mappings(source.document["messages"]):
         about, parts = mapping(message, "info"), mappings(message.get("parts"))
@@ -44,9 +50,20 @@ def read(source: Source) -> Session:
         else:
             _assistant(out, about, parts, source.span_of(message), typed=typed)
             typed = False
+    return finish(out)
+
+
+def finish(out: Builder) -> Session:
+    info = mapping(out.source.document, "info")
     if mapping(info, "revert"):
-        out.gap("an undo, which put files back", source.span_of(info, "revert"), may_run=False)
-    return out.finish(_SUBAGENT_REMEDY)
+        out.files_put_back("an undo, which put files back", out.source.span_of(info, "revert"))
+    notice_powershell(session := out.finish(_SUBAGENT_REMEDY))
+    return session
+
+
+def tokens_of(holder: Json) -> int | None:
+    tokens = mapping(holder, "tokens")
+    return total({**tokens, **mapping(tokens, "cache")}, "input", "output", "reasoning", "read", "write")
 
 
 def _shown(value: object) -> str | None:
@@ -73,6 +90,7 @@ def _assistant(out: Builder, about: Json, parts: list[Json], whole: Span, *, typ
                 optional(part.get("reason")),
                 out.source.span(request.span.line, span.end),
             )
+            request.tokens = tokens_of(part)
         elif kind == "retry":
             out.request(span, failed=True, stop_reason="error")
         elif kind in ("text", "reasoning"):
@@ -84,6 +102,8 @@ def _assistant(out: Builder, about: Json, parts: list[Json], whole: Span, *, typ
     if mapping(about, "error"):
         (request or out.request(whole)).failed = True
         out.note("turn-end", string(mapping(about, "error").get("name")) or "error", out.source.span_of(about, "error"))
+        if mapping(about, "error").get("name") == "MessageAbortedError":
+            out.interruption(out.source.span_of(about, "error"))
 
 
 def _tool(out: Builder, part: Json, cwd: str | None, *, by_human: bool) -> None:
@@ -97,6 +117,10 @@ def _tool(out: Builder, part: Json, cwd: str | None, *, by_human: bool) -> None:
         out.answer(call, string(state.get(key)), source.span_of(state, key), failed)
         if call.result and metadata:  # a second copy of the output, and the exit status
             call.result.echoes.append(source.span_of(state, "metadata"))
+    take_metadata(out, call, metadata, cwd)
+
+
+def take_metadata(out: Builder, call: Call, metadata: Json, cwd: str | None) -> None:
     if "redacted" in mapping(call.arguments):
         _sanitised(out, call)
         return

@@ -5,6 +5,7 @@ import re
 from studio.model.session import Call, Event, Message, Result, Session, Unseen
 from studio.trace.agents.opencode import wording
 from studio.trace.readers.builder import Builder
+from studio.trace.readers.calls import notice_powershell
 from studio.trace.readers.source import Source
 from studio.trace.readers.text.blocks import FENCE, Block, body_of, message, with_remedy
 from studio.trace.readers.text.recognition import transcript_start
@@ -49,6 +50,7 @@ def read(source: Source) -> Session:
         unprompted = is_user and section.part(1).text in ("", _TYPED)
         if is_user and not unprompted:
             out.message("human", section.part(1).text, section.span)
+    notice_powershell(out.session)
     return with_remedy(out.finish(), _REMEDY)
 
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from studio.base import limits
@@ -13,12 +14,13 @@ from studio.base.text import decode
 from studio.model.session import Session
 from studio.trace.readers.captures import read_file
 from studio.trace.readers.locations import is_same_place
-from studio.trace.readers.values import mappings, optional, string
+from studio.trace.readers.values import Json, mapping, mappings, optional, string
 
 _SESSION_ID = re.compile(r"ses_\w{1,80}")
 _SECONDS = 60
 _BY_HAND = (
-    "Run `opencode session list`, `opencode export SESSION_ID > session.json`, then `studio capture session.json`."
+    "Run `opencode session list`, then `opencode export SESSION_ID > session.json` (in OpenCode 2, `opencode session "
+    "export`), then `studio capture session.json`."
 )
 
 
@@ -28,19 +30,31 @@ def sessions_in(directory: Path) -> list[Session]:
         listed = mappings(json.loads(decode(_ask(directory, "session", "list", "--format", "json")).strip() or "[]"))
     except ValueError:
         raise StudioError(f"OpenCode's list of sessions was not understood. {_BY_HAND}") from None
-    wanted = [string(each.get("id")) for each in listed if is_same_place(optional(each.get("directory")), directory)]
+    wanted = [string(each.get("id")) for each in listed if is_same_place(_place(each), directory)]
     sessions = []
     for session_id in wanted:
         if not _SESSION_ID.fullmatch(session_id):
             continue
         try:
-            session = read_file(f"{session_id}.json", _ask(directory, "export", session_id))
+            session = read_file(f"{session_id}.json", _exported(directory, session_id))
         except StudioError as error:
             raise StudioError(f"OpenCode's session {session_id} could not be exported: {error}") from None
         if session:
             sessions.append(session)
             wanted += {child for call in session.calls() for child in call.spawned}.difference(wanted)
     return sessions
+
+
+def _place(listed: Json) -> str | None:
+    return optional((mapping(listed, "location") or listed).get("directory"))
+
+
+def _exported(directory: Path, session_id: str) -> bytes:
+    """OpenCode 2 moved the command. Version 1 refuses the new one, or prints its help."""
+    with suppress(StudioError):
+        if b'"messages"' in (document := _ask(directory, "session", "export", session_id)):
+            return document
+    return _ask(directory, "export", session_id)
 
 
 def _ask(directory: Path, *arguments: str) -> bytes:

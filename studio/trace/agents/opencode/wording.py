@@ -2,7 +2,7 @@
 
 import re
 
-from studio.trace.readers.endings import CODE, Ending, unmarked
+from studio.trace.readers.endings import CODE, Ending, split_last, unmarked
 
 _EXIT = re.compile(rf"Exited with code {CODE}")
 
@@ -14,4 +14,7 @@ def marked(text: str) -> Ending | None:
 
 def ending(text: str, failed: bool | None) -> Ending:
     output = text.partition("<shell_metadata>")[0].partition("<bash_metadata>")[0]
+    rest, code = split_last(output, _EXIT)
+    if code and not marked(text):
+        return Ending("" if rest.strip() == "(no output)" else rest, int(code[1]))
     return marked(text) or unmarked("" if output.strip() == "(no output)" else output, failed, None)

@@ -1,14 +1,21 @@
 """Runs of lines that remember where they stand, and the events that every text form makes from them."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-from studio.base.text import strip_escapes
+from studio.base.text import printable, strip_escapes
 from studio.model.session import Call, Command, Event, Message, Note, Role, Session, Span, Unseen
 from studio.trace.readers.source import Source
 
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_MOST_STRAY_FENCES = 20
 FENCE = re.compile(r" {0,8}(`{3,}|~{3,})([^`]*)$")
 
 
@@ -64,27 +71,46 @@ def plain_row(line: str) -> str:
     return strip_escapes(line).replace("\xa0", " ")
 
 
+@cache
+def _fence_parser() -> "MarkdownIt":
+    """An export pastes raw text between its headings, so no other Markdown in it can be trusted."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("zero").enable("fence").disable(["inline", "text_join"])
+
+
 def fences(rows: list[str]) -> Iterator[tuple[int, int]]:
     """The opening and closing row of each code fence. One that is never closed is no fence."""
-    opened, mark = None, ""
-    for index, row in enumerate(rows):
-        if not (found := FENCE.match(row)):
-            continue
-        if opened is None:
-            opened, mark = index, found[1]
-        elif found[1].startswith(mark) and not found[2].strip():
-            yield opened, index
-            opened = None
+    marks = [index for index, row in enumerate(rows) if FENCE.match(row)]
+    for token in (
+        _fence_parser().parse("".join(f"{printable(rows[index][:200])}\n" for index in marks)) if marks else ()
+    ):
+        if token.type == "fence" and token.map and token.map[1] - token.map[0] == token.content.count("\n") + 2:
+            yield marks[token.map[0]], marks[token.map[1] - 1]
 
 
 def fenced_rows(rows: list[str]) -> set[int]:
     return {index for opened, closed in fences(rows) for index in range(opened, closed + 1)}
 
 
-def sections(block: Block, heading: re.Pattern[str]) -> list[Block]:
-    """Cut at each heading that stands outside a code fence."""
-    quoted = fenced_rows(block.rows)
-    return block.cut_at(index for index, row in enumerate(block.rows) if index not in quoted and heading.match(row))
+def sections(block: Block, headings: list[int], is_prompt: Callable[[int], bool]) -> list[Block]:
+    """Cut at each of these rows that stands outside a code fence.
+
+    People leave fences open in prompts. One that swallows a heading is stray, unless it quotes a whole fence too.
+    """
+    rows = list(block.rows)
+    for _ in range(_MOST_STRAY_FENCES):
+        quoted = fenced_rows(rows)
+        starts = [index for index in headings if index not in quoted]
+        for opened, closed in fences(rows):
+            above = bisect(starts, opened)
+            swallows = bisect(headings, opened) < bisect(headings, closed)
+            if swallows and above and is_prompt(starts[above - 1]) and not any(fences(rows[opened + 1 : closed])):
+                rows[opened] = ""
+                break
+        else:
+            break
+    return block.cut_at(starts)
 
 
 def message(role: Role, block: Block, text: str | None = None, request: int | None = None) -> Message:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 
 from studio.model.session import Call, FileEdit, Message, Note, Session, Span
+from studio.trace.readers.completeness import gap_note
 from studio.trace.readers.patches import diff_replacements
-from studio.trace.readers.text.blocks import Block, gap, with_remedy
+from studio.trace.readers.text.blocks import Block, with_remedy
 from studio.trace.readers.text.recognition import is_commentary
 from studio.trace.readers.text.shell_text import HERE_DOCUMENT
 
@@ -107,7 +108,7 @@ def finish_screen(session: Session, *, has_banner: bool, remedy: str) -> Session
     prompted = (isinstance(first, Message) and first.role == "human") or (isinstance(first, Call) and first.by_human)
     if first and not prompted and not (isinstance(first, Note) and first.unseen and first.unseen.may_edit):
         line = events[0].span.line
-        events.insert(0, gap(Span(session.file, line, line), "the start of the session, which was not copied"))
+        events.insert(0, gap_note("the start of the session, which was not copied", Span(session.file, line, line)))
     # With no banner, the first prompt on the screen may not be the first of the session.
     session.hand_copied = not has_banner
     session.calls_countable &= has_banner and prompted
