@@ -3,7 +3,7 @@
 import shlex
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from tabulate import tabulate
@@ -53,15 +53,17 @@ def _listed(people: Iterable[Person | Summary]) -> str:
     return "; ".join(called(each["id"], each["name"]) for each in people)
 
 
-def show_class(run: Run, summaries: list[Summary], out: Path, reused: int) -> None:
-    say(_fitted_table(summaries))
+def show_class(run: Run, summaries: list[Summary], out: Path, reused: Mapping[str, bool]) -> None:
+    """`reused` says, for each student who was graded just now, whether the stored result still held."""
+    say(_fitted_table([each for each in summaries if each["id"] in reused]))
     say()
-    unchanged = f" ({reused:,} unchanged)" if reused else ""
-    say(
-        f"Graded {plural(len(summaries), 'submission')}{unchanged}. Rubric: {run['rubric']}. Sandbox: {run['sandbox']}."
-    )
-    if run["missing"]:
-        say(f"Handed in nothing: {_listed(run['missing'])}", "doubt")
+    unchanged = f" ({sum(reused.values()):,} unchanged)" if any(reused.values()) else ""
+    among = f", in a class of {len(run['entries']):,}" if len(run["entries"]) > len(reused) else ""
+    graded = f"{plural(len(reused), 'submission')}{unchanged}{among}"
+    say(f"Graded {graded}. Rubric: {run['rubric']}. Sandbox: {run['sandbox']}.")
+    given_a_total = {each["id"] for each in summaries}
+    if missing := [person for person in run["missing"] if person["id"] not in given_a_total]:
+        say(f"Handed in nothing: {_listed(missing)}", "doubt")
     if undecided := [each for each in summaries if each["pending"] and not each["met"] + each["unmet"]]:
         say(f"No automatic verdict at all: {_listed(undecided)}", "doubt")
         say("  The review page says why. If an archive could not be read, ask for it again before you mark.")

@@ -1,6 +1,7 @@
 """`studio grade`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,39 +13,28 @@ from studio.cli.console import warn
 from studio.cli.options import RubricName
 
 if TYPE_CHECKING:
-    from studio.model.rubric import Rubric
+    from datetime import datetime
+
+    from studio.grading.batch import Batch, Graded
+    from studio.model.submission import Entry
 
 
-def _choose_rubric(name: str | None, out: Path) -> "Rubric":
-    from studio.gradebook.layout import RUN
-    from studio.gradebook.store import read_object
-    from studio.rubric import default_rubric, load_rubric
+def _hand_in_time(typed: str | None) -> "datetime | None":
+    from studio.lms.times import parse_time
 
-    rubric = load_rubric(name or default_rubric())
-    earlier = read_object(out / RUN).get("rubric", rubric.id)
-    if name is None and earlier != rubric.id:
-        raise StudioError(f"{out} was graded with the rubric '{earlier}'. Name it with --rubric, or use another --out.")
-    return rubric
+    time = parse_time(typed or "")
+    if typed is not None and time is None:
+        raise StudioError(f'--submitted takes a date and a time such as "2026-10-21 09:05", not {typed!r}')
+    return time
 
 
-def _options(rubric: str | None, roster: Path | None) -> dict[str, str]:
-    from studio.rubric import default_rubric
+def _grade(batch: "Batch", jobs: int | None, done: "dict[str, Graded]", entries: "list[Entry]") -> "dict[str, Graded]":
+    from studio.grading.batch import grade_entries
 
-    given = {"--rubric": None if rubric == default_rubric() else rubric, "--roster": roster}
-    return {option: Path(value).name for option, value in given.items() if value}
-
-
-def _dropped_options(out: Path, rubric: str | None, roster: Path | None) -> list[str]:
-    """A private rubric may have the default one's id, so forgetting it would otherwise change grades unnoticed."""
-    from studio.gradebook.layout import RUN
-    from studio.gradebook.store import read_object
-
-    earlier = read_object(out / RUN).get("options")
-    return [
-        f"The last run had {option} {earlier[option]} and this one did not. If that was a slip, grade again with it."
-        for option, value in (("--rubric", rubric), ("--roster", roster))
-        if value is None and isinstance(earlier, dict) and option in earlier
-    ]
+    results, label = grade_entries(batch, entries, jobs), f"Grading {plural(len(entries), 'submission')}"
+    with typer.progressbar(results, len(entries), label, show_pos=True, file=sys.stderr) as shown:
+        done.update(shown)
+    return dict(done)
 
 
 def command(
@@ -62,6 +52,11 @@ def command(
         bool,
         typer.Option("--unconfined", help="Run students' code without a sandbox. It can then do all that you can."),
     ] = False,
+    add: Annotated[
+        bool, typer.Option("--add", help="Add these submissions to OUT, or replace theirs. Later regrades keep them.")
+    ] = False,
+    whose: Annotated[str | None, typer.Option("--id", metavar="ID", help="With --add: whose work SOURCE is.")] = None,
+    submitted: Annotated[str | None, typer.Option(metavar="TIME", help="With --add: when it was handed in.")] = None,
 ) -> None:
     """Grade a class, and write its grades and feedback.
 
@@ -70,28 +65,47 @@ def command(
     \b
     Example:
       studio grade submissions.zip --roster gradebook.csv --out a1-grades
+      studio grade from-email.zip --add --id 1003 --out a1-grades
     """
     from studio.cli.class_table import show_class
+    from studio.cli.regrading import LastRun, chosen_options
     from studio.gradebook import current_notices, publish, sole_grader
-    from studio.grading.batch import Batch, describe_run, grade_entries
+    from studio.gradebook.store import require_run
+    from studio.grading.batch import Batch
+    from studio.grading.class_run import add_to_class, grade_class, landmarks
     from studio.lms import open_class
+    from studio.lms.added import kept_additions
     from studio.run.sandbox import choose_sandbox
 
-    if out.exists() and not out.is_dir():
-        raise StudioError(f"--out must be a folder, and {out} is a file.")
-    loaded = _choose_rubric(rubric, out)
-    dropped = _dropped_options(out, rubric, roster)
-    with open_class(source, roster, loaded.deadline, ignore=out) as students:
+    last, time = LastRun(out), _hand_in_time(submitted)
+    if add:
+        require_run(out)
+    elif whose or time:
+        raise StudioError("--id and --submitted go with --add.")
+    loaded = last.choose_rubric(rubric, adding=add)
+    graded: dict[str, Graded] = {}
+    additions = () if add else kept_additions(out)
+    with open_class(
+        source,
+        roster,
+        loaded.deadline,
+        out,
+        landmarks=landmarks(loaded),
+        additions=additions,
+        whose=whose,
+        whole_class=not add,
+    ) as students:
         batch = Batch(loaded, out, choose_sandbox(unconfined), reuse=not fresh)
+        grade = partial(_grade, batch, jobs, graded)
         with sole_grader(out):
-            results = grade_entries(batch, students.entries, jobs)
-            size = len(students.entries)
-            label = f"Grading {plural(size, 'submission')}"
-            with typer.progressbar(results, size, label, show_pos=True, file=sys.stderr) as shown:
-                graded = dict(shown)
-            run = describe_run(batch, students, graded)
-            run["options"] = _options(rubric, roster)
+            if add:
+                run = add_to_class(batch, students, grade, source, whole=bool(whose), submitted=time)
+            else:
+                last.refuse_one_for_a_class(students, source)
+                run = grade_class(batch, students, grade)
+                run["options"] = chosen_options(rubric, roster)
+                students.notes += last.dropped_options(rubric, roster)
             summaries = publish(out, run)
-    show_class(run, summaries, out, reused=sum(result.reused for result in graded.values()))
-    for note in [*students.notes, *current_notices(out), *dropped]:
+    show_class(run, summaries, out, {entry.id: graded[entry.id].reused for entry in students.entries})
+    for note in [*students.notes, *current_notices(out)]:
         warn(f"Note: {note}")

@@ -307,6 +307,6 @@ def resolve_flag(
             if note is None and not earlier:
                 raise StudioError(f"{flag_id} is not resolved for {student_id}")
             mark = student.blank("resolution", by, note or "", mark_id)
-            basis, points = flag_basis(raised, student.assessment), None if note is None else 0
+            basis, points = flag_basis(raised, student.entry, student.assessment), None if note is None else 0
             transaction.add(replace(mark, criterion=flag_id, points=points, basis=basis, replaces=earlier))
         return transaction.commit([(student_id, TOTAL)])[0]

@@ -208,14 +208,16 @@ def work_basis(assessment: Assessment) -> str:
     return text_digest(" ".join(sorted(parts)))[:16]
 
 
-def flag_basis(raised: Flag, assessment: Assessment) -> str:
+def flag_basis(raised: Flag, entry: RunEntry, assessment: Assessment) -> str:
     """A resolved flag is open again when the work changes, or when it comes to concern other students."""
-    return text_digest(repr([work_basis(assessment), sorted(raised.get("students", ()))]))[:16]
+    return text_digest(repr([work_basis(assessment), sorted(raised.get("students", ())), entry.get("class_basis")]))[
+        :16
+    ]
 
 
-def _with_resolution(raised: Flag, assessment: Assessment, resolutions: list[Mark]) -> Flag:
+def _with_resolution(raised: Flag, entry: RunEntry, assessment: Assessment, resolutions: list[Mark]) -> Flag:
     for mark in reversed(resolutions):
-        if mark.criterion == raised["id"] and mark.basis == flag_basis(raised, assessment):
+        if mark.criterion == raised["id"] and mark.basis == flag_basis(raised, entry, assessment):
             return {**raised, "resolved": {"by": mark.by, "time": mark.time, "note": mark.comment}}
     return raised
 
@@ -283,7 +285,9 @@ def graded_row(entry: RunEntry, assessment: Assessment, marks: Sequence[Mark]) -
     earned = sum(each["score"] for each in counted)
     adjustments, resolutions = standing(marks, "adjustment"), standing(marks, "resolution")
     score = earned * (100 - min(entry["penalty_percent"], 100)) / 100 + sum(mark.points or 0 for mark in adjustments)
-    raised = [_with_resolution(each, assessment, resolutions) for each in (*assessment["flags"], *entry["flags"])]
+    raised = [
+        _with_resolution(each, entry, assessment, resolutions) for each in (*assessment["flags"], *entry["flags"])
+    ]
     return {
         "id": entry["id"],
         "name": entry["name"],

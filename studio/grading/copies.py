@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from studio.model.results import Flag, flag
+
 MOST_LISTED = 10
 """Listing everyone would make the work, and the output, grow with the square of a log's sharers."""
 
@@ -20,3 +22,12 @@ def find_copies(prints: Mapping[str, list[str]]) -> dict[str, list[str]]:
         for student, digests in prints.items()
     }
     return {student: sorted(ids)[:MOST_LISTED] for student, ids in others.items() if ids}
+
+
+def copy_flags(prints: Mapping[str, list[str]]) -> dict[str, list[Flag]]:
+    flags: dict[str, list[Flag]] = {}
+    for student, copies in find_copies(prints).items():
+        others = ", ".join(copies) + (" and perhaps others" if len(copies) == MOST_LISTED else "")
+        message = f"The same recorded run was handed in by {others}. Take a look; it costs no points."
+        flags[student] = [{**flag("duplicate-capture", message), "students": copies}]
+    return flags

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from studio.base.text import plural
-from studio.lms.aliases import LMS_EXTENSION, identifiers
-from studio.lms.times import show_time
+from studio.base.text import clip, plural
+from studio.lms.aliases import LMS_DUE, LMS_EXTENSION, identifiers
+from studio.lms.times import parse_time, show_time
 from studio.model.rubric import Deadline
 from studio.model.submission import Entry
 
@@ -25,18 +25,26 @@ def lateness(entry: Entry, deadline: Deadline) -> Lateness | None:
     delay = _delay(entry.submitted, due)
     if delay.total_seconds() <= deadline.grace_minutes * 60:
         return None
+    extended = extension and (deadline.due or _granted(entry, deadline))
     message = (
         f"Handed in at {show_time(entry.submitted)}, {_in_words(delay)} after the "
-        f"{'extended ' if extension else ''}due time of {show_time(due)}."
+        f"{'extended ' if extended else ''}due time of {show_time(due)}."
     )
-    if not extension and not entry.marked_late and LMS_EXTENSION in entry.aliases:
-        return Lateness(f"{message} The LMS shows an extension that the rubric does not, so no penalty is taken.")
+    if not _granted(entry, deadline) and not entry.marked_late and LMS_EXTENSION in entry.aliases:
+        return Lateness(f"{message} The LMS shows an extension that may cover it, so no penalty is taken.")
     days = math.ceil(delay / timedelta(days=1))
     penalty = min(days * deadline.penalty_percent_per_day, deadline.max_penalty_percent, 100)
     return Lateness(f"{message} The penalty is {penalty:g}%." if penalty else message, penalty)
 
 
 def _extension(entry: Entry, deadline: Deadline) -> datetime | None:
+    """The rubric's, or else the LMS's due time for this student if that is later than the class's."""
+    own = parse_time(entry.aliases.get(LMS_DUE, ""))
+    later = own and (deadline.due is None or _delay(own, deadline.due).total_seconds() > 0)
+    return _granted(entry, deadline) or (own if later else None)
+
+
+def _granted(entry: Entry, deadline: Deadline) -> datetime | None:
     if entry.id in deadline.extensions:
         return deadline.extensions[entry.id]
     known = identifiers(entry.aliases) | {entry.id.casefold()}
@@ -76,9 +84,11 @@ def deadline_notes(entries: list[Entry], deadline: Deadline) -> list[str]:
     if deadline.due is None:
         return notes
     times = [entry.submitted for entry in entries if entry.submitted]
-    if untimed := len(entries) - len(times):
+    if untimed := [entry.id for entry in entries if not entry.submitted]:
+        which = f" ({clip(', '.join(untimed), 300)})" if times else ""
         notes.append(
-            f"No hand-in time is known for {plural(untimed, 'submission')}, so the due date is not applied there."
+            f"No hand-in time is known for {plural(len(untimed), 'submission')}{which}, "
+            "so the due date is not applied there."
         )
     if any((time.tzinfo is None) != (deadline.due.tzinfo is None) for time in times):
         notes.append(

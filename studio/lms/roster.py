@@ -27,7 +27,19 @@ _HEADINGS = {
     "first": ("First name", "Given name", "First", "Forename"),
     "last": ("Last name", "Surname", "Family name", "Last"),
     "status": ("Status",),
-    "submitted": ("Last modified (submission)", "Submitted", "Submitted at", "Submission time", "submission_timestamp"),
+    "due": ("Due date",),
+    "extension": ("Extension due date", "Extension"),
+    "submitted": (
+        "Last modified (submission)",
+        "Submitted",
+        "Submitted at",
+        "Submission time",
+        "submission_timestamp",
+        "Submission date",
+        "Date submitted",
+        "Submitted on",
+        "Handed in",
+    ),
 }
 _KNOWN = {heading_key(heading) for headings in _HEADINGS.values() for heading in headings}
 _ID_FIELDS = ("id", SID, USERNAME, EMAIL, "account", "download")
@@ -54,6 +66,8 @@ class Roster:
     lms: str | None
     table: Table
     students: list[Student] = field(default_factory=list)
+    headings: dict[str, str] = field(default_factory=dict)
+    """How this file spells the heading of each field that it has."""
     notes: list[str] = field(default_factory=list)
 
 
@@ -70,6 +84,7 @@ def read_roster(path: Path) -> Roster:
             f"{path} has no column of ids, and names are not enough to join on. Its headings are: "
             f"{clip(', '.join(table.header), 200)}. Call one of them ID, Student ID, Username or Email."
         )
+    roster.headings = {name: table.header[place] for name, place in places.items()}
     _add_students(roster, places)
     if not roster.students:
         raise StudioError(f"{path} lists no students.")

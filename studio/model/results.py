@@ -125,7 +125,12 @@ class Assessment(_AssessmentExtras):
     materials: Materials
 
 
-class RunEntry(TypedDict):
+class _EntryExtras(TypedDict, total=False):
+    class_basis: str | None
+    """Only for work that staff added: the basis of what the class's download holds for this student, if anything."""
+
+
+class RunEntry(_EntryExtras):
     id: str
     name: str
     key: str
@@ -136,7 +141,7 @@ class RunEntry(TypedDict):
     penalty_percent: float
     """Taken off the earned score for lateness."""
     flags: list[Flag]
-    """Those that depend on who handed it in: `late` and `duplicate-capture`."""
+    """Those that depend on who handed it in, such as `late` and `duplicate-capture`."""
 
 
 class RunCriterion(ReaderFields):

@@ -49,9 +49,9 @@ def saved(folder, text, encoding="utf-8"):
     return written(folder, {"roster.csv": text.encode(encoding)}) / "roster.csv"
 
 
-def opened(source, roster=None, deadline=NO_DEADLINE, ignore=None):
+def opened(source, roster=None, deadline=NO_DEADLINE, ignore=None, landmarks=()):
     """The class, and each student's files."""
-    with open_class(source, roster, deadline, ignore) as found:
+    with open_class(source, roster, deadline, ignore, landmarks=landmarks) as found:
         return found, {entry.id: read_submission(entry.parts).files for entry in found.entries}
 
 

@@ -3,14 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from studio.lms.aliases import ATTACHMENT, LABEL
 from studio.lms.downloads.download import Download
 from studio.lms.tree import Node
 from studio.model.submission import Entry
 
-_NUMBER = re.compile(r"[1-9][0-9]{0,19}")
+_NUMBER = re.compile(r"[0-9]{1,20}")
 _ANONYMOUS = re.compile(r"(?P<late>(?i:late)_)?anon_(?P<user>[A-Za-z0-9]{5})_(?:[0-9]{1,20}_|(?=(?:text|link)\.html$))")
 _TYPED_IN = ("text.html", "link.html")
 # Added when the name is already in the student's Canvas folder: -1 to -7, then a random UUID.
@@ -74,6 +74,9 @@ def read(nodes: list[Node], known_ids: Collection[str]) -> Download:
     for node, readings in options.items():
         if readings:
             reading = _likeliest(readings, known_ids, uses)
+            # Canvas's ids are numbers, so a spreadsheet may have dropped zeros that the download has.
+            if reading.user not in known_ids and reading.user.lstrip("0") in known_ids:
+                reading = replace(reading, user=reading.user.lstrip("0"))
             by_user[reading.user][node] = reading
     if _plausible(by_user, known_ids):
         download.entries = [_entry(user, files) for user, files in by_user.items()]

@@ -1,12 +1,13 @@
 """What every download is read into, and the rule for several attempts."""
 
 from dataclasses import dataclass, field
-from datetime import timezone
+from datetime import datetime, timezone
 
 from studio.base.text import plural
 from studio.lms.times import show_time
 from studio.lms.tree import Node
 from studio.model.submission import Entry
+from studio.submission.intake import read_submission
 
 
 @dataclass
@@ -16,6 +17,12 @@ class Download:
     strays: list[Node] = field(default_factory=list)
     """What belongs to no one."""
     notes: list[str] = field(default_factory=list)
+    single: bool = False
+    """The source is one student's work."""
+    partial: dict[str, str] = field(default_factory=dict)
+    """By id, a warning where the graded attempt holds less than an earlier one."""
+    other_times: dict[str, list[datetime]] = field(default_factory=dict)
+    """By id, when the attempts that are not graded were handed in."""
 
     def add_latest(self, attempts: list[Entry]) -> None:
         """Exactly one attempt is graded: the latest, which is also the one that Canvas and Moodle hand over."""
@@ -30,13 +37,21 @@ class Download:
             self.notes.append(f"{latest.id} ({latest.name}): {latest.attempt}")
             return
         latest.attempt = f"The latest of {len(attempts)} attempts, handed in at {show_time(latest.submitted)}."
-        most = max(len(attempt.parts) for attempt in earlier)
-        if len(latest.parts) < most:
-            latest.attempt += (
-                f" It holds {plural(len(latest.parts), 'file')} where an earlier one holds {most}:"
+        self.other_times[latest.id] = [attempt.submitted for attempt in earlier if attempt.submitted]
+        held, most = _files_in(latest), max(map(_files_in, earlier))
+        if held < most:
+            self.partial[latest.id] = (
+                f"It holds {plural(held, 'file')} where an earlier one holds {most}:"
                 " the student may have sent only what changed."
             )
+            latest.attempt += f" {self.partial[latest.id]}"
             self.notes.append(f"{latest.id} ({latest.name}): {latest.attempt}")
+
+
+def _files_in(attempt: Entry) -> int:
+    """With archives opened, since a zip of everything is one upload too."""
+    submission = read_submission(attempt.parts)
+    return len(submission.files) + len(submission.unread)
 
 
 def _order(attempt: Entry) -> float:

@@ -33,6 +33,9 @@ def read(nodes: list[Node], known_ids: Collection[str]) -> Download:
         elif len(members) > 1:
             names = ", ".join(member.name for member in members)
             download.notes.append(f"{folder.name} is a group's ({names}); each member gets a row.")
+        history = (_field(each, "created_at", str) for each in _field(records.get(folder.name), "history", list))
+        times = list(filter(None, map(parse_time, history)))
+        download.other_times |= {member.id: list(times) for member in members}
         entries += members or [Entry(folder.name, folder.name, folder.parts())]
     for attempts in _by_student(entries):
         download.add_latest(attempts)

@@ -1,28 +1,29 @@
 """A folder that no LMS made: a folder, an archive or a cloned repository for each student."""
 
 from collections import Counter
-from itertools import islice
 
 from studio.lms.downloads.download import Download
 from studio.lms.tree import Node
 from studio.model.submission import Entry
-from studio.submission.intake import read_submission
 from studio.submission.intake.kinds import without_archive_ending
 from studio.submission.intake.names import unused
 
-_CODE = (".py",)
-_DOCUMENTS = (".md", ".docx", ".pdf", ".odt")
-_WORK = (*_CODE, *_DOCUMENTS, ".txt", ".jsonl", ".json", ".log", ".zst", ".zstd")
-_FOLDERS_OF_A_PROJECT = frozenset({"evidence", "src", "tests", "logs", "docs"})
-_MOST_LOOKED_INTO = 20
+_BUNDLE = ".bundle"
+
+
+def is_bundle(node: Node) -> bool:
+    """A git repository in one file."""
+    return not node.is_folder and node.name.lower().endswith(_BUNDLE)
 
 
 def containers(nodes: list[Node]) -> list[Node]:
     """What could be a student's submission. A link counts, so that its row says why nothing was read."""
-    return [node for node in nodes if node.is_folder or node.is_archive or node.is_link]
+    return [node for node in nodes if node.is_folder or node.is_archive or node.is_link or is_bundle(node)]
 
 
 def own_name(node: Node) -> str:
+    if is_bundle(node):
+        return node.name[: -len(_BUNDLE)] or node.name
     return node.name if node.is_folder and node.member != "" else without_archive_ending(node.name)
 
 
@@ -41,26 +42,3 @@ def read(nodes: list[Node]) -> Download:
                 f"More than one submission is called {own_name(node)}; this one is graded as {student}."
             )
     return download
-
-
-def _holds(names: list[str], endings: tuple[str, ...]) -> bool:
-    return any(name.lower().endswith(endings) for name in names)
-
-
-def is_one_submission(nodes: list[Node], *, wrapped: bool) -> bool:
-    """Whether these are one student's files and not a class. `wrapped`: their folder is alone in its parent."""
-    inner = containers(nodes)
-    work = [node.name for node in nodes if not node.is_folder and node.name.lower().endswith(_WORK)]
-    if not inner:
-        return wrapped or bool(work)
-    project_like = any(node.name.lower() in _FOLDERS_OF_A_PROJECT for node in inner)
-    if len(inner) > _MOST_LOOKED_INTO or not (work or project_like or wrapped):
-        return False
-    listings = (list(read_submission(node.parts()).files) for node in inner)
-    with_code = list(islice((names for names in listings if _holds(names, _CODE)), max(len(work), 2)))
-    if _holds(work, _CODE):
-        # A student's backups hold code too, but a class has more students than the TA has loose files.
-        return len(with_code) < max(len(work), 2)
-    if len(with_code) == 1:
-        return project_like or (len(inner) + len(work) > 1 and not _holds(with_code[0], _DOCUMENTS))
-    return not with_code and project_like
