@@ -39,7 +39,14 @@ class _Replay:
         hidden: frozenset[Kind] = EVERYTHING if unseen.may_talk else frozenset()
         if call is None or call.purpose == "subagent":
             hidden |= {"call", "read"}
-        self.workspace.doubt(Doubt(unseen.what, span, 0, unseen.may_run, unseen.may_edit, hidden, call=call))
+        doubt = Doubt(unseen.what, span, 0, unseen.may_run, unseen.may_edit, hidden, call=call)
+        if unseen.paths is None or unseen.may_talk:
+            self.workspace.doubt(doubt)
+            return
+        if unseen.may_run:
+            self.workspace.doubt(replace(doubt, may_edit=False))
+        places = tuple(filter(None, (resolve(self.root, path) for path in unseen.paths)))
+        self.workspace.doubt(replace(doubt, may_run=False, places=places, by_program=True, may_stray=True))
 
     def edit(self, edit: FileEdit, call: Call) -> None:
         path = resolve(self.root, edit.path)
