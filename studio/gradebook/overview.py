@@ -13,7 +13,7 @@ from studio.model.results import Run, RunCriterion
 
 _BANDS = 10
 # What differs between students who made the same slip: quotations, files' names and numbers.
-_PARTICULARS = re.compile(r'`[^`]*`|"[^"]*"|[\w./-]{1,200}\.[A-Za-z]\w{0,7}\b|\d+(?:(?:, | and )\d+)*')
+_PARTICULARS = re.compile(r'`[^`]*`|"[^"]*"|“[^”]*”|[\w./-]{1,200}\.[A-Za-z]\w{0,7}\b|\d+(?:(?:, | and )\d+)*')
 
 
 class Student(NamedTuple):

@@ -8,7 +8,7 @@ from studio.base.text import clip, plural
 from studio.gradebook.marking import Decision, Receipt, RefusedDecisionsError, record_all
 from studio.gradebook.rows import TOTAL
 from studio.gradebook.store import load_run
-from studio.lms.table import Table, heading_key, number, read_table, tidy_cell
+from studio.lms.table import Table, heading_key, number, read_table, tidy_cell, tidy_id
 from studio.model.results import Run
 
 _HEADINGS = {
@@ -66,6 +66,7 @@ def record_sheet(out: Path, path: Path, by: str, *, settle: bool = False) -> She
         if [cell.strip() for cell in row.cells] == table.header:
             continue  # Two markers' sheets were joined, headings and all.
         student, name, points = (tidy_cell(row.cells[places[column]]) for column in ("id", "criterion", "points"))
+        student = tidy_id(student)
         comment = row.cells[places["comment"]].strip() if "comment" in places else ""
         if not points and not comment:
             blank.append(row.line)

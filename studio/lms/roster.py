@@ -7,7 +7,7 @@ from pathlib import Path
 from studio.base.errors import StudioError
 from studio.base.text import clip
 from studio.lms.aliases import EMAIL, SID, USERNAME
-from studio.lms.table import Table, TableRow, heading_key, number, read_table, tidy_cell
+from studio.lms.table import Table, TableRow, heading_key, number, read_table, tidy_cell, tidy_id
 
 DOWNLOAD_ID = "Download ID"
 """A column that a TA can add to any roster, to say which submission is a student's."""
@@ -133,9 +133,7 @@ def _student(lms: str | None, row: TableRow, places: dict[str, int]) -> Student 
         fields = {name: bare for name, value in fields.items() if (bare := value.removeprefix("#"))}
     if lms == "moodle" and (found := _PARTICIPANT.fullmatch(fields.pop("id", ""))):
         fields["id"], fields["anonymous"] = found["id"], found["word"]
-    if lms == "canvas" and "id" in fields:
-        # The blanks above the first student make a script read this column as decimals.
-        fields["id"] = fields["id"].removesuffix(".0")
+    fields |= {name: tidy_id(fields[name]) for name in _ID_FIELDS if name in fields}
     order = {"canvas": ("id",), "moodle": ("id",), "blackboard": (USERNAME,)}.get(lms or "", _ID_FIELDS)
     student = next((fields[name] for name in order if any(map(str.isalnum, fields.get(name, "")))), None)
     joiner, parts = (", ", ("last", "first")) if lms == "canvas" else (" ", ("first", "last"))

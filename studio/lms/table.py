@@ -57,6 +57,11 @@ def tidy_cell(cell: str) -> str:
     return (found[1] or found[2] or "") if (found := _AS_TEXT.fullmatch(text)) else text
 
 
+def tidy_id(text: str) -> str:
+    """A blank in a column of numbers makes a script write all of them as decimals."""
+    return found[1] if (found := re.fullmatch(r"([0-9]{1,20})[.,]0{1,2}", text)) else text
+
+
 def read_table(path: Path, known_headings: Callable[[list[str]], int], kind: str = "roster") -> Table:
     """The header is the early row, under whichever separator, with the most headings that the caller knows."""
     data = _read(path, kind)

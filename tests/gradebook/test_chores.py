@@ -155,5 +155,5 @@ def test_the_overview_groups_by_reason_and_tells_namesakes_apart(tmp_path):
         name="Sam",
     )
     page = (tmp_path / "overview.html").read_text("utf-8")
-    assert "<b>2</b> Line … of … is no run." in page and "<b>1</b> There is no log." in page
+    assert "Line … of … is no run.<br><b>2:" in page and "There is no log.<br><b>1:" in page
     assert "Sam (b)" in page

@@ -88,3 +88,9 @@ def test_a_lone_late_file_after_a_timely_zip_says_both(tmp_path):
     assert "only what changed" in found.entries[0].attempt
     assert "replaces one that was on time at 2026-10-19 09:00" in found.notes[-1]
     assert [flag["id"] for flag in found.flags["ann"]] == ["partial-attempt"]
+
+
+def test_ids_written_as_decimals_keep_their_times(tmp_path):
+    roster = saved(tmp_path, "ID,Submitted\n1001.0,2026-10-21 09:05\n1002.0,\n")
+    found, _ = opened(written(tmp_path / "class", {"1001.zip": zipped(WORK), "1002.zip": zipped(WORK)}), roster, POLICY)
+    assert penalties(found) == [10, None]
