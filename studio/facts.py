@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from studio.base.diffs import unified_diff
-from studio.base.text import decode
 from studio.model.rubric import Rubric
 from studio.model.session import Session
 from studio.model.submission import Submission
 from studio.run.sandbox import Sandbox
-from studio.submission.code_files import CodeFile, pick_code_files
+from studio.submission.changes import diffs_against_starter
+from studio.submission.code_files import CodeFile
 from studio.submission.leaks import Leak
-from studio.trace.readers import Captures, read_captures
+from studio.submission.project import Project
+from studio.submission.roles import Roles
+from studio.trace.readers import Captures
 
 T = TypeVar("T")
 
@@ -34,19 +35,31 @@ class Facts:
         return cast(T, self._derived[derive])
 
     @cached_property
+    def roles(self) -> Roles:
+        return Roles(self.rubric, self.submission)
+
+    @property
+    def project(self) -> Project:
+        return self.roles.project
+
+    @property
     def code(self) -> dict[str, CodeFile]:
         """The student's copy of each candidate and of the check, by its name in the task. Absent if missing."""
-        return pick_code_files(self.rubric.task, self.submission.files)
+        return self.roles.code
 
     @cached_property
     def diff(self) -> str:
         """The student's code against the starter."""
-        template = self.rubric.task.template
-        return "".join(unified_diff(name, decode(template[name]), file.text) for name, file in self.code.items())
+        return "".join(self.diffs.values())
 
     @cached_property
+    def diffs(self) -> dict[str, str]:
+        """The same for each new, changed or deleted file, by its name in the task or the project."""
+        return diffs_against_starter(self.rubric.task, self.roles)
+
+    @property
     def captures(self) -> Captures:
-        return read_captures(self.submission.files)
+        return self.roles.captures
 
     @property
     def sessions(self) -> list[Session]:

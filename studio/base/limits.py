@@ -9,8 +9,12 @@ CAPTURE_RECORDS = 500_000
 JSON_DEPTH = 200
 
 FILE_BYTES = 100 * MB
-SUBMISSION_BYTES = 200 * MB  # after unpacking
-SUBMISSION_FILES = 2_000  # after skipping environments, caches and repositories
+SUBMISSION_BYTES = 500 * MB  # after unpacking
+SUBMISSION_FILES = 5_000  # after skipping environments, caches and git's data
+HISTORY_BYTES = 1024 * MB  # git's data, as git stores it
+HISTORY_FILES = 100_000
+REPOSITORIES = 20  # bare ones in one folder or archive
+ARCHIVE_BYTES = 1024 * MB  # one inside another; on disk, an archive may be of any size
 ARCHIVE_ENTRIES = 200_000
 ARCHIVE_DEPTH = 3
 CLASS_TAR_BYTES = 4096 * MB  # a whole class in one compressed tar, after unpacking

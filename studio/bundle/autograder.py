@@ -15,6 +15,7 @@ from studio.grading.engine import assess
 from studio.model.submission import Part
 from studio.rubric import load_rubric
 from studio.run.sandbox import choose_sandbox, open_sandbox
+from studio.submission.history import wants_history
 from studio.submission.intake import read_submission
 
 
@@ -24,7 +25,7 @@ def _tell_staff(text: str) -> None:
 
 def _grade(root: Path) -> results.Results:
     rubric = load_rubric(root / "source" / RUBRIC_FOLDER)
-    submission = read_submission([Part("", root / "submission")])
+    submission = read_submission([Part("", root / "submission")], history=wants_history(rubric))
     with open_sandbox(choose_sandbox()) as sandbox:
         assessment = assess(rubric, submission, sandbox)
     _tell_staff(f"sandbox: {assessment['sandbox']}")

@@ -18,6 +18,7 @@ from studio.model.results import RUN_FORMAT, Run, RunEntry, flag, run_criterion
 from studio.model.rubric import Rubric
 from studio.model.submission import Entry, Part
 from studio.run.sandbox import Sandbox, open_sandbox
+from studio.submission.history import wants_history
 from studio.submission.intake import read_submission
 
 
@@ -37,7 +38,7 @@ class Graded:
 
 
 def _grade(batch: Batch, setting: bytes, sandbox: Sandbox, parts: list[Part]) -> Graded:
-    submission = read_submission(parts)
+    submission = read_submission(parts, history=wants_history(batch.rubric))
     key = result_key(setting, submission)
     stored = load_assessment(batch.out, key) if batch.reuse else None
     if stored and stored["repeatable"]:

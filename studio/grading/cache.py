@@ -19,8 +19,10 @@ def setting_digest(rubric: Rubric, sandbox: str) -> bytes:
 
 
 def result_key(setting: bytes, submission: Submission) -> str:
-    listing = [[(name, len(data)) for name, data in submission.files.items()], submission.skipped]
-    digest = hashlib.sha256(setting + ascii(listing).encode())
-    for data in submission.files.values():
-        digest.update(data)
+    groups = (submission.files, submission.archives, submission.history)
+    sizes = [[(name, len(data)) for name, data in group.items()] for group in groups]
+    digest = hashlib.sha256(setting + ascii([sizes, submission.skipped, submission.history_skipped]).encode())
+    for group in groups:
+        for data in group.values():
+            digest.update(data)
     return digest.hexdigest()[:32]

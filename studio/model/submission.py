@@ -36,6 +36,8 @@ class Skipped:
     """A clause such as "is a link, and links are not followed"."""
     has_content: bool = True
     """False for a link or a device: nothing of the student's went unread."""
+    digest: str = field(default="", compare=False)
+    """Changes when its content does, as far as that can be told."""
 
 
 @dataclass(slots=True)
@@ -43,7 +45,14 @@ class Submission:
     files: dict[str, bytes] = field(default_factory=dict)
     """Regular files by POSIX path, sorted. An archive's members are under the archive's own path."""
     skipped: list[Skipped] = field(default_factory=list)
-    """What was there but was not read. Environments, caches and repositories are not listed."""
+    """What was there but was not read. Environments and caches are not listed."""
+    archives: dict[str, bytes] = field(default_factory=dict)
+    """The archives inside it as they are, for a project that has one among its own files."""
+    history: dict[str, bytes] = field(default_factory=dict)
+    """Git's data and bundles, by path. It has no settings or hooks, and a list of alternates is left empty."""
+    history_skipped: list[Skipped] = field(default_factory=list)
+    originals: dict[str, bytes] = field(default_factory=dict)
+    """The files from which a key was taken out, as they were. They are for running, never for showing."""
 
     @property
     def unread(self) -> list[Skipped]:

@@ -11,6 +11,7 @@ from studio.base.text import decode
 from studio.model.rubric import Rubric
 from studio.model.submission import Part, Submission
 from studio.rubric import default_rubric, find_rubric, load_rubric
+from studio.submission.history import wants_history
 from studio.submission.intake import read_submission
 
 MARKER = ".studio.json"
@@ -24,7 +25,7 @@ class Draft:
     rubric: Rubric
 
     def read(self) -> Submission:
-        return read_submission([Part("", self.path.resolve())])
+        return read_submission([Part("", self.path.resolve())], history=wants_history(self.rubric))
 
     @property
     def place(self) -> str:

@@ -49,18 +49,19 @@ def _claims(wanted: str, task: Task, files: Mapping[str, bytes]) -> dict[str, in
         for path, score in scores.items()
         if score and is_text(files[path]) and not any(_likeness(other, path) > score for other in others)
     }
-    if claims:
+    starter = task.template[wanted]
+    if claims and not (wanted in task.candidates and all(_same_text(files[path], starter) for path in claims)):
         return claims
     # Under a name of the student's own, it is the Python file that still holds what the starter did.
-    starter = task.template[wanted]
     defined = _definitions(starter)
-    return {
+    renamed = {
         path: 0
         for path, data in files.items()
         if path.lower().endswith(".py")
         and not any(_likeness(other, path) for other in others)
         and (defined <= _definitions(data) if defined else _same_text(data, starter))
     }
+    return renamed | claims
 
 
 def _same_text(one: bytes, other: bytes) -> bool:
@@ -71,18 +72,30 @@ def _root(wanted: str, path: str) -> str:
     return "/".join(path.split("/")[: -1 - wanted.count("/")])
 
 
+def standing_of(folder: str) -> tuple[int, int]:
+    """Higher for a plainer place: not a backup, and inside fewer archives."""
+    return not _ASIDE.search(folder), -len(_ARCHIVE.findall(folder))
+
+
 def pick_code_files(task: Task, files: Mapping[str, bytes]) -> dict[str, CodeFile]:
-    """A file beside the task's other files beats a stray copy; then the plainer place and name win."""
+    """A file beside the task's other files beats a stray copy, and work an untouched starter; then plainness wins."""
     claims = {wanted: _claims(wanted, task, files) for wanted in task.named_files}
     roots = {wanted: {_root(wanted, path) for path in paths} for wanted, paths in claims.items()}
+    worked_in = {
+        _root(wanted, path)
+        for wanted in task.candidates
+        for path in claims[wanted]
+        if not _same_text(files[path], task.template[wanted])
+    }
     picked = {}
     for wanted, paths in claims.items():
         ranks = {}
         for path, likeness in paths.items():
             root = _root(wanted, path)
             company = sum(root in places for places in roots.values())
+            plain, unpacked = standing_of(root)
             in_draft = posixpath.basename(root) == task.directory
-            ranks[path] = (not _ASIDE.search(root), company, -len(_ARCHIVE.findall(root)), in_draft, likeness)
+            ranks[path] = (plain, company, root in worked_in, unpacked, in_draft, likeness)
         if ranks:
             picked[wanted] = _choose(ranks, files, task.template[wanted] if wanted in task.candidates else None)
     return picked
@@ -91,9 +104,7 @@ def pick_code_files(task: Task, files: Mapping[str, bytes]) -> dict[str, CodeFil
 def _choose(ranks: Mapping[str, tuple[int, ...]], files: Mapping[str, bytes], starter: bytes | None) -> CodeFile:
     untouched = {path for path in ranks if starter is not None and _same_text(files[path], starter)}
     best = max(ranks, key=lambda path: (ranks[path], path not in untouched, -path.count("/")))
-    tied = [path for path in ranks if ranks[path] == ranks[best]]
-    if best in untouched:
-        # An untouched starter beside `name (1).py` may be the download, and the copy the work.
-        tied = [path for path in ranks if ranks[path][:-1] == ranks[best][:-1]]
+    # An untouched starter may be the download, and a copy under any name or in any place the work.
+    tied = [path for path in ranks if best in untouched or ranks[path] == ranks[best]]
     rivals = [path for path in tied if path not in untouched and not _same_text(files[path], files[best])]
     return CodeFile(best, files[best], tuple(rivals))

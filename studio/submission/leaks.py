@@ -1,7 +1,7 @@
 """Keys in a submission: where they are, and the files with the keys taken out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from studio.base.keys import find_keys, redact_keys
 from studio.base.text import decode, is_plain_text
@@ -25,11 +25,11 @@ def leaks_in(file: str, text: str) -> Iterator[Leak]:
 
 def scrub(submission: Submission) -> tuple[Submission, list[Leak]]:
     """Nothing later sees a key, so no quotation can hold one, however it is cut or wrapped."""
-    files, leaks = dict(submission.files), []
+    files, originals, leaks = dict(submission.files), {}, []
     for file, data in submission.files.items():
         if not is_plain_text(data):
             leaks += [Leak(file, None, key.kind) for key in find_keys(data.decode("latin-1"))]
         elif found := list(leaks_in(file, text := decode(data))):
             leaks += found
-            files[file] = redact_keys(text).encode("utf-8", "replace")
-    return Submission(files, submission.skipped), leaks
+            files[file], originals[file] = redact_keys(text).encode("utf-8", "replace"), data
+    return replace(submission, files=files, originals=originals), leaks

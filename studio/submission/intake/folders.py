@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from studio.base import limits
 from studio.model.submission import Skipped
-from studio.submission.intake.item import LINK, SPECIAL, Item, Unreadable, system_reason, too_many_entries
-from studio.submission.intake.names import environment_content, is_clutter, tidy, under
+from studio.submission.intake.item import LINK, SPECIAL, Item, Unreadable, reason_for, too_many_entries
+from studio.submission.intake.names import GIT_FOLDER, environment_content, is_clutter, tidy, under
 
 _JUNCTION = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT. Other tags include OneDrive's ordinary files.
 _CAUTIOUS_READING = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -58,30 +58,33 @@ def file_item(name: str, path: str | Path, status: os.stat_result) -> Item | Ski
     return Item(name, size, partial(_read, path, size), Path(path) if size > limits.FILE_BYTES else None)
 
 
-def children(folder: str | Path) -> list[os.DirEntry[str]]:
-    """What a folder holds, sorted, without its clutter."""
+def children(folder: str | Path, *, history: bool = False) -> list[os.DirEntry[str]]:
+    """What a folder holds, sorted, without its clutter. With `history`, a `.git` folder is no clutter."""
     with os.scandir(folder) as scan:
         found = {entry.name: entry for entry in scan}
     installed = environment_content(found)
     return [
         entry
         for name, entry in sorted(found.items())
-        if name.lower() not in installed
-        and not is_clutter(name, folder=entry.is_dir(follow_symlinks=False))
-        and not (entry.is_symlink() and is_clutter(name, folder=True))
+        if (history and name == GIT_FOLDER)
+        or (
+            name.lower() not in installed
+            and not is_clutter(name, folder=entry.is_dir(follow_symlinks=False))
+            and not (entry.is_symlink() and is_clutter(name, folder=True))
+        )
     ]
 
 
-def list_folder(name: str, path: Path) -> Iterator[Item | Skipped]:
+def list_folder(name: str, path: Path, *, history: bool = False) -> Iterator[Item | Skipped]:
     """Breadth first, so that a huge subfolder is what the limit cuts off."""
     waiting: deque[tuple[str, str | Path]] = deque([(name, path)])
     seen = 0
     while waiting:
         folder, place = waiting.popleft()
         try:
-            entries = children(place)
+            entries = children(place, history=history)
         except OSError as error:
-            yield Skipped(folder or path.name, system_reason(error))
+            yield Skipped(folder or path.name, reason_for(error))
             continue
         seen += len(entries)
         if seen > limits.ARCHIVE_ENTRIES:
@@ -92,7 +95,7 @@ def list_folder(name: str, path: Path) -> Iterator[Item | Skipped]:
             try:
                 status = entry.stat(follow_symlinks=False)
             except OSError as error:
-                yield Skipped(child, system_reason(error))
+                yield Skipped(child, reason_for(error))
                 continue
             if is_folder(status):
                 waiting.append((child, entry.path))

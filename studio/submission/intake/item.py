@@ -22,6 +22,8 @@ class Item:
     read: Callable[[], bytes]
     path: Path | None = None
     """Set for a file on disk, so that a large archive can be opened where it is."""
+    checksum: str = ""
+    """As its archive declares it."""
 
 
 def megabytes(size: int) -> str:
@@ -36,5 +38,5 @@ def too_many_entries() -> str:
     return f"holds more than the limit of {limits.ARCHIVE_ENTRIES:,} entries"
 
 
-def system_reason(error: OSError) -> str:
-    return f"could not be read ({error.strerror or error})"
+def reason_for(error: Unreadable | OSError) -> str:
+    return f"could not be read ({error.strerror or error})" if isinstance(error, OSError) else str(error)

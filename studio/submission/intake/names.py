@@ -8,6 +8,7 @@ from itertools import count
 
 from studio.base.storage import PARTIAL_SUFFIX
 
+GIT_FOLDER = ".git"
 _CLUTTER_FOLDERS = frozenset(
     {".git", ".hg", ".svn", "__macosx", "node_modules", ".venv", "venv", "site-packages", "conda-meta", ".tox", ".nox"}
     | {"__pycache__", ".cache", ".hypothesis", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
@@ -85,6 +86,16 @@ def without_clutter(paths: list[str]) -> list[str]:
         depth = _clutter_depth(path.lower().split("/"), marked)
         kept.add(path if depth is None else "".join(f"{step}/" for step in path.split("/")[:depth]))
     return sorted(kept - {""})
+
+
+def in_git_folders(paths: Iterable[str], listed: Container[str]) -> list[str]:
+    """The files in the `.git` of each folder that `without_clutter` has `listed`, so not those of a dependency."""
+    found = []
+    for path in paths:
+        folder, mark, _ = f"/{path}".partition(f"/{GIT_FOLDER}/")
+        if mark and not path.endswith("/") and (not folder or f"{folder[1:]}/" in listed):
+            found.append(path)
+    return found
 
 
 def _clutter_depth(steps: list[str], environments: set[str]) -> int | None:

@@ -1,31 +1,67 @@
 """Gathers a submission's parts into one set of files, within the limits."""
 
+import hashlib
 import io
 import posixpath
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import BinaryIO
 
 from studio.base import limits
 from studio.model.submission import Part, Skipped, Submission
 from studio.submission.intake.folders import file_item, is_folder, list_folder, open_regular
-from studio.submission.intake.item import Item, Unreadable, megabytes, system_reason, too_large, too_many_entries
-from studio.submission.intake.kinds import COMPRESSED, HEAD_BYTES, archive_kind, without_archive_ending
+from studio.submission.intake.git_data import GitData, is_bundle
+from studio.submission.intake.item import Item, Unreadable, megabytes, reason_for, too_large, too_many_entries
+from studio.submission.intake.kinds import (
+    COMPRESSED,
+    HEAD_BYTES,
+    archive_kind,
+    has_archive_ending,
+    without_archive_ending,
+)
 from studio.submission.intake.names import tidy, under, unused
 
 _MOST_SKIPS_LISTED = 100
 
 
-def read_submission(parts: Sequence[Part]) -> Submission:
-    """Whatever cannot be read is listed in `skipped`, and the rest is still read. It raises for no submission."""
-    reader = _Reader()
+def read_submission(parts: Sequence[Part], *, history: bool = False) -> Submission:
+    """Whatever cannot be read is listed in `skipped`, and the rest is still read. It raises for no submission.
+
+    A `.git` folder is read only with `history`, or when there is nothing else. Other git data always is.
+    """
+    reader = _Reader(history)
     for part in parts:
         reader.add(part)
+    if not (history or reader.files or reader.git.files):
+        return read_submission(parts, history=True)
     skipped, rest = reader.skipped[:_MOST_SKIPS_LISTED], reader.skipped[_MOST_SKIPS_LISTED:]
     if rest:
         reason = f"was not read, nor were {len(rest) - 1:,} more files"
-        skipped.append(Skipped(rest[0].name, reason, any(skip.has_content for skip in rest)))
-    return Submission(dict(sorted(reader.files.items())), skipped)
+        digest = _digest(" ".join(skip.digest for skip in rest).encode())
+        skipped.append(Skipped(rest[0].name, reason, any(skip.has_content for skip in rest), digest))
+    files, git = dict(sorted(reader.files.items())), reader.git
+    return Submission(files, skipped, reader.archives, dict(sorted(git.files.items())), git.skipped)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _digest_of_unread(item: Item) -> str:
+    """Without reading much: the checksum in its archive, else its size and its two ends."""
+    if item.checksum:
+        return item.checksum
+    ends = b""
+    with suppress(Unreadable, OSError):
+        if item.path:
+            with open_regular(item.path) as stream:
+                ends = stream.read(limits.MB)
+                stream.seek(-limits.MB, io.SEEK_END)
+                ends += stream.read()
+        elif item.size <= limits.MB:
+            ends = item.read()
+    return _digest(b"%d %b" % (item.size, ends))
 
 
 def _likeliest_first(items: list[Item]) -> list[Item]:
@@ -37,13 +73,17 @@ def _likeliest_first(items: list[Item]) -> list[Item]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, history: bool) -> None:
+        self._history = history
+        self.git = GitData()
+        self.archives: dict[str, bytes] = {}
         self.files: dict[str, bytes] = {}
         self.skipped: list[Skipped] = []
         self._bytes_left = limits.SUBMISSION_BYTES
         self._entries_left = limits.ARCHIVE_ENTRIES
         # Archives and failed reads leave no file behind, but cost time and memory all the same.
         self._effort_left = 2 * limits.SUBMISSION_BYTES
+        self._large_left = limits.ARCHIVE_BYTES
         self._reads_left = 2 * limits.SUBMISSION_FILES
 
     def add(self, part: Part) -> None:
@@ -52,7 +92,7 @@ class _Reader:
             if part.member is None:
                 status = part.path.lstat()
                 if is_folder(status):
-                    self._take_all(list_folder(part.name, part.path), 0)
+                    self._take_all(list_folder(part.name, part.path, history=self._history), 0)
                 else:
                     self._take(file_item(label, part.path, status), part.name, 0)
                 return
@@ -60,17 +100,18 @@ class _Reader:
 
             archive = shared_zip(part.path)
             if part.member.endswith("/"):
-                self._take_all(archive.items(part.name, part.member), 0)
+                git = archive.git_items(part.name, part.member) if self._history else []
+                self._take_all([*archive.items(part.name, part.member), *git], 0)
             else:
                 self._take(archive.item(label, part.member), part.name, 0)
         except (Unreadable, OSError) as error:
             self._skip(label, error)
 
-    def _skip(self, name: str, error: Unreadable | OSError) -> None:
-        self.skipped.append(Skipped(name, system_reason(error) if isinstance(error, OSError) else str(error)))
+    def _skip(self, name: str, error: Unreadable | OSError, digest: str = "") -> None:
+        self.skipped.append(Skipped(name, reason_for(error), digest=digest))
 
     def _take_all(self, listing: Iterable[Item | Skipped], depth: int) -> None:
-        found = list(listing)
+        found = self.git.take_from(list(listing))
         self.skipped += [entry for entry in found if isinstance(entry, Skipped)]
         for item in _likeliest_first([entry for entry in found if isinstance(entry, Item)]):
             self._take(item, item.name, depth)
@@ -80,23 +121,40 @@ class _Reader:
         if isinstance(item, Skipped):
             self.skipped.append(item)
             return
+        data = None
         try:
             if item.size <= limits.FILE_BYTES:
                 self._spend(item.size)
-                data = item.read()
-                kind = archive_kind(item.name, data)
-                if not (kind and self._unpack(kind, item.name, io.BytesIO(data), inside, depth)):
-                    self._keep(item.name, data)
-            elif item.path is None:
-                raise Unreadable(too_large(limits.FILE_BYTES))
-            else:
+                self._take_content(item, data := item.read(), inside, depth)
+            elif item.name.lower().endswith(".bundle"):
+                self.git.take(item)
+            elif item.path:
                 # An archive may be large only because of an environment, which is never read.
                 with open_regular(item.path) as stream:
-                    kind = archive_kind(item.name, stream.read(HEAD_BYTES))
-                    if not (kind and self._unpack(kind, item.name, stream, inside, depth)):
-                        raise Unreadable(too_large(limits.FILE_BYTES))
+                    self._take_large(item, stream, inside, depth)
+            elif has_archive_ending(item.name) and item.size <= self._large_left:
+                self._large_left -= item.size
+                self._take_large(item, io.BytesIO(item.read()), inside, depth)
+            else:
+                raise Unreadable(too_large(limits.FILE_BYTES))
         except (Unreadable, OSError) as error:
-            self._skip(item.name, error)
+            self._skip(item.name, error, _digest_of_unread(item) if data is None else _digest(data))
+
+    def _take_content(self, item: Item, data: bytes, inside: str, depth: int) -> None:
+        if is_bundle(data):
+            self.git.take(Item(item.name, len(data), lambda: data))
+            return
+        kind = archive_kind(item.name, data)
+        if kind and inside:
+            self.archives[inside] = data
+        if not (kind and self._unpack(kind, item.name, io.BytesIO(data), inside, depth)):
+            self.archives.pop(inside, None)
+            self._keep(item.name, data)
+
+    def _take_large(self, item: Item, stream: BinaryIO, inside: str, depth: int) -> None:
+        kind = archive_kind(item.name, stream.read(HEAD_BYTES))
+        if not (kind and self._unpack(kind, item.name, stream, inside, depth)):
+            raise Unreadable(too_large(limits.FILE_BYTES))
 
     def _spend(self, size: int) -> None:
         if len(self.files) >= limits.SUBMISSION_FILES or self._reads_left <= 0:
@@ -136,7 +194,7 @@ class _Reader:
         archive = Zip(stream)
         self._entries_left -= archive.entry_count
         if not archive.is_document:
-            self._take_all(archive.items(inside), depth + 1)
+            self._take_all([*archive.items(inside), *(archive.git_items(inside) if self._history else ())], depth + 1)
         return not archive.is_document
 
     def _unpack_tar(self, name: str, stream: BinaryIO, inside: str, depth: int, problem: str | None = None) -> None:
@@ -147,7 +205,7 @@ class _Reader:
         self._entries_left -= archive.entry_count
         if problem := problem or archive.problem:
             self.skipped.append(Skipped(name, f"{problem}, so only its start was read"))
-        self._take_all(archive.items(inside), depth + 1)
+        self._take_all([*archive.items(inside), *(archive.git_items(inside) if self._history else ())], depth + 1)
 
     def _expand(self, kind: str, name: str, stream: BinaryIO, inside: str, depth: int) -> None:
         from studio.submission.intake.tars import copy_up_to, expanding

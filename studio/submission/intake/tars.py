@@ -13,7 +13,7 @@ from typing import BinaryIO
 from studio.base import limits
 from studio.model.submission import Skipped
 from studio.submission.intake.item import LINK, SPECIAL, Item, Unreadable, too_many_entries
-from studio.submission.intake.names import tidy, under, without_clutter
+from studio.submission.intake.names import in_git_folders, tidy, under, without_clutter
 
 STREAM_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 _HEADER_DAMAGE = (tarfile.TarError, ValueError, OverflowError, IndexError, RecursionError)
@@ -94,6 +94,13 @@ class Tar:
 
     def items(self, name: str) -> Iterator[Item | Skipped]:
         return (self.item(under(name, member), member) for member in self.names if not member.endswith("/"))
+
+    @property
+    def git_files(self) -> list[str]:
+        return in_git_folders(self._members, set(self.names))
+
+    def git_items(self, name: str) -> Iterator[Item | Skipped]:
+        return (self.item(under(name, member), member) for member in self.git_files)
 
     def item(self, name: str, member: str) -> Item | Skipped:
         info = self._members[member]

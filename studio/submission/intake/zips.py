@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
@@ -20,7 +20,7 @@ from studio.base import limits
 from studio.model.submission import Skipped
 from studio.submission.intake.folders import open_regular
 from studio.submission.intake.item import LINK, Item, Unreadable, too_many_entries
-from studio.submission.intake.names import decode_name, tidy, under, unused, without_clutter
+from studio.submission.intake.names import decode_name, in_git_folders, tidy, under, unused, without_clutter
 
 _ENCRYPTED, _UTF8_NAME, _UNICODE_PATH_FIELD = 0x1, 0x800, 0x7075
 _DIRECTORY_RECORD, _SMALLEST_RECORD, _DIRECTORY_TAIL = b"PK\x01\x02", 46, 64 * limits.MB
@@ -48,13 +48,20 @@ class Zip:
         return any(mark in self._members for mark in _DOCUMENT_MARKS)
 
     def names_under(self, folder: str) -> Iterator[str]:
-        following = (self.names[index] for index in range(bisect_left(self.names, folder), len(self.names)))
-        return takewhile(lambda name: name.startswith(folder), following)
+        return _under(folder, self.names)
 
     def items(self, name: str, folder: str = "") -> list[Item | Skipped]:
         """The files in `folder`, renamed to lie under `name`."""
         files = (member for member in self.names_under(folder) if not member.endswith("/"))
         return [self.item(under(name, member[len(folder) :]), member) for member in files]
+
+    @cached_property
+    def _git_files(self) -> list[str]:
+        return sorted(in_git_folders(self._members, set(self.names)))
+
+    def git_items(self, name: str, folder: str = "") -> list[Item | Skipped]:
+        """Likewise for what its `.git` folders hold."""
+        return [self.item(under(name, member[len(folder) :]), member) for member in _under(folder, self._git_files)]
 
     def item(self, name: str, member: str) -> Item | Skipped:
         info = self._members.get(member)
@@ -62,9 +69,10 @@ class Zip:
             return Skipped(name, "is no longer in the archive")
         if stat.S_ISLNK(info.external_attr >> 16):
             return Skipped(name, LINK, has_content=False)
+        checksum = f"{info.CRC:08x}{info.file_size:x}"
         if info.flag_bits & _ENCRYPTED:
-            return Skipped(name, "is encrypted; it has to be zipped without a password")
-        return Item(name, info.file_size, partial(self._read, info))
+            return Skipped(name, "is encrypted; it has to be zipped without a password", digest=checksum)
+        return Item(name, info.file_size, partial(self._read, info), checksum=checksum)
 
     def _read(self, info: zipfile.ZipInfo) -> bytes:
         try:
@@ -94,6 +102,11 @@ class Zip:
         if zlib.crc32(data) != info.CRC:
             raise zipfile.BadZipFile
         return data
+
+
+def _under(folder: str, names: list[str]) -> Iterator[str]:
+    following = (names[index] for index in range(bisect_left(names, folder), len(names)))
+    return takewhile(lambda name: name.startswith(folder), following)
 
 
 def _refuse_crowded(stream: BinaryIO) -> None:

@@ -1,0 +1,160 @@
+"""Finds the student's project, in whichever folder or archive it lies."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from studio.base.globs import matches
+from studio.base.text import decode, is_text
+from studio.model.rubric import Task
+from studio.model.submission import Submission
+from studio.submission.code_files import standing_of
+from studio.submission.intake.names import GIT_FOLDER, under
+
+_USUAL_FOLDERS = re.compile(r"(?i)(?:^|/)(?:src|tests?|specs?|__tests__|(?:__)?fixtures(?:__)?|testdata)/")
+_MOST_ROOTS = 20
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+    @property
+    def how(self) -> Literal["new", "changed", "deleted"]:
+        return "new" if self.before is None else "deleted" if self.after is None else "changed"
+
+
+@dataclass(frozen=True)
+class Project:
+    task: Task = field(repr=False)
+    root: str
+    """Its folder in the submission; "" is the top."""
+    files: Mapping[str, bytes] = field(repr=False)
+    """By path within the project, byte for byte: an archive is one file, and a key is still there."""
+    rivals: tuple["Project", ...] = ()
+    """Projects with other code that have as good a claim. With any, the choice is a person's."""
+
+    def path_of(self, name: str) -> str:
+        """Where to cite one of its files."""
+        return under(self.root, name)
+
+    def name_of(self, path: str) -> str | None:
+        """A submission's path as the project calls it, if it lies in the project."""
+        prefix = f"{self.root}/" if self.root else ""
+        return path[len(prefix) :] if path.startswith(prefix) else None
+
+    @cached_property
+    def source(self) -> dict[str, bytes]:
+        return {name: data for name, data in self.files.items() if matches(name, self.task.source)}
+
+    @cached_property
+    def tests(self) -> dict[str, bytes]:
+        return {name: data for name, data in self.files.items() if matches(name, self.task.tests)}
+
+    @cached_property
+    def changes(self) -> list[ChangedFile]:
+        """Its source and tests against the starter's. Line ends and encodings are no change."""
+        globs = (*self.task.source, *self.task.tests)
+        before = {name: data for name, data in self.task.template.items() if matches(name, globs)}
+        after = self.source | self.tests
+        pairs = (ChangedFile(name, before.get(name), after.get(name)) for name in sorted({*before, *after}))
+        return [pair for pair in pairs if not _same(pair.before, pair.after)]
+
+    @cached_property
+    def _code_folders(self) -> tuple[str, ...]:
+        named = (re.split(r"[*?\[]", glob.removeprefix("./"))[0] for glob in (*self.task.source, *self.task.tests))
+        return tuple(start[: start.rindex("/") + 1] for start in named if "/" in start)
+
+    def owns(self, path: str) -> bool:
+        """Whether a submission's file lies among the code and tests, where data may look like a log or a write-up."""
+        name = self.name_of(path)
+        if name is None or self.task.named_files:
+            return name is not None and name.startswith(self._code_folders)
+        return name.startswith(self._code_folders) or _USUAL_FOLDERS.search(name) is not None
+
+
+def _same(one: bytes | None, other: bytes | None) -> bool:
+    if one is None or other is None or one == other:
+        return one == other
+    return is_text(one) and is_text(other) and decode(one).rstrip("\n") == decode(other).rstrip("\n")
+
+
+def _folders_holding(names: Iterable[str], paths: Iterable[str]) -> Iterator[str]:
+    """For each path that ends in one of the names, what comes before the name."""
+    by_base: dict[str, list[str]] = {}
+    for name in names:
+        by_base.setdefault(posixpath.basename(name), []).append(name)
+    for path in paths:
+        for name in by_base.get(posixpath.basename(path), ()):
+            if f"/{path}".endswith(f"/{name}"):
+                yield path[: -len(name)].rstrip("/")
+
+
+def _common_folder(paths: Iterable[str]) -> str:
+    return posixpath.commonprefix(list(paths)).rpartition("/")[0]
+
+
+def _project_at(root: str, task: Task, submission: Submission) -> Project:
+    prefix = f"{root}/" if root else ""
+    archives = {path: data for path, data in submission.archives.items() if path.startswith(prefix)}
+    members = tuple(f"{path}/" for path in archives)
+    found = {**submission.files, **submission.originals, **archives}
+    inside = (path for path in sorted(found) if path.startswith(prefix) and not path.startswith(members))
+    return Project(task, root, {path[len(prefix) :]: found[path] for path in inside})
+
+
+def _is_worked_on(project: Project) -> bool:
+    """A new file counts only beside the starter's code: under `**`, any file of a folder further in is new."""
+    starter = [name for name in project.task.template if matches(name, (*project.task.source, *project.task.tests))]
+    beside_starter = not starter or any(name in project.files for name in starter)
+    return any(each.how == "changed" or (each.how == "new" and beside_starter) for each in project.changes)
+
+
+def _likely_roots(task: Task, submission: Submission, writeup: str | None) -> Counter[str]:
+    """Each with how many of the files that a project should have are there."""
+    marks = {*task.template, *([writeup] if writeup else [])}
+    roots = Counter(_folders_holding(marks, [*submission.files, *submission.archives]))
+    for root in _folders_holding([f"{GIT_FOLDER}/HEAD"], submission.history):
+        roots[root] += 0 if task.template else 2
+    starts = {glob.removeprefix("./").partition("/")[0] for glob in (*task.source, *task.tests) if "/" in glob}
+    holders = {
+        (f"/{path}".partition(f"/{start}/")[0][1:], start)
+        for start in starts
+        for path in submission.files
+        if f"/{start}/" in f"/{path}"
+    }
+    roots.update(root for root, _ in sorted(holders))
+    return roots
+
+
+def find_project(task: Task, submission: Submission, writeup: str | None = None) -> Project:
+    """Work beats an untouched starter; then the plainer place and the fuller copy win."""
+    roots = _likely_roots(task, submission, writeup) or Counter([_common_folder(submission.files)])
+    projects = [_project_at(root, task, submission) for root, _ in roots.most_common(_MOST_ROOTS)]
+    worked_on = [project for project in projects if len(projects) > 1 and _is_worked_on(project)]
+
+    def claim(project: Project) -> tuple[int, ...]:
+        return *standing_of(project.root), roots[project.root]
+
+    best = max(worked_on or projects, key=lambda project: (claim(project), -project.root.count("/"), not project.root))
+    rivals = [
+        other
+        for other in worked_on
+        if claim(other)[:-1] == claim(best)[:-1]
+        and roots[other.root] * 2 > roots[best.root]
+        and not _same_work(other, best)
+    ]
+    # Work that lies only in a folder such as `backup` may not be what the student meant to hand in.
+    untouched = [other for other in projects if other not in worked_on and claim(other)[0] > claim(best)[0]]
+    return replace(best, rivals=(*rivals, *(other for other in untouched if other.source)))
+
+
+def _same_work(one: Project, other: Project) -> bool:
+    ours, theirs = one.source | one.tests, other.source | other.tests
+    return ours.keys() == theirs.keys() and all(_same(data, theirs[name]) for name, data in ours.items())

@@ -1,0 +1,212 @@
+"""The one place that says which file is code, log, write-up or history. Nothing is worked out until asked for."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+
+from studio.base.text import decode, is_plain_text, one_line
+from studio.model.rubric import Rubric
+from studio.model.session import Session
+from studio.model.submission import Skipped, Submission
+from studio.submission.code_files import CodeFile, pick_code_files
+from studio.submission.helper_modules import helpers_of
+from studio.submission.project import Project, find_project
+from studio.submission.transcripts import is_json, is_transcript, of_unknown_form, stand_in
+from studio.trace.readers import Captures, read_captures
+
+_PROGRAM = re.compile(
+    r"(?i)\.(?:py[ciw]?|[cm]?[jt]sx?|vue|svelte|s?css|java|kt|scala|go|rs|rb|php|cs|swift|[ch](?:pp)?|cc|r|sql|sh|bat|ps1"
+    r"|toml|ini|cfg|lock|map|so|exe|dll|class|jar|whl|woff2?|[ot]tf|ico|svg)$"
+)
+_DATA = re.compile(r"(?i)\.(?:jsonl?|ndjson|ya?ml|xml|zstd?|gz|zip|db|sqlite3?|mp[34]|wav|mov|webm)$")
+_PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|heic|tiff?|bmp|mov|mp4|webm)$")
+_PROSE = re.compile(r"(?i)\.(?:md|markdown|rst|docx|pdf|odt|html?)$")
+_CLOSED = re.compile(r"(?i)\.(?:doc|odt|fodt|rtf|pages|tex|ipynb|gdoc|xlsx?|ods|numbers|pptx?|one)(?:$|/)")
+_LOG_NAME = re.compile(r"(?i)session|transcript|capture|evidence|conversation|chat|rollout|(?<![a-z])logs?\b")
+_WRITEUP_NAME = re.compile(r"(?i)write.?up|report|answers|reflection")
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0].lower()
+
+
+class Roles:
+    def __init__(self, rubric: Rubric, submission: Submission) -> None:
+        self._task, self._submission = rubric.task, submission
+        self._writeup_name: str | None = (rubric.source.get("writeup") or {}).get("file")
+
+    # Code
+
+    @cached_property
+    def code(self) -> dict[str, CodeFile]:
+        """The student's copy of each candidate and of the check, by its name in the task. Absent if missing."""
+        return pick_code_files(self._task, self._submission.files)
+
+    def helpers(self, chosen: Mapping[str, CodeFile] | None = None, staff: Iterable[str] = ()) -> dict[str, CodeFile]:
+        """The files that the candidates import or open, by path within the draft. None shadows a `staff` file."""
+        if chosen is None:
+            chosen = {name: file for name, file in self.code.items() if name in self._task.candidates}
+        return helpers_of(chosen, self._task, self._submission.files, staff)
+
+    @cached_property
+    def project(self) -> Project:
+        return find_project(self._task, self._submission, self._writeup_name)
+
+    def is_among_code(self, path: str) -> bool:
+        """It lies with a project's source or tests, as a fixture does."""
+        is_project = not self._task.named_files or bool(self._task.source or self._task.tests)
+        return is_project and any(project.owns(path) for project in (self.project, *self.project.rivals))
+
+    @cached_property
+    def _other_files(self) -> dict[str, bytes]:
+        """Those that are not code, not empty and not an untouched file of the template."""
+        code, given = {file.path for file in self.code.values()}, set(self._task.template.values())
+        return {
+            path: data
+            for path, data in self._submission.files.items()
+            if path not in code and data not in given and not self.is_among_code(path) and data.strip()
+        }
+
+    @cached_property
+    def unread(self) -> list[Skipped]:
+        """Files that could not be opened and so may hold anything. A project's own archive runs as it is."""
+        whole = tuple(f"{path}/" for path in self._submission.archives if self.is_among_code(path))
+        return [each for each in self._submission.unread if not f"{each.name}/".startswith(whole)]
+
+    # Logs
+
+    @cached_property
+    def captures(self) -> Captures:
+        return read_captures(self._other_files)
+
+    @property
+    def sessions(self) -> list[Session]:
+        """The logs that a reader took, with their subagents' files merged in."""
+        return self.captures.sessions
+
+    @cached_property
+    def _unread_texts(self) -> dict[str, str]:
+        taken = {*self.captures.files, *(each.name for each in self.captures.refused)}
+        return {
+            path: decode(data)
+            for path, data in self._other_files.items()
+            if path not in taken and not _PROGRAM.search(path) and is_plain_text(data)
+        }
+
+    @cached_property
+    def unread_logs(self) -> list[Session]:
+        """Files that surely are logs, but are damaged or in a form that no reader takes. Each is one gap."""
+        damaged = [_unreadable(each) for each in self.captures.refused]
+        texts = self._unread_texts.items()
+        return damaged + [of_unknown_form(path, text) for path, text in texts if self._is_transcript(path, text)]
+
+    @property
+    def logs(self) -> list[Session]:
+        """All of them, read or not."""
+        return [*self.sessions, *self.unread_logs]
+
+    @cached_property
+    def log_files(self) -> frozenset[str]:
+        return frozenset([*self.captures.files, *(session.file for session in self.unread_logs)])
+
+    def _is_transcript(self, path: str, text: str) -> bool:
+        if self._has_given_name(path):
+            return False
+        return is_transcript(text) or (is_json(text) and self._holds_prompt(text))
+
+    def _holds_prompt(self, text: str) -> bool:
+        return one_line(self._task.prompt)[:80] in one_line(text[:200_000])
+
+    def _tells_of_a_run(self, text: str) -> bool:
+        return any(output and output in text for output in (self._task.passing_output, *self._task.baseline_output[:1]))
+
+    def possible_logs(self, written: Collection[str] | None = None, *, likely: bool = False) -> list[Session]:
+        """Stand-ins for further files that may be a log: unread ones, screenshots, notes with a check's output.
+
+        `written` are the write-up's files, by default the likeliest document. `likely` leaves out the long shots.
+        """
+        written = self.documents[:1] if written is None else written
+        found = [_unreadable(each) for each in self.unread]
+        for path in self._other_files:
+            if path in self.log_files or _PROGRAM.search(path):
+                continue
+            text, named_so = self._unread_texts.get(path), bool(_LOG_NAME.search(path)) and path not in written
+            if text is None:
+                if not likely and (named_so or _PICTURE.search(path)):
+                    found.append(stand_in(path, f"{path}, which is not plain text"))
+            elif path in written:
+                failure = self._task.baseline_output
+                if not likely and self._holds_prompt(text) and failure and "Traceback (most recent call last)" in text:
+                    found.append(stand_in(path, f"what looks like a log pasted into {path}", text))
+            elif (
+                (self._holds_prompt(text) and self._tells_of_a_run(text))
+                if likely
+                else (named_so or self._tells_of_a_run(text) or self._is_talk(path, text))
+            ):
+                found.append(stand_in(path, f"{path}, which is in a form that is not known", text))
+        if not likely and not self.logs:
+            found += [stand_in(path, f"{path}, which lies among the code") for path in self._logs_among_code]
+        return found
+
+    def _is_talk(self, path: str, text: str) -> bool:
+        return path.lower().endswith((".jsonl", ".ndjson")) or (
+            self._holds_prompt(text) and not self._has_given_name(path)
+        )
+
+    @cached_property
+    def _logs_among_code(self) -> list[str]:
+        given = set(self._task.template.values())
+        own = {path: data for path, data in self._submission.files.items() if data not in given}
+        return sorted(read_captures({path: own[path] for path in filter(self.is_among_code, own)}).files)
+
+    # Write-up
+
+    @cached_property
+    def _given_names(self) -> set[str]:
+        names = [name for name in self._task.template if not _PROGRAM.search(name) and not _DATA.search(name)]
+        return {_stem(name) for name in (*names, self._writeup_name or "") if _stem(name)[:1] not in ("", ".")}
+
+    def _has_given_name(self, path: str) -> bool:
+        return _stem(path) in self._given_names and not _DATA.search(path)
+
+    def _likeliest_first(self, path: str) -> tuple[object, ...]:
+        declared = bool(self._writeup_name) and _stem(path) == _stem(self._writeup_name or "")
+        is_prediction = _stem(path) == _stem(self._task.prediction_file or "/")
+        words = set(re.split(r"[\W_]+", _stem(path)))
+        named_so = not words.isdisjoint(self._given_names) or bool(_WRITEUP_NAME.search(_stem(path)))
+        form = not _PROSE.search(path)
+        return not declared, is_prediction, not self._has_given_name(path), not named_so, form, path.count("/"), path
+
+    @cached_property
+    def _document_paths(self) -> list[str]:
+        paths = (
+            path
+            for path in self._other_files
+            if path not in self.log_files
+            and not (_PROGRAM.search(path) or _DATA.search(path) or posixpath.basename(path).startswith("."))
+        )
+        return sorted(paths, key=self._likeliest_first)
+
+    @cached_property
+    def documents(self) -> list[str]:
+        """The files that may be the write-up or the prediction, the likeliest first. No log is among them."""
+        return [each for each in self._document_paths if not (_PICTURE.search(each) or _CLOSED.search(each))]
+
+    @cached_property
+    def unreadable_documents(self) -> list[Skipped]:
+        """Files that may be the write-up, but are pictures, in a form that is not read, or could not be opened."""
+        reason = "is in a form that is not read; save it as Markdown, plain text, .docx or a PDF with text"
+        readable = set(self.documents)
+        return [*(Skipped(path, reason) for path in self._document_paths if path not in readable), *self.unread]
+
+    # History
+
+    @property
+    def history(self) -> Mapping[str, bytes]:
+        """Git's data and bundles, by path."""
+        return self._submission.history
+
+
+def _unreadable(skipped: Skipped) -> Session:
+    return stand_in(skipped.name, f"{skipped.name}, which could not be read (it {skipped.reason})")
