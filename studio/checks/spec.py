@@ -42,7 +42,6 @@ class Check:
     is read into `Rubric.staff_files`, and one with `"regex"` must compile.
     """
     required: tuple[str, ...] = ()
-    needs_cues: bool = False
     summary: str = ""
     """When it is met, for the rubric reference."""
     needs: tuple[str, ...] = ()

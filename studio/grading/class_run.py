@@ -11,7 +11,7 @@ from studio.gradebook import load_assessment
 from studio.gradebook.rows import work_basis
 from studio.gradebook.store import load_run
 from studio.grading.batch import Batch, Graded
-from studio.grading.copies import copy_flags
+from studio.grading.likeness import class_flags
 from studio.lms import Class, lateness
 from studio.lms.added import AddedStudent, Addition, copy_in, keep
 from studio.lms.classroom import ADDED_BY_STAFF
@@ -38,7 +38,7 @@ def _basis(batch: Batch, key: str) -> str | None:
 
 def _class_flags(graded: Mapping[str, Graded]) -> dict[str, list[Flag]]:
     """By id, what only the whole class can show. Each of these flags names other `students`."""
-    return copy_flags({student: result.fingerprints for student, result in graded.items()})
+    return class_flags({student: result.fingerprints for student, result in graded.items()})
 
 
 def _run_entry(entry: Entry, key: str, flags: list[Flag], rubric: Rubric) -> RunEntry:

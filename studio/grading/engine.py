@@ -10,6 +10,7 @@ from studio.checks import CHECKS
 from studio.facts import Facts
 from studio.grading.basis import Bases
 from studio.grading.flags import edit_flags, fault_flag, quote_data, quotes_data
+from studio.grading.likeness import likeness_prints
 from studio.grading.materials import gather_materials
 from studio.model.results import (
     RESULT_FORMAT,
@@ -116,7 +117,9 @@ class _Faults:
 
 
 def _run_prints(facts: Facts) -> list[str]:
-    return list(dict.fromkeys(each for session in facts.sessions for each in fingerprints(session)))
+    return list(
+        dict.fromkeys([*(each for log in facts.sessions for each in fingerprints(log)), *likeness_prints(facts)])
+    )
 
 
 def assess_facts(facts: Facts) -> Assessment:

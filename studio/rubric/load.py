@@ -8,6 +8,7 @@ from typing import Any
 from studio.base.errors import StudioError
 from studio.base.shipped import RUBRICS
 from studio.model.rubric import Criterion, Deadline, Mistake, Rubric, Suite, Task
+from studio.rubric.cues import cue_patterns
 from studio.rubric.extend import extend
 from studio.rubric.files import parse_moment, path_of, read_folder, read_staff_files
 from studio.rubric.form import blank_files, read_form
@@ -104,11 +105,12 @@ def load_located(name_or_path: str | Path) -> tuple[Rubric, Table]:
     path = find_rubric(name_or_path)
     data = _read_with_bases(path)
     template = read_folder(data["task"]["template"]) if "template" in data["task"] else {}
+    declares_form = "writeup" in data
     validate_whole(data, template)
     reference, staff_files = _read_reference(data["task"]), read_staff_files(data)
     source = plain(data)
-    form = read_form(source.get("writeup", {}), {})
-    if "writeup" in source:
+    form = read_form(source.get("writeup", {}), cue_patterns(source.get("cues", {})))
+    if declares_form:
         template |= {name: blank for name, blank in blank_files(form, source["title"]).items() if name not in template}
     # Only suites run the reference, so only then can it change a verdict.
     folders = (template, staff_files, reference) if "suites" in source else (template, staff_files)

@@ -9,7 +9,7 @@ from typing import Any
 
 from studio.checks import CHECKS
 from studio.checks.spec import Check
-from studio.writeup.cues import CUES_SCHEMA
+from studio.rubric.cues import CUES_SCHEMA
 
 
 @cache

@@ -9,13 +9,13 @@ from typing import Any
 from jsonschema import FormatChecker
 
 from studio.checks import CHECKS
+from studio.rubric.cues import CUES_SCHEMA, complete_writeup
 from studio.rubric.files import parse_moment, path_of
 from studio.rubric.form import form_problems
 from studio.rubric.located_yaml import RubricError, Table, Text
 from studio.rubric.problems import Problem, place_in, unknown
 from studio.rubric.schema import params_schema, rubric_schema
 from studio.rubric.schema_errors import schema_problems
-from studio.writeup.cues import CUES_SCHEMA
 
 
 def _refuse(problems: list[Problem]) -> None:
@@ -57,8 +57,6 @@ def _criterion_problems(data: Table, formats: FormatChecker) -> Iterator[Problem
             yield from problems or ((place_in(params, path), text) for path, text in check.problems(params, data))
             for key in (key for key in check.needs if key not in data["task"]):
                 yield criterion.places["check"], f"the check '{check.name}' needs the task to have `{key}`"
-            if check.needs_cues and "cues" not in data:
-                yield criterion.places["check"], f"the check '{check.name}' needs the rubric to have `cues`"
         for name in criterion.get("requires", ()):
             if name not in earlier:
                 yield name.place, unknown("earlier criterion", name, earlier)
@@ -126,5 +124,7 @@ def validate_whole(data: Table, template: Collection[str]) -> None:
     formats = _formats(template)
     _refuse(schema_problems(data, rubric_schema(), formats))
     _refuse(list(form_problems(data["writeup"])) if "writeup" in data else [])
-    cue_problems = schema_problems(data["cues"], CUES_SCHEMA, formats) if "cues" in data else []
-    _refuse([*_task_problems(data["task"]), *_criterion_problems(data, formats), *cue_problems])
+    if "cues" in data:
+        _refuse(schema_problems(data["cues"], CUES_SCHEMA, formats))
+        complete_writeup(data, template)
+    _refuse([*_task_problems(data["task"]), *_criterion_problems(data, formats)])

@@ -15,8 +15,7 @@ from studio.model.submission import Submission
 from studio.run.sandbox import UNCONFINED, open_sandbox
 from studio.student.draft import EVIDENCE, Draft
 from studio.trace.task_log import all_task_logs
-from studio.writeup import writeup_files
-from studio.writeup.finding import handed_in
+from studio.writeup import unreadable_writeups, writeup_files
 from studio.writeup.seal import is_seal
 
 
@@ -36,7 +35,7 @@ def _wanted(facts: Facts) -> set[str]:
     return {
         *(path for file in (*facts.code.values(), *program) for path in (file.path, *file.rivals)),
         *(document.file for document in documents),
-        *(each.name for each in facts.get(handed_in).unreadable),
+        *(each.name for each in unreadable_writeups(facts)),
         *(
             file
             for task_log in facts.get(all_task_logs)

@@ -9,11 +9,12 @@ from studio.base.errors import StudioError
 from studio.base.storage import write_atomically
 from studio.student.draft import Draft
 from studio.submission.documents import read_document
-from studio.writeup.cues import compiled
-from studio.writeup.finding import template_lines
-from studio.writeup.prediction import Prediction, read_answers, whole_file
-from studio.writeup.report import read_report
-from studio.writeup.seal import SEAL_FILE, Seal, digest_of, read_seals, write_seals
+from studio.writeup.cues import has_cue
+from studio.writeup.files import Writeup, as_section, read_writeup
+from studio.writeup.lines import guidance_of
+from studio.writeup.seal import SEAL_FILE, Seal, digest_of, make_seal, read_seals, write_seals
+
+_SECTION = "prediction"
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,11 @@ class Sealing:
     """Questions whose answers a person will have to find."""
 
 
-def _read_prediction(draft: Draft) -> tuple[Path, Prediction]:
-    rubric, name = draft.rubric, draft.rubric.task.prediction_file
-    if not name or not rubric.cues:
-        raise StudioError(f"the assignment '{rubric.id}' asks for no prediction.")
+def _read_prediction(draft: Draft) -> tuple[Path, Writeup]:
+    rubric, section = draft.rubric, draft.rubric.form.sections.get(_SECTION)
+    if section is None or section.file == rubric.form.file:
+        raise StudioError(f"the assignment '{rubric.id}' has no prediction to seal.")
+    name = section.file
     any_case = (path for path in sorted(draft.path.iterdir()) if path.name.lower() == name.lower())
     path = draft.path / name if (draft.path / name).is_file() else next(any_case, None)
     if path is None:
@@ -44,23 +46,29 @@ def _read_prediction(draft: Draft) -> tuple[Path, Prediction]:
         document = read_document(path.name, data)
     except StudioError as error:
         raise StudioError(f"{path} {error}.") from None
-    return path, whole_file(read_report(document, compiled(rubric.cues), template_lines(rubric.task)))
+    return path, as_section(read_writeup(document, rubric.form, guidance_of(rubric)), section)
 
 
-def _unrecognised(path: Path, prediction: Prediction) -> list[str]:
+def _unrecognised(path: Path, prediction: Writeup) -> list[str]:
     """Refuses a form that is plainly unanswered. Wording that we do not know is no reason to refuse."""
-    answers = read_answers(prediction)
-    if answers.is_incomplete:
-        listed = "; ".join(answers.missing)
+    answers, fields = prediction.fields(_SECTION), prediction.form.sections[_SECTION].fields
+    missing = [each for each in fields if each.id not in answers or not answers[each.id].text]
+    text = prediction.sections[_SECTION].text
+    missing = [
+        each for each in missing if each.id in answers or not has_cue(prediction.form, f"fields.{each.id}", text)
+    ]
+    if missing and (not prediction.size or any(answer.exact for answer in answers.values())):
+        listed = "; ".join(each.label for each in missing)
         raise StudioError(f"{path} does not answer: {listed}. Nothing was sealed. A wrong guess costs no points.")
-    return answers.missing
+    return [each.label for each in missing]
 
 
 def seal_prediction(draft: Draft, reseal: bool = False) -> Sealing:
     """Seals are only ever added, so the first one stays on record."""
     path, prediction = _read_prediction(draft)
     unrecognised = _unrecognised(path, prediction)
-    seal_path, digest = draft.path / SEAL_FILE, digest_of(prediction.document.lines)
+    lines = prediction.documents[0].lines
+    seal_path, digest = draft.path / SEAL_FILE, digest_of(lines)
     seals = read_seals(str(seal_path), seal_path.read_bytes()) if seal_path.exists() else []
     if same := next((seal for seal in seals if seal.digest == digest), None):
         return Sealing(path, same, False, len(seals) - 1, unrecognised)
@@ -68,8 +76,9 @@ def seal_prediction(draft: Draft, reseal: bool = False) -> Sealing:
         raise StudioError(
             f"{path} has changed since it was sealed at {seals[-1].time.isoformat()}. If you have not started the "
             "agent yet, run `studio predict --reseal`; the earlier seal stays on record. Otherwise undo the change."
+            + (f" This is what you sealed:\n\n{seals[-1].text}" if seals[-1].text else "")
         )
-    seal = Seal(digest, datetime.now(timezone.utc).replace(microsecond=0))
+    seal = make_seal(lines, datetime.now(timezone.utc).replace(microsecond=0))
     write_atomically(seal_path, write_seals([*seals, seal]), durable=True)
     return Sealing(path, seal, True, len(seals), unrecognised)
 

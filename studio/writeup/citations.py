@@ -1,52 +1,47 @@
-"""The ways in which students point into a capture."""
+"""The ways in which students point into a log."""
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from studio.writeup.languages import END, LINE_AFTER, LINE_BEFORE, START
 from studio.writeup.quotations import QUOTED, unquoted
 
-Kind = Literal["line", "request", "id", "call", "seq", "number"]
+CitationKind = Literal["line", "request", "id", "call", "number"]
 
-_FILE = r"[\w./\\-]{0,120}\w\.[a-z][a-z0-9]{1,5}"
-_NUMBER = r"\d{1,7}(?![\w%]|[.:/]\d)"
-_DASH = r"(?: ?-{1,2} ?| ?\.\. ?| to | through | thru )"
-
-
-def _numbers(again: str) -> str:
-    """`3`, `3-5`, `3 to line 5`, `3, 5 and 8`; but not the 4 of "line 3, 4 cases"."""
-    one = rf"{_NUMBER}(?:{_DASH}(?:{again} ?)?{_NUMBER})?"
-    more = rf"(?:, and |, ?| and | ?[&+/] ?| ?(?:->|→) ?)(?:(?<=/)l)?{one}(?! (?!and|in|of|show|for|are|hold)[a-z])"
-    return rf"{one}(?:{more}){{0,12}}"
-
-
-_LINE_WORD = r"(?:lines?|lns?\.?|ll?\.?)"
+_FILE = r"[a-z0-9_./\\()-]{0,120}[a-z0-9_)]\.[a-z][a-z0-9]{1,5}"
+_NUMBER = r"\d{1,7}(?![\da-z_%]|[.:/]\d)"
+_DASH = r"(?: ?[-–—~～]{1,2} ?| ?\.\. ?| (?:to|through|thru|a|al|à|bis) |[到至])"
+_RANGES = rf"{_NUMBER}(?:{_DASH}(?:(?:{LINE_BEFORE}) ?)?{_NUMBER})?"
+# `3`, `3-5`, `3 to line 5`, `3, 5 and 8`; but not the 4 of "line 3, 4 cases".
+_JOINER = r"(?:, and |[,，、] ?| (?:and|y|e|et|und|и) |[和与と]| ?[&+/] ?| ?(?:->|→) ?)"
+_NUMBERS = rf"{_RANGES}(?:{_JOINER}(?:(?<=/)l)?{_RANGES}(?! (?!and|in|of|show|for|are|hold|y )[a-z])){{0,12}}"
 _CITATION = re.compile(
-    rf"(?<![\w/.\\-])(?:(?:(?P<file>{_FILE})`?(?:: ?l?|#l|,? \(?{_LINE_WORD} ?)"
-    rf"|{_LINE_WORD}(?: nos?\.?| numbers?)?:? ?#?)"
-    rf"(?P<line>{_numbers(_LINE_WORD)})"
-    rf"(?: (?:of|in) (?:the |my )?`?(?P<owner>{_FILE}|source|code|diff|check|function|module|script|handout|prompt))?"
+    rf"{START}(?<![/.\\-])(?:(?:(?P<file>{_FILE})`?(?:[:：] ?l?|#l|,? \(?(?:{LINE_BEFORE}) ?)"
+    rf"|(?:{LINE_BEFORE})(?: nos?\.?| numbers?)?:? ?#?)(?P<line>{_NUMBERS})"
+    rf"(?: (?:of|in|del?|von|du) (?:the |my )?`?(?P<owner>{_FILE}|(?:source|code|diff|check|function|script|handout){END}))?"
+    rf"|(?:(?P<holder>{_FILE})`? ?[的の]? ?)?第? ?(?P<counted>\d{{1,7}}(?:(?:{_DASH}|[,，、和])\d{{1,7}}){{0,12}}) ?(?:{LINE_AFTER})"
     rf"|(?:requests|reqs\.?) #?(?P<requests>{_NUMBER}(?:{_DASH}|, | and ){_NUMBER})"
     rf"|(?:request|req\.?|exchange) ?(?:no\.? |number )?#?(?P<request>{_NUMBER}(?:{_DASH}{_NUMBER})?)"
-    r"|(?P<id>(?:call|toolu|tooluse|tool|msg|fc|item|prt)[_-](?=[\w-]{0,60}\d|[\w-]{16})[\w-]{1,80}(?:\.{3}|…)?\w{0,20}"
-    r"|[a-z_]{2,40}(?:__|-)[a-z_]{0,40}\d{10}[\w-]{0,40}|[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f-]{4,23})"
-    rf"|seq[ :=#]{{0,2}}(?P<seq>{_NUMBER}(?:{_DASH}{_NUMBER})?)"
+    r"|(?P<id>(?:call|toolu|tooluse|tool|msg|fc|item|prt)[_-](?=[a-z_-]{0,60}\d|[a-z0-9_-]{16})[a-z0-9_-]{1,80}(?:\.{3}|…)?[a-z0-9]{0,20}"
+    r"|[a-z_]{2,40}(?:__|-)[a-z_]{0,40}\d{10}[a-z0-9_-]{0,40})"
     rf"|(?:tool )?call ?#?(?P<call>{_NUMBER}))"
 )
 _MAY_CITE = re.compile(r"\d|_\w{16}")
-_RANGE = re.compile(rf"(\d+)(?:{_DASH}[a-z. ]{{0,6}}(\d+))?")
-_BARE = re.compile(rf"(?<![\w.:/-])(?:r|:)?({_NUMBER}(?:{_DASH}{_NUMBER})?)")
+_ADDRESS = re.compile(r"[a-z]{3,6}://\S{1,500}")
+_RANGE = re.compile(rf"(\d+)(?:{_DASH}[^\W\d]{{0,8}}[. ]{{0,2}}(\d+))?")
+_BARE = re.compile(rf"{START}(?<![.:/-])(?:r|:)?({_NUMBER}(?:{_DASH}{_NUMBER})?)")
 _FURTHER_LINE = re.compile(rf"(?:[,;→>] ?|\b(?:and|at|on|result|output):? )({_NUMBER}(?:{_DASH}{_NUMBER})?)(?! [a-z])")
-_TOKEN = re.compile(r"(?:\.{3}|…)?(?=[\w:-]{0,40}\d)[\w:-]{6,80}(?:\.{3}|…)?")
+_TOKEN = re.compile(r"(?:\.{3}|…)?(?=[\w:-]{0,40}\d)[\w:-]{6,80}(?:\.{3}|…)?", re.ASCII)
 _SLASHED = re.compile(r"(?<=\d)/(?=\d)")
 _NAMED_LOG = re.compile(r"(?i)^(?:log|rollout|session|capture|transcript)[: ](?=\d)")
-_CODE_FILE = re.compile(r"\.(?:py|js|ts|c|java|sh)$|^[a-z]+$")
+_LOG_FILE = re.compile(r"\.(?:jsonl?|ndjson|txt|md|log|zstd?|gz)$")
 
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    kind: Kind
+    kind: CitationKind
     """`call` counts calls from 1; `number` is bare, and may count lines, requests or calls."""
     text: str
     start: int
@@ -55,7 +50,7 @@ class Citation:
     file: str | None = None
 
 
-def _ranges(kind: Kind, numbers: str, text: str, start: int, file: str | None = None) -> list[Citation]:
+def _ranges(kind: CitationKind, numbers: str, text: str, start: int, file: str | None = None) -> list[Citation]:
     citations = []
     for first, last in _RANGE.findall(numbers):
         # "138-47" is short for 138-147.
@@ -78,25 +73,24 @@ def _without_quotations(low: str) -> str:
 
 @lru_cache(maxsize=256)  # Several criteria ask about the same sentence.
 def find_citations(text: str) -> tuple[Citation, ...]:
-    low = text.lower()
+    low = text.lower().replace("i\u0307", "i")
     if not _MAY_CITE.search(low):
         return ()
     citations: list[Citation] = []
-    for found in _CITATION.finditer(_without_quotations(low)):
-        written, start = text[found.start() : found.end()].replace("`", ""), found.start()
-        file = found["file"] or found["owner"]
-        if found["line"]:
-            if not (file and _CODE_FILE.search(file)):
-                citations += _ranges("line", found["line"], written, start, file)
+    for found in _CITATION.finditer(_without_quotations(_ADDRESS.sub(lambda url: " " * len(url.group()), low))):
+        written, start = text[found.start() : found.end()].replace("`", "").strip(" (（"), found.start()
+        file = (found["file"] or found["owner"] or found["holder"] or "").lstrip("(") or None
+        if numbers := found["line"] or found["counted"]:
+            if not file or _LOG_FILE.search(file):
+                citations += _ranges("line", numbers, written, start, file)
         elif found["id"]:
             citations.append(Citation("id", written, start))
         else:
-            kind: Kind = "seq" if found["seq"] else "call" if found["call"] else "request"
-            citations += _ranges(kind, found[found.lastgroup or 0], written, start)
+            citations += _ranges("call" if found["call"] else "request", found[found.lastgroup or 0], written, start)
     return tuple(citations)
 
 
-def find_location(text: str, column_name: str) -> list[Citation]:
+def find_location(text: str, column_name: str = "") -> list[Citation]:
     """A cell that holds nothing but a place may also give it as a bare number or an id of any shape."""
     text = _NAMED_LOG.sub("line ", _SLASHED.sub(", ", text))  # "rollout:14" and "lines 8/9".
     citations = list(find_citations(text))

@@ -1,266 +1,124 @@
-"""Holds what a student claims about a place against what is there."""
+"""Pairs each row and each sentence that cites a log with the place that it cites."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import or_
 
-from studio.base.text import clip, decode
-from studio.model.rubric import Task
-from studio.model.session import Call, Command, Event, FileEdit, FileRead, Span, Unseen
-from studio.model.verdict import Status
-from studio.writeup.cues import Cues
-from studio.writeup.places import Capture, Piece, Place
-from studio.writeup.quotations import (
-    exit_codes,
-    holds,
-    holds_words,
-    is_only_an_exit_code,
-    quotations,
-    squash,
-    unquoted,
-)
+from studio.facts import Facts
+from studio.model.session import Session
+from studio.model.verdict import Quote
+from studio.writeup.citations import Citation, find_citations, find_location
+from studio.writeup.dissection import Dissection, DissectionRow, read_dissections
+from studio.writeup.files import Writeup
+from studio.writeup.lines import WrittenLine, sentences
+from studio.writeup.places import CitedPlace, LogIndex, follow, indexed_logs
+from studio.writeup.quotations import holds, quotations
+from studio.writeup.steps import sessions_by_worth
 
-CLAIM_AS_RESULT = "claim-as-result"
-INFERENCE_AS_OBSERVED = "inference-as-observed"
-_CLAUSE_BREAK = re.compile(r"[,;.(]| but | and ")
-_SAID_MISSING = re.compile(r"[`\"]? (?:is |was )?(?:missing|absent|not|never|isn.t|wasn.t|gone|removed)\b")
-_ERROR_NAME = re.compile(r"\b[A-Z]\w{1,40}Error\b")
-_STARTS_A_SCRIPT = re.compile(r"(?:py\S{0,9} [^;&|]{0,200}|\./)$")
-_NEAR = 3  # Lines: a heading or a blank line away.
+_MOST_LOGS = 12
+_CODE_FILE = re.compile(r"\w\.(?:py|[cm]?[jt]sx?|java|go|rs|rb|c|cpp|cs|sh)\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Objection:
-    status: Status
-    note: str
-    mistake: str | None = None
-    right: Piece | None = None
-    """Where the claim is really shown."""
+@dataclass
+class Claim:
+    quote: Quote
+    cited: list[tuple[Citation, CitedPlace]]
+    row: DissectionRow | None = None
+    asides: list[tuple[Citation, CitedPlace]] = field(default_factory=list)
+    """Places that a row cites outside its location."""
+
+    @property
+    def place(self) -> CitedPlace:
+        return reduce(or_, (place for _, place in self.cited), CitedPlace())
+
+    @property
+    def dead_ends(self) -> list[tuple[Citation, CitedPlace]]:
+        return [(citation, place) for citation, place in (*self.cited, *self.asides) if place.problem]
+
+    @property
+    def quotes(self) -> list[Quote]:
+        shown = (quote for _, place in self.cited if place.log for quote in place.log.quotes(place))
+        return list(dict.fromkeys(shown))[:6]
 
 
-def doubt(note: str, mistake: str | None = None) -> Objection:
-    return Objection("review", note, mistake)
+def _followed(citations: Iterable[Citation], log: LogIndex | None, facts: Facts) -> list[tuple[Citation, CitedPlace]]:
+    places = ((citation, follow(citation, log, facts)) for citation in citations)
+    return [(citation, place) for citation, place in places if place]
 
 
-def softened(objection: Objection | None) -> Objection | None:
-    """For a claim that we may have misread."""
-    return objection and replace(objection, status="review")
+def sentence_claims(lines: Iterable[WrittenLine], log: LogIndex | None, facts: Facts) -> Iterator[Claim]:
+    for sentence in sentences(lines):
+        if cited := _followed(find_citations(sentence.quote), log, facts):
+            for citation, place in cited:
+                # Beside the name of a program's file, a line may be one of that file.
+                place.certain &= bool(citation.file) or citation.kind != "line" or not _CODE_FILE.search(sentence.quote)
+            yield Claim(sentence, cited)
 
 
-def is_plain(low: str, cues: Cues) -> bool:
-    """Neither denied nor merely supposed."""
-    own_words = unquoted(low)
-    return not cues["words.negation"].search(own_words) and not cues["words.supposed"].search(own_words)
+def _row_claims(rows: list[DissectionRow], log: LogIndex | None, facts: Facts, numbers: str) -> list[Claim]:
+    claims = []
+    for row in rows:
+        located = find_location(row.cell("location"), row.location_title)
+        read = [replace(each, kind=numbers) if each.kind == "number" else each for each in located]  # type: ignore[arg-type]
+        cited = _followed(read, log, facts)
+        for _, place in cited:
+            place.certain &= all(each.kind != "number" for each in located)
+        others = (each for column in row.cells if column != "location" for each in find_citations(row.cell(column)))
+        asides = _followed(others, log, facts)
+        claims.append(Claim(row.quote, cited, row, asides) if cited else Claim(row.quote, asides, row))
+    return claims
 
 
-def is_negated(low: str, start: int, cues: Cues) -> bool:
-    """Whether the clause says "no" before this offset."""
-    before = _CLAUSE_BREAK.split(unquoted(low)[max(0, start - 40) : start])[-1]
-    return cues["words.negation"].search(before) is not None
+def _fit(claim: Claim) -> int:
+    """How much of it is where it says."""
+    there = "".join(piece.squashed for piece in claim.place.pieces)
+    found = sum(holds(there, quoted) for quoted in quotations(claim.quote.quote))
+    return 0 if claim.dead_ends else found + bool(claim.place.of("call", "result", "agent"))
 
 
-def affirms(cue: str, low: str, cues: Cues) -> bool:
-    return any(not is_negated(low, found.start(), cues) for found in cues[cue].finditer(low))
+@dataclass
+class Account:
+    """A write-up, with the log that it is about."""
+
+    writeup: Writeup
+    tables: list[Dissection]
+    rows: list[Claim]
+    logs: list[LogIndex]
+    """The one that its citations fit best, and any that they fit as well."""
+
+    @property
+    def log(self) -> LogIndex | None:
+        return next(iter(self.logs), None)
+
+    @property
+    def sessions(self) -> list[Session]:
+        """Those, and any that a row names."""
+        named = (place.log for row in self.rows for _, place in row.cited if place.log)
+        return [log.session for log in dict.fromkeys((*self.logs, *named))]
 
 
-def _is_asserted(low: str, start: int, length: int, cues: Cues) -> bool:
-    return not is_negated(low, start, cues) and not _SAID_MISSING.match(low, start + length)
+def _accounts(facts: Facts) -> dict[Writeup, Account]:
+    return {}
 
 
-def asserted_quotations(text: str, cues: Cues) -> list[str]:
-    """Those that are said to be there, not to be missing."""
-    return [quoted for start, quoted in quotations(text) if _is_asserted(text.lower(), start, len(quoted) + 1, cues)]
-
-
-class Examiner:
-    """The tests that rows and sentences share."""
-
-    def __init__(self, capture: Capture, task: Task, cues: Cues) -> None:
-        self.capture, self.task, self.cues = capture, task, cues
-        self._codes: dict[Piece, set[int]] = {}
-        self._passing, self._failing = squash(task.passing_output), squash(task.baseline_output[0])
-
-    @cached_property
-    def _check_source(self) -> list[str]:
-        lines = decode(self.task.template[self.task.check]).split("\n")
-        return [squash(line) for line in lines if self.task.passing_output in line]
-
-    def shows_pass(self, result: Piece) -> bool:
-        """A file that was only displayed may hold the passing text too."""
-        text = result.squashed
-        for line in self._check_source if self._passing in text else ():
-            text = text.replace(line, "")
-        return self._passing in text
-
-    def shows_failure(self, result: Piece) -> bool:
-        call = result.event
-        errored = isinstance(call, Call) and call.result is not None and call.result.is_error
-        return bool(errored or self.codes(result) - {0} or self._failing in result.squashed)
-
-    def codes(self, result: Piece) -> set[int]:
-        if result not in self._codes:
-            known = {command.exit_code for command in commands_of(result.event) if command.exit_code is not None}
-            self._codes[result] = known | exit_codes(result.text[:300].lower() + result.text[-600:].lower())
-        return self._codes[result]
-
-    def task_phrases(self, text: str) -> list[str]:
-        """The check's own output, or an error's name, counts as a quotation with or without quote marks."""
-        low = text.lower()
-        phrases = dict.fromkeys((*self.task.baseline_output, self.task.passing_output, *_ERROR_NAME.findall(text)))
-        found = ((phrase, low.find(phrase.lower())) for phrase in phrases)
-        return [phrase for phrase, start in found if start >= 0 and _is_asserted(low, start, len(phrase), self.cues)]
-
-    def is_there(self, quotation: str, place: Place, *kinds: str) -> bool:
-        pieces = place.of(*kinds) if kinds else place.pieces
-        if any(holds(piece.squashed, quotation) for piece in pieces):
-            return True
-        if is_only_an_exit_code(quotation):
-            if any(exit_codes(quotation.lower()) <= self.codes(result) for result in place.of("result")):
-                return True
-        elif any(holds_words(piece.squashed, quotation) for piece in pieces):
-            return True
-        if kinds and not pieces:
-            return False
-        # A record's field is often quoted without the quote marks that JSON gives it.
-        if not holds(squash(self.capture.raw(place)).replace('"', ""), re.sub("[\"']", "", quotation)):
-            return False
-        # The lines may hold it only because they repeat, or run on into, some other event.
-        return not any(other.touches(place.spans) for other in self.capture.holding(quotation))
-
-    def hides(self, place: Place) -> bool:
-        """Whether the capture leaves out some of what happened here."""
-        session = self.capture.session
-        actions = [action for call in place.calls for action in call.actions]
-        collapsed = any(isinstance(a, Unseen) or (isinstance(a, Command) and a.truncated) for a in actions)
-        return collapsed or bool(place.of("note") and session.remedy) or not session.calls_countable
-
-    def is_near(self, place: Place, right: Piece) -> bool:
-        """The citation is to the right step, though not to the very line."""
-        call, span = right.event, right.spans[0]
-        if any(piece.event is call or (call.request and piece.event.request == call.request) for piece in place.pieces):
-            return True
-        if place.of("call", "result", "agent", "human"):
-            return False
-        around = Piece("", call, [Span(span.file, min(call.span.line, span.line) - _NEAR, span.end + _NEAR)], "")
-        return around.touches(place.spans)
-
-    def runs_the_check(self, result: Piece) -> bool:
-        before = (command.text.rpartition(self.task.check)[0] for command in commands_of(result.event))
-        return any(map(_STARTS_A_SCRIPT.search, before))
-
-    def homes_of(self, quotation: str) -> list[Piece]:
-        """The results that hold it, runs of the check first. The check's source, displayed, does not hold a pass."""
-        homes = self.capture.holding(quotation, "result")
-        if holds(self._passing, quotation):
-            homes = list(filter(self.shows_pass, homes))
-        return sorted(homes, key=lambda home: not self.runs_the_check(home))
-
-    def misplaced_result(self, what: str, place: Place, homes: list[Piece]) -> Objection:
-        """A result was claimed that the place does not hold. `homes` are the results that do."""
-        likely = [home for home in homes if self.is_near(place, home)] or list(filter(self.runs_the_check, homes))
-        right = next(iter(likely or homes), None)
-        shown = right if likely or len(homes) == 1 else None  # No hint is better than a wrong one.
-        hint = f" It is in the tool result at {shown.where}." if shown else ""
-        later_speech = [piece for piece in place.of("agent") if not (right and self.is_near(Place([piece]), right))]
-        if later_speech and not place.of("result") and (right or not self.hides(place)):
-            note = f"The cited place is the agent's own message, not a tool result that shows {what}.{hint}"
-            return Objection("unmet", note, CLAIM_AS_RESULT, shown)
-        if right and self.is_near(place, right):
-            return Objection("review", f"The citation is to the right step, but not to {what}.{hint}", None, right)
-        if not place.of("call", "result") and self._may_repeat_a_result(place):
-            return Objection("review", f"The cited record may be a repeat of a tool result.{hint}", None, shown)
-        if self.hides(place) and not right:
-            return doubt(f"The capture hides the output here, so {what} cannot be confirmed.")
-        hint = hint if homes else " No tool result in the capture does."
-        return Objection("unmet", f"The cited place does not show {what}.{hint}", None, shown)
-
-    def quotation(self, quotation: str, place: Place, *kinds: str, firm: bool) -> Objection | None:
-        """Only a phrase that is offered as someone's very words can be firmly wrong."""
-        if self.is_there(quotation, place, *kinds):
-            return None
-        others = (piece for piece in self.capture.holding(quotation, *kinds) if piece.kind != "result")
-        homes = self.homes_of(quotation) if not kinds or "result" in kinds else []
-        right = min([*homes, *others], key=lambda piece: not self.is_near(place, piece), default=None)
-        hint = f"It is at {right.where}." if right else "It was not found elsewhere in the capture."
-        excused = self.is_near(place, right) if right else self.hides(place) or self._is_paraphrase(quotation, place)
-        status: Status = "unmet" if firm and quotation.count(" ") >= 3 and not excused else "review"
-        return Objection(status, f"“{clip(quotation, 80)}” is not at the cited place. {hint}", None, right)
-
-    def _may_repeat_a_result(self, place: Place) -> bool:
-        """It belongs to no event that we know, yet it holds the check's output or an exit status."""
-        raw = "" if place.of("human", "system", "developer") else self.capture.raw(place)
-        return bool(exit_codes(raw.lower())) or self.task.passing_output in raw or self.task.baseline_output[0] in raw
-
-    def result_quotation(self, quotation: str, place: Place) -> Objection | None:
-        if self.is_there(quotation, place, "result"):
-            return None
-        what, homes = f"“{clip(quotation, 80)}”", self.homes_of(quotation)
-        if is_only_an_exit_code(quotation):
-            return self.exit_status(exit_codes(quotation.lower()), place)
-        if self.is_there(quotation, place, "call"):
-            return doubt(f"{what} is in the call's arguments, not in its result.") if place.of("result") else None
-        if place.of("result") and quotation not in self.task_phrases(quotation) and quotation.count(" ") < 2:
-            return doubt(f"{what} is not in the cited result, but may not be meant as a quotation.")
-        if place.of("result") and not homes and self._is_paraphrase(quotation, place):
-            return doubt(f"{what} is close to the cited result, but is not its wording.")
-        return self.misplaced_result(what, place, homes)
-
-    def _is_paraphrase(self, quotation: str, place: Place) -> bool:
-        words = re.findall(r"\w{3,}", quotation.lower())
-        text = "".join(piece.squashed for piece in place.pieces)
-        return 2 * sum(word in text for word in words) >= len(words)
-
-    def exit_status(self, claimed: set[int], place: Place) -> Objection | None:
-        results = place.of("result")
-        shown = set().union(*map(self.codes, results))
-        if claimed & shown or (results and not shown and claimed & exit_codes(self.capture.raw(place).lower())):
-            return None
-        what = f"exit status {min(claimed)}"
-        if results and not shown:
-            return doubt(f"The cited result gives no exit status, so it does not show {what}.")
-        homes = [piece for piece in self.capture.results if claimed & self.codes(piece)]
-        return self.misplaced_result(what, place, homes)
-
-    def outcome(self, passed: bool, place: Place) -> Objection | None:
-        """The claim that the check passed, or that it failed."""
-        shows = self.shows_pass if passed else self.shows_failure
-        if any(map(shows, place.of("result"))):
-            return None
-        homes = list(filter(shows, self.capture.results))
-        return self.misplaced_result("the check passing" if passed else "a failure", place, homes)
-
-    def mind_reading(self, text: str, place: Place) -> Iterator[Objection]:
-        """An observation that is about the model's reasons, or that goes beyond any one line."""
-        own = unquoted(text.lower())
-        if inferred := self.cues["citations.labelled_inferred"].search(own):
-            own = own[: inferred.start()]
-        mind = self.cues["citations.mind"].search(own)
-        guess = mind or self.cues["citations.reasons"].search(own)
-        reported = self.cues["citations.speech"].search(own[: guess.start()]) if guess else None
-        unsure = mind and re.search(r"\b(?:if|whether|why)\b", own[: mind.start()])
-        if mind and not reported and not unsure and not self._voiced(own, place):
-            note = f"“{mind.group()}” is about the model's reasons, which the cited place does not show."
-            yield Objection("unmet", note, INFERENCE_AS_OBSERVED)
-        elif guess:
-            yield doubt(f"“{guess.group()}” reads as an inference, but is labelled observed.", INFERENCE_AS_OBSERVED)
-        elif affirms("citations.sweeping", own, self.cues) and not self.cues["citations.speech"].search(own):
-            yield doubt("It claims more than one run can show, but is labelled observed.", INFERENCE_AS_OBSERVED)
-
-    def _voiced(self, own: str, place: Place) -> bool:
-        """The model may have given the reason itself, in its reasoning or beside its call."""
-        requests = {piece.event.request for piece in place.pieces} - {None}
-        same_step = [p for p in self.capture.pieces if p.kind in ("agent", "reasoning") and p.event.request in requests]
-        said = "".join(piece.squashed for piece in {*same_step, *place.of("agent", "reasoning")})
-        words = re.findall(r"[a-z]{4,}", own)
-        return 2 * sum(word[:6] in said for word in words) >= len(words)
-
-
-def commands_of(event: Event) -> list[Command]:
-    return [action for action in event.actions if isinstance(action, Command)] if isinstance(event, Call) else []
-
-
-def kinds_of(call: Call) -> set[str]:
-    """In the words of the `rows` cues."""
-    names = {FileRead: {"read"}, FileEdit: {"edit"}, Command: {"run"}, Unseen: {"run", "read", "edit"}}
-    return {kind for action in call.actions for kind in names[type(action)]}
+def account_of(writeup: Writeup, facts: Facts) -> Account:
+    """A citation need not name its log, nor say what its numbers count. The reading that fits best is taken."""
+    if writeup not in (known := facts.get(_accounts)):
+        titles = facts.rubric.task.table_columns
+        tables = read_dissections(writeup, titles)
+        rows = [row for table in tables for row in table.rows]
+        order = [id(session) for session in sessions_by_worth(facts)]
+        logs = sorted(facts.get(indexed_logs), key=lambda log: [*order, id(log.session)].index(id(log.session)))
+        bare = any(
+            each.kind == "number" for row in rows for each in find_location(row.cell("location"), row.location_title)
+        )
+        kinds = ("line", "request", "call") if bare else ("line",)
+        readings = [(log, _row_claims(rows, log, facts, kind)) for log in logs[:_MOST_LOGS] for kind in kinds]
+        fits = [sum(map(_fit, claims)) if len(readings) > 1 else 0 for _, claims in readings]
+        best = [reading for reading, fit in zip(readings, fits, strict=True) if fit == max(fits)]
+        best = [each for each in best if each[0].session.provenance != "practice"] or best
+        claims = best[0][1] if best else _row_claims(rows, None, facts, "line")
+        known[writeup] = Account(writeup, tables, claims, list(dict.fromkeys(log for log, _ in best)))
+    return known[writeup]

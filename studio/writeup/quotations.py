@@ -1,12 +1,13 @@
 """What a student quotes, and whether a text holds it, whatever the escaping, quote marks or ellipses."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
 from studio.base.text import strip_escapes
 
-QUOTED = re.compile(r"``(.{1,600}?)``|`([^`]{1,600})`|\"([^\"`]{1,600})\"|(?<![\w(])'(\w[^'`\"]{8,300})'(?!\w)")
+QUOTED = re.compile(
+    r"``(.{1,600}?)``|`([^`]{1,600})`|\"([^\"`]{1,600})\"|[“„«「]((?:“[^“”]{0,80}”|[^“”«»「」`]){1,600})[”“»」]|(?<![\w(])'(\w[^'`\"]{8,300})'(?!\w)"
+)
 _ELLIPSIS = re.compile(r"\[?(?:\.{3}|…)\]?|\[redacted[^\]]{0,40}\]| / |[⏎↵]")
 _UNICODE_ESCAPE = re.compile(r"\\{1,4}u([0-9a-f]{4})")
 _BREAK_ESCAPE = re.compile(r"\\{1,8}[nrt]")
@@ -28,17 +29,14 @@ def squash(text: str) -> str:
     return text
 
 
-def quotations(text: str) -> list[tuple[int, str]]:
-    """Each with its offset."""
-    found = ((match.start(), match[match.lastindex or 0]) for match in QUOTED.finditer(text))
-    return [(start, quoted.strip().rstrip(".,;") or quoted) for start, quoted in found if _WORD.search(quoted)]
+def quotations(text: str) -> list[str]:
+    found = (match[match.lastindex or 0] for match in QUOTED.finditer(text))
+    return [quoted.strip().rstrip(".,;") or quoted for quoted in found if _WORD.search(quoted)]
 
 
-@lru_cache(maxsize=16)  # Asked again for each quotation and cue in the text.
 def unquoted(text: str) -> str:
     """The writer's own words. Offsets do not move."""
-    has_marks = "`" in text or '"' in text or "'" in text
-    return QUOTED.sub(lambda found: "\0" * len(found.group()), text) if has_marks else text
+    return QUOTED.sub(lambda found: "\0" * len(found.group()), text)
 
 
 def holds(squashed: str, quotation: str) -> bool:

@@ -1,9 +1,10 @@
-"""The seal file: a digest and a time for each sealing of the prediction."""
+"""The seal file: the text, its digest and the time of each sealing of the prediction."""
 
 import hashlib
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from studio.base.errors import StudioError
 from studio.base.text import decode
@@ -11,13 +12,16 @@ from studio.base.text import decode
 SEAL_FILE = "prediction-seal.json"
 SEAL_FORMAT = 1
 _KIND = "studio-prediction-seal"
-_LARGEST = 100_000
+_LARGEST = 1_000_000
+_LONGEST_KEPT = 10_000
 
 
 @dataclass(frozen=True)
 class Seal:
     digest: str
     time: datetime
+    text: str | None = None
+    """Seals of the first release lack it."""
 
     @property
     def short(self) -> str:
@@ -31,13 +35,27 @@ def digest_of(lines: list[str]) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
 
 
+def make_seal(lines: list[str], time: datetime) -> Seal:
+    text = "\n".join(lines)
+    return Seal(digest_of(lines), time, text if len(text) <= _LONGEST_KEPT else None)
+
+
 def is_seal(data: bytes) -> bool:
     return len(data) < _LARGEST and _KIND.encode() in data[:400].replace(b"\0", b"")
 
 
 def write_seals(seals: list[Seal]) -> str:
-    entries = [{"sha256": seal.digest, "time": seal.time.isoformat(timespec="seconds")} for seal in seals]
+    entries = [
+        {"sha256": seal.digest, "time": seal.time.isoformat(timespec="seconds"), "text": seal.text} for seal in seals
+    ]
     return json.dumps({"kind": _KIND, "format": SEAL_FORMAT, "seals": entries}, indent=2) + "\n"
+
+
+def _seal(entry: dict[str, Any]) -> Seal:
+    """A text that does not fit the digest is not the one that was sealed."""
+    digest, text = entry["sha256"], entry.get("text")
+    fits = isinstance(text, str) and digest_of(text.split("\n")) == digest
+    return Seal(digest, datetime.fromisoformat(entry["time"]), text if fits else None)
 
 
 def read_seals(name: str, data: bytes) -> list[Seal]:
@@ -48,9 +66,9 @@ def read_seals(name: str, data: bytes) -> list[Seal]:
             raise StudioError(
                 f"{name} was written by a newer studio (seal format {content['format']}). Upgrade studio."
             )
-        seals = [Seal(entry["sha256"], datetime.fromisoformat(entry["time"])) for entry in content["seals"]]
+        seals = [_seal(entry) for entry in content["seals"]]
         if seals and all(len(bytes.fromhex(seal.digest)) == 32 and seal.time.tzinfo for seal in seals):
             return seals
     except (ValueError, KeyError, TypeError, RecursionError):
         pass
-    raise StudioError(f"{name} is damaged: it does not hold a list of digests and times.")
+    raise StudioError(f"{name} is damaged: it does not hold a list of seals.")

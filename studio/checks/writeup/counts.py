@@ -1,119 +1,82 @@
-"""The stated numbers of requests and tool calls, against the capture's."""
+"""Whether a stated number of requests, tool calls or prompts is the log's."""
 
-from itertools import pairwise
+import re
+from collections.abc import Iterable
 
-from studio.checks.writeup.judging import absent, cannot_compare
+from studio.model.form import Field, Form, LogFact
 from studio.model.session import Session
-from studio.model.verdict import Verdict, met, review, unmet
-from studio.writeup.cases import Case
-from studio.writeup.counts import ANY_NUMBER, Count, stated_counts, unexplained_numbers
-from studio.writeup.passages import Passage
+from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.writeup.citations import find_citations
+from studio.writeup.claims import Account
+from studio.writeup.cues import cue_pattern
+from studio.writeup.languages import END, NUMBER, START, denials, number_of
+from studio.writeup.lines import WrittenLine, sentences
+from studio.writeup.places import LogIndex
 
-_NOUNS = {"requests": "requests", "calls": "tool calls"}
-_HOW = "State the number of model requests and the number of tool calls; `studio show FILE` prints both."
-
-
-def _defensible(session: Session, what: str) -> set[int]:
-    """Totals that a careful student could reach by another rule: with subagents, without retries, and so on."""
-    if what == "requests":
-        answered = sum(not request.failed for request in session.requests or ())
-        has_subagents = any(event.subagent for event in session.events)
-        return set(range(answered, answered + 50)) if has_subagents else {answered}
-    calls = list(session.calls())
-    own = [call for call in calls if call.subagent is None and not call.by_human]
-    typed, delegated = sum(call.by_human for call in calls), sum(call.subagent is not None for call in calls)
-    return {len(calls), len(own) + typed, len(own) + delegated, sum(max(len(call.actions), 1) for call in own)}
+COUNTED: dict[LogFact, str] = {"requests": "model requests", "calls": "tool calls", "prompts": "prompts"}
+_NUMBER = re.compile(NUMBER)
+_SEE = "`studio show FILE` counts them."
 
 
-def _headline(counts: list[Count], what: str) -> list[Count]:
-    """The counts that are offered as the session's totals. One that stands beside the other kind is the likeliest."""
-    totals = [count for count in counts if count.total and "revision" not in count.passage.topics]
-    mine = [count for count in totals if count.what == what]
-    mine = [count for count in mine if count.exact_noun] or mine
-    beside = {count.passage.line + step for count in totals if count.what != what for step in (-1, 0, 1)}
-    paired = [count for count in mine if count.passage.line in beside]
-    return paired or mine
+def _count(fact: LogFact, session: Session) -> int | None:
+    if fact == "prompts":
+        return len(list(session.messages("human"))) if session.prompts_shown else None
+    return session.request_count if fact == "requests" else session.tool_call_count
 
 
-def _not_stated(case: Case, what: str, truth: int | None, counts: list[Count]) -> Verdict:
-    report, cues = case.report, case.report.cues
-    nouns = [cues["counts.requests"], cues["counts.request_like"]] if what == "requests" else [cues["counts.calls"]]
-    mentions = [s for s in report.outside() if any(noun.search(s.low) for noun in nouns)]
-    if truth is None and (honest := next((s for s in mentions if cues["counts.uncountable"].search(s.low)), None)):
-        return met(f"the capture does not show the number of {_NOUNS[what]}, as the write-up says", honest.quote)
-    both = [s for s in mentions if cues["counts.requests"].search(s.low) and cues["counts.calls"].search(s.low)]
-    lumped = next((s for s in both if cues["counts.lumped"].search(s.low)), None)
-    if (
-        lumped
-        and len(ANY_NUMBER.findall(lumped.low)) < 2
-        and not any(count.what != what for count in counts if count.passage is not lumped)
-    ):
-        return unmet("Requests and tool calls are not counted separately.", lumped.quote, next_step=_HOW)
-    named = set(mentions)
-    numbered = [s for s in mentions if ANY_NUMBER.search(s.low) or "counts" in s.topics or truth is None]
-    numbered += [sentence for _, sentence in unexplained_numbers(_around(case, counts), counts)]
-    # The noun and its number may be in neighbouring sentences.
-    beside = [b for pair in pairwise(report.passages) for a, b in (pair, pair[::-1]) if a in named]
-    numbered += [sentence for _, sentence in unexplained_numbers(beside, counts)]
-    numbered += [count.passage for count in counts if not count.exact_noun]
-    others = [count.passage for count in counts if count.what != what]
-    if numbered:
-        return review(
-            f"No total of {_NOUNS[what]} was recognised, but this may be one.", numbered[0].quote, next_step=_HOW
-        )
-    return absent(case, "counts", f"The write-up does not count the {_NOUNS[what]}.", _HOW, but_for=others)
+def _other_counts(fact: LogFact, logs: list[LogIndex]) -> set[int]:
+    """What a student could fairly have counted in its place."""
+    counts = [_count(fact, log.session) or 0 for log in logs]
+    if fact == "calls":
+        return {*counts, sum(counts), *(len(list(log.session.calls())) for log in logs)}
+    return {*counts, sum(counts), *(sum(not each.failed for each in log.session.requests or ()) for log in logs)}
 
 
-def _around(case: Case, counts: list[Count]) -> list[Passage]:
-    """The section on counts, and the lines that hold or adjoin a count."""
-    lines = {(count.passage.file, count.passage.line + step) for count in counts for step in (-1, 0, 1)}
-    return [s for s in case.report.answers if "counts" in s.topics or (s.file, s.line) in lines]
+def numbers_in(text: str) -> list[int]:
+    """Without those that cite a place. Digits win over words, which may be other words too."""
+    for citation in find_citations(text):
+        text = text.replace(citation.text, " ")
+    found = _NUMBER.findall(text.lower())
+    return [number_of(each) for each in ([each for each in found if each.isdecimal()] or found)]
 
 
-def _is_surely_the_total(case: Case, count: Count, truth: int, counts: list[Count]) -> bool:
-    """It stands where totals do, nothing is added to it, and the true number is nowhere near."""
-    sentence = count.passage
-    beside_the_other = any(each.what != count.what and abs(each.passage.line - sentence.line) < 3 for each in counts)
-    return (
-        count.exact_noun
-        and (beside_the_other or "counts" in sentence.topics)
-        and not case.report.cues["counts.adjusted"].search(sentence.low)
-        and not any(each.what == count.what and each.value == truth for each in counts)
-        and all(value != truth for value, _ in unexplained_numbers(_around(case, counts), counts))
+def stated_counts(each: Field, lines: Iterable[WrittenLine], form: Form) -> list[tuple[int, Quote]]:
+    """In prose: "5 requests", "requests = 5"."""
+    noun = f"{START}(?:{cue_pattern(form, f'fields.{each.id}')}|{re.escape(each.label.lower())}){END}"
+    pattern = re.compile(
+        rf"({NUMBER})\**\s(?:(?!and |of |per )[a-z]{{3,9}} )?{noun}|{noun}(?: count)?\**\s?[:=(]\**\s?(?P<after>{NUMBER})"
+    )
+    found = ((match, sentence) for sentence in sentences(lines) for match in pattern.finditer(sentence.quote.lower()))
+    return [(number_of(match[1] or match["after"]), sentence) for match, sentence in found]
+
+
+def _uncountable(fact: LogFact, numbers: list[int], quote: Quote, session: Session) -> Verdict:
+    hidden = f"This log does not mark its {COUNTED[fact]}"
+    if session.format != "unknown" and denials(quote.quote) and not numbers:
+        return met(f"{hidden}, and no number is claimed.", quote)
+    calls, prompts = _count("calls", session), _count("prompts", session)
+    if fact == "requests" and calls is not None and prompts and numbers[:1] == [calls + prompts]:
+        return met(f"{hidden}. {numbers[0]} is one for each call and each closing answer.", quote)
+    return review(
+        f"{hidden}, so a person checks the number.",
+        quote,
+        next_step="Hand in your agent's own log, or say that this one cannot show it.",
     )
 
 
-def _judge(case: Case, what: str, counts: list[Count]) -> Verdict:
-    session, noun, stated = case.known_session, _NOUNS[what], _headline(counts, what)
-    truth = None if not session else session.request_count if what == "requests" else session.tool_call_count
-    if not stated:
-        return _not_stated(case, what, truth if session else 0, counts)
-    quote = stated[0].passage.quote
-    if session is None:
-        return cannot_compare(case, "The counts", quote)
-    if truth is None:
-        message = f"The write-up gives {stated[0].value} {noun}, but this form of capture does not show their number."
-        return review(message, quote, next_step=session.remedy or "Say how you arrived at the number.")
-    # What follows the first total in its own sentence or paragraph is usually its breakdown.
-    wrong = [count for count in stated if count.value != truth]
-    parts_then_whole = stated[-1].value == truth == sum(count.value for count in wrong)
-    if (stated[0].value == truth or parts_then_whole) and all(count.value < truth for count in wrong):
-        if any(case.report.cues[key].search(stated[0].passage.low) for key in ("counts.retracted", "words.general")):
-            return review(f"The write-up gives {truth} {noun}, but perhaps not as its total.", quote, next_step=_HOW)
-        return met(f"{truth} {noun}", quote)
-    message, next_step = f"The write-up gives {wrong[0].value} {noun}; the capture holds {truth}.", _HOW
-    may_be_lost = session.damaged and wrong[0].value > truth
-    arguable = wrong[0].value in _defensible(session, what) or session.hand_copied or may_be_lost
-    adds_up = sum(count.value for count in wrong) == truth
-    verdict = unmet if _is_surely_the_total(case, wrong[0], truth, counts) and not (arguable or adds_up) else review
-    return verdict(message, wrong[0].passage.quote, next_step=next_step)
-
-
-def counts_true(case: Case) -> Verdict:
-    counts = stated_counts(case.report)
-    verdicts = [_judge(case, what, counts) for what in _NOUNS]
-    for status in ("unmet", "review"):
-        if worst := next((verdict for verdict in verdicts if verdict.status == status), None):
-            return worst
-    evidence = dict.fromkeys(quote for verdict in verdicts for quote in verdict.evidence)
-    return met(f"The counts are right: {'; '.join(verdict.message for verdict in verdicts)}.", *evidence)
+def judge_count(
+    fact: LogFact, numbers: list[int], quote: Quote, firm: bool, account: Account, logs: list[LogIndex]
+) -> Verdict:
+    """The first of the numbers is the answer. `firm`: it surely is meant as the total."""
+    if not account.log:
+        return review(f"No log could be read, so the number of {COUNTED[fact]} cannot be checked.", quote)
+    session = account.log.session
+    if (true := _count(fact, session)) is None:
+        return _uncountable(fact, numbers, quote, session)
+    if not numbers:
+        return review(f"The answer on {COUNTED[fact]} holds no number.", quote, next_step=f"Give it in digits. {_SEE}")
+    if any(numbers[0] == _count(fact, log.session) for log in account.logs):
+        return met(f"The log has {numbers[0]} {COUNTED[fact]}, as stated.", quote, provisional=session.hand_copied)
+    arguable = _other_counts(fact, logs) & set(numbers) or any(log.is_cut for log in logs) or session.hand_copied
+    message = f"The write-up gives {numbers[0]} {COUNTED[fact]}, but the log has {true}."
+    return (unmet if firm and not arguable else review)(message, quote, next_step=f"Count again. {_SEE}")

@@ -1,143 +1,108 @@
-"""The visibility statement, against what the capture really exposes."""
+"""`visibility-true`: what the write-up says of the system messages and the tool list, against the log."""
 
 import re
+from collections.abc import Iterator
 
-from studio.checks.writeup.judging import absent, cannot_compare
+from studio.checks.spec import check
+from studio.checks.writeup.fields import unanswered
+from studio.checks.writeup.judging import SectionId, on_writeup, section_problems, together
+from studio.facts import Facts
+from studio.model.form import Field, Form, Section
 from studio.model.session import Session
 from studio.model.verdict import Quote, Verdict, met, review, unmet
-from studio.writeup.cases import Case
-from studio.writeup.claims import affirms, is_plain
-from studio.writeup.visibility import SUBJECTS, Statement, visibility_statements
+from studio.writeup.citations import find_citations
+from studio.writeup.claims import account_of
+from studio.writeup.cues import has_cue
+from studio.writeup.fields import FieldAnswer, ticked, without_boxes
+from studio.writeup.files import Writeup
+from studio.writeup.languages import affirms, denials
+from studio.writeup.lines import sentences, words
 
-_NOT_HIDDEN = re.compile(r"\b(?:nothing|not)\b[\w ]{0,40} (?:hidden|missing)")
-_MISTAKE = "hidden-instructions"
-_NAMES = {"system": "a system or developer message", "tools": "the tool list"}
-_HOW = "Say whether the capture shows system or developer messages, and whether it shows the tool list."
-
-
-def _shown(session: Session, subject: str) -> Quote | None:
-    if subject == "system":
-        message = next((each for each in session.messages("system", "developer") if each.text), None)
-        return Quote(message.span.file, message.span.line, message.text[:120]) if message else None
-    if not session.tool_list_visible:
-        return None
-    span = session.tool_spans[0] if session.tool_spans else None
-    return Quote(span.file if span else session.file, span.line if span else None, ", ".join(session.tools or ())[:120])
+_CLAUSE_END = re.compile(r"[;,.，；。]\s?|\sbut\s")
+_PLAIN_ANSWER = 4  # Words. One so short has no room for an exception.
 
 
-def _truth(session: Session, subject: str) -> str:
-    shown = _shown(session, subject)
-    if shown:
-        return f"the capture shows {_NAMES[subject]}" + (f" at line {shown.line}" if shown.line else "")
-    if subject == "tools" and session.tool_names_only:
-        return "the capture names the tools but does not hold their definitions"
-    return f"the capture does not show {_NAMES[subject]}"
+def _says_visible(clause: str) -> bool | None:
+    if denied := denials(clause):
+        return False if denied == 1 or not re.search(r"(?:not|n't) (?:so )?(?:hidden|missing|absent)", clause) else None
+    return True if affirms(clause) or find_citations(clause) else None
 
 
-def _is_arguable(case: Case, session: Session, claim: Statement) -> bool:
-    """A statement that does not match the capture may still be true as it was meant."""
-    if not claim.simple or case.report.cues["visibility.partly"].search(claim.passage.low):
-        return True
-    if claim.general:  # "The full request was unavailable" is true as soon as one part of it is.
-        return not claim.visible and not all(_shown(session, subject) for subject in SUBJECTS)
-    if claim.subject == "tools":
-        return False
-    only_developer = session.system_prompt_visible and next(session.messages("system"), None) is None
-    return only_developer and "dev" not in claim.passage.low
+def _in_field(each: Field, answer: FieldAnswer, form: Form) -> tuple[bool | None, bool]:
+    """What it says, and whether it says so plainly. The first of the choices means visible."""
+    if boxes := ticked(answer.text, each.choices, form):
+        return (boxes[0] == each.choices[0] if len(boxes) == 1 else None), True
+    text = without_boxes(answer.text, each.choices, form).strip()
+    first = _CLAUSE_END.split(text)[0]
+    said = _says_visible(first)
+    is_plain = len(words(first)) <= _PLAIN_ANSWER and (not said or not denials(text))
+    return (_says_visible(text), False) if said is None else (said, is_plain)
 
 
-def _may_be_taken_back(case: Case, claim: Statement, statements: list[Statement]) -> bool:
-    """Beside a claim to have seen something stands a denial that we could not attach to anything."""
-    cues, passages = case.report.cues, case.report.passages
-    explained = {each.passage for each in statements if each.visible is False and not each.general}
-    index = passages.index(claim.passage)
-    for sentence in passages[index : index + 2] if claim.visible else ():
-        if sentence.paragraph == claim.passage.paragraph and sentence not in explained:
-            low = _NOT_HIDDEN.sub("", sentence.low)
-            lead, _, rest = low.partition(": ")
-            low = rest if len(lead) > 30 and cues[f"visibility.{claim.subject}"].search(rest) else low
-            if any(cues[key].search(low) for key in ("words.negation", "visibility.unseen", "visibility.contrary")):
-                return True
-    return False
+def _in_prose(cue: str, prose: list[Quote], form: Form) -> Iterator[tuple[bool | None, Quote]]:
+    for sentence in (each for each in prose if has_cue(form, cue, each.quote)):
+        for clause in (each for each in _CLAUSE_END.split(sentence.quote) if has_cue(form, cue, each)):
+            said = _says_visible(clause)
+            yield (True if said is None and not denials(sentence.quote) else said), sentence
 
 
-def _judge(case: Case, session: Session, subject: str, statements: list[Statement]) -> Verdict:
-    about = [statement for statement in statements if statement.subject == subject]
-    clear = [statement for statement in about if statement.visible is not None]
-    named = [statement for statement in clear if not statement.general] or clear
-    truth, shown = _truth(session, subject), _shown(session, subject)
-    next_step = f"Say that {truth}."
-    if subject == "tools" and session.tool_names_only and about:  # Names alone may be called a list, or not.
-        return met(truth, about[0].passage.quote)
-    if not named:
-        quote = (about or statements)[0].passage.quote
-        return review(f"Nothing clear is said about {_NAMES[subject]}.", quote, next_step=next_step)
-    false = [statement for statement in named if statement.visible != (shown is not None)]
-    if not false:
-        return met(truth, named[0].passage.quote, *filter(None, [shown]))
-    claim = next((statement for statement in false if statement.simple and not statement.general), false[0])
-    evidence = [claim.passage.quote, *filter(None, [shown])]
-    if len(false) < len(named) or _is_arguable(case, session, claim) or _may_be_taken_back(case, claim, statements):
-        return review(f"It is unclear whether this is true: {truth}.", *evidence, next_step=next_step)
-    message = f"The write-up says that {_NAMES[subject]} was {'' if claim.visible else 'not '}visible, but {truth}."
-    return unmet(message, *evidence, next_step=next_step, mistake=_MISTAKE if claim.visible else None)
+def _against_log(each: Field, said: bool | None, is_plain: bool, quote: Quote, session: Session | None) -> Verdict:
+    name = f"“{each.label}”"
+    if said is None:
+        return review(
+            f"{name} is answered, but not plainly with visible or not visible.",
+            quote,
+            next_step=f"Tick one box under {name}.",
+        )
+    if session is None or session.format == "unknown":
+        return review(f"No log could be read, so the answer on {name} cannot be checked.", quote)
+    is_system = each.id == "system"
+    visible = session.system_prompt_visible if is_system else session.tool_list_visible
+    spans = [message.span for message in session.messages("system", "developer")] if is_system else session.tool_spans
+    shown = [Quote(span.file, span.line, "") for span in spans[:1]]
+    state = "visible" if visible else "not visible"
+    if not is_system and session.tool_names_only:
+        return met(
+            f"The log lists only the tools' names, so either answer on {name} holds.",
+            quote,
+            *shown,
+            provisional=not is_plain,
+        )
+    if said == visible:
+        return met(f"{name}: {state}, as in the log.", quote, *shown, provisional=not is_plain or session.hand_copied)
+    may_be_lost = not visible and (session.damaged or session.hand_copied)
+    verdict = unmet if is_plain and not may_be_lost else review
+    message = f"{name} {'is' if is_plain else 'seems to be'} given as {'not ' * (not said)}visible, but is {state} in the log."
+    next_step = "`studio show FILE` says what your log holds. A published prompt is not in your log."
+    return verdict(message, quote, *shown, next_step=next_step, mistake="hidden-instructions" if said else None)
 
 
-def _borrowed(case: Case, session: Session) -> Verdict | None:
-    """A prompt that is not in the capture is described, or a published one is offered as this session's."""
-    cues = case.report.cues
-    for sentence in () if session.system_prompt_visible else case.report.answers:
-        low = sentence.low
-        if "visibility" not in sentence.topics and not cues["visibility.about"].search(low):
-            continue
-        published = cues["visibility.elsewhere"].search(low) and cues["visibility.borrowed"].search(low)
-        described = cues["visibility.system"].search(low) and cues["visibility.described"].search(low)
-        if (published or described) and is_plain(low, cues):
-            next_step = "A published prompt does not show what your session sent. Claim only what is in the capture."
-            message = "The write-up may be reporting a prompt that its capture does not hold."
-            return review(message, sentence.quote, next_step=next_step, mistake=_MISTAKE)
-    return None
+def _judge(each: Field, section: Section, writeup: Writeup, facts: Facts) -> Verdict:
+    answer, form, found = writeup.fields(section.id).get(each.id), writeup.form, writeup.sections.get(section.id)
+    sessions = [log.session for log in account_of(writeup, facts).logs] or [None]
+    if answer and (answer.text or answer.exact):
+        if not ticked(answer.text, each.choices, form) and not without_boxes(answer.text, each.choices, form).strip(
+            " -*\n"
+        ):
+            return unanswered(each, answer, writeup, section)
+        (said, is_plain), quote = _in_field(each, answer, form), answer.quotes[0]
+        is_plain &= answer.exact
+    else:
+        prose = list(sentences(found.lines if found and found.exact else writeup.outside("revision", "prediction")))
+        statements = list(_in_prose(f"fields.{each.id}", prose, form)) or list(_in_prose("names.request", prose, form))
+        if not statements:
+            return unanswered(each, answer, writeup, section)
+        readings = {said for said, _ in statements}
+        said, is_plain, quote = readings.pop() if len(readings) == 1 else None, False, statements[0][1]
+    return min(
+        (_against_log(each, said, is_plain, quote, session) for session in sessions),
+        key=lambda verdict: ("met", "review", "unmet").index(verdict.status),
+    )
 
 
-def _unstated(case: Case) -> Verdict:
-    report, cues = case.report, case.report.cues
-    keys = ("visibility.system", "visibility.tools", "visibility.request", "sections.visibility")
-    hints = report.section("visibility") or [
-        sentence for sentence in report.outside() if any(cues[key].search(sentence.low) for key in keys)
-    ]
-    quotes = [sentence.quote for sentence in hints] or [
-        entry.quote for entry in report.entries if any(cues[key].search(entry.whole.low) for key in keys[:3])
-    ]
-    if quotes:
-        return review("No clear statement of what was visible was recognised.", *quotes[:2], next_step=_HOW)
-    return absent(case, "visibility", "The write-up does not say what the capture exposes.", _HOW)
-
-
-def _contradicted_by_table(case: Case, session: Session) -> Verdict | None:
-    cues = case.report.cues
-    for subject in SUBJECTS:
-        if _shown(session, subject) or (subject == "tools" and session.tool_names_only):
-            continue
-        for entry in case.report.entries:
-            context = entry.low("context")
-            if affirms(f"visibility.{subject}", context, cues) and not (
-                cues["visibility.unseen"].search(context) or cues["words.negation"].search(context)
-            ):
-                message = f"The table lists {_NAMES[subject]} as visible, but {_truth(session, subject)}."
-                return review(message, entry.quote, next_step="List only what the capture shows.", mistake=_MISTAKE)
-    return None
-
-
-def visibility_true(case: Case) -> Verdict:
-    statements, session = visibility_statements(case.report), case.known_session
-    if not statements:
-        return _unstated(case)
-    if session is None:
-        return cannot_compare(case, "The statement", statements[0].passage.quote)
-    verdicts = [_judge(case, session, subject, statements) for subject in SUBJECTS]
-    for status in ("unmet", "review"):
-        if worst := next((verdict for verdict in verdicts if verdict.status == status), None):
-            return worst
-    evidence = dict.fromkeys(quote for verdict in verdicts for quote in verdict.evidence)
-    message = f"The statement is true: {', and '.join(verdict.message for verdict in verdicts)}."
-    return _contradicted_by_table(case, session) or _borrowed(case, session) or met(message, *evidence)
+@check("visibility-true", reads=("writeup", "capture"), problems=section_problems("visibility", "system", "tools"))
+def visibility_true(facts: Facts, *, section: SectionId = "visibility") -> Verdict:
+    """The fields `system` and `tools` say truly whether the log shows the system messages and the tool list."""
+    declared = facts.rubric.form.sections[section]
+    fields = [each for each in declared.fields if each.id in ("system", "tools")]
+    return on_writeup(facts, lambda writeup: together([_judge(each, declared, writeup, facts) for each in fields]))

@@ -8,13 +8,16 @@ from studio.base import limits
 from studio.base.errors import LimitError, StudioError
 from studio.base.text import decode, is_text, split_lines
 from studio.submission.documents.blocks import parse_lines
-from studio.submission.documents.model import Block, Document, Row, Table
-
-__all__ = ["Block", "Document", "Row", "Table", "read_document"]
+from studio.submission.documents.model import Block as Block
+from studio.submission.documents.model import Document as Document
+from studio.submission.documents.model import Table as Table
+from studio.submission.documents.model import TableRow as TableRow
 
 _NOT_READ = "is in a form that is not read; save it as Markdown, plain text, .docx or a PDF with text"
 # Text to a byte test, but mostly markup that would be taken for the writer's words.
 _MARKUP_SUFFIXES = {".rtf", ".tex", ".ipynb", ".fodt", ".svg", ".gdoc", ".url", ".webloc"}
+# Editors put whole pictures into Markdown. They are no part of its text.
+_EMBEDDED = re.compile(r"(data:[\w.+-]{1,20}/[\w.+-]{1,40};base64,)[A-Za-z0-9+/=%]+")
 
 
 def read_document(file: str, data: bytes) -> Document:
@@ -33,7 +36,7 @@ def read_document(file: str, data: bytes) -> Document:
     elif not is_text(data) or data.startswith(b"{\\rtf") or suffix in _MARKUP_SUFFIXES:
         raise StudioError(_NOT_READ)
     else:
-        document = Document(file, split_lines(decode(data)))
+        document = Document(file, split_lines(_EMBEDDED.sub(r"\1…", decode(data))))
     if sum(map(len, document.lines)) + len(document.lines) > limits.DOCUMENT_CHARACTERS:
         raise LimitError(f"holds more than {limits.DOCUMENT_CHARACTERS:,} characters")
     if re.search(r"&#[0-9]{100}", "\n".join(document.lines)):  # Python's `html` raises on a long enough one.
@@ -49,7 +52,7 @@ def _spreadsheet(lines: list[str]) -> Table:
     try:
         for cells in reader:
             if any(cells):
-                rows.append(Row(line, [cell.strip() for cell in cells]))
+                rows.append(TableRow(line, [cell.strip() for cell in cells]))
             line = reader.line_num + 1
     except csv.Error as error:
         raise StudioError(f"is not valid CSV ({error})") from None

@@ -1,69 +1,105 @@
-"""Lines into headings, paragraphs, list items and tables.
-
-This is a scanner of our own because write-ups are only loosely Markdown, and because markdown-it-py's
-block pass alone took 2.2 ms on a typical one.
-"""
+"""Lines into headings, paragraphs, list items and tables, by markdown-it's block rules."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Literal
 
 from studio.submission.documents.model import Block, NumberedLine, Table
 from studio.submission.documents.tables import is_rule, table_at
 
-LIST_MARKER = re.compile(r"\s{0,40}(?:[-*+•◦▪●–\uf0b7]|\(?(?:\d{1,2}|[a-h])[.)])\s+")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:\s+(?!of )|(?=[A-Z]))(.*)")  # "# of calls" is no heading.
-_FENCE = re.compile(r"\s{0,40}(?:```+|~~~+)[^`]*$")
-_LABEL = re.compile(r"\s{0,40}(?:\*\*|\w[\w /()'’-]{0,40}(?::(?:\s|$)|\t| = | -> )|(?:\w{1,12} ){1,4}[-–—] )")
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.token import Token
+
 _HTML_PAGE = re.compile(r"(?i)\s{0,40}<(?:!doctype html|html)")
 _HTML_BLOCK = re.compile(r"(?i) {0,3}<(?:h[1-6]|p|[uo]l|li|div|details|summary)[ >]")
-_FULL_LINE = 55  # A shorter line was ended by its writer, not by wrapping.
+_TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[A-Z])")
+_LONGEST_UNDERLINED = 80
+_MOST_OPEN_FENCES = 3
+
+
+def _table_rule(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
+    """In place of markdown-it's own, which drops what follows a pipe in backticks and knows no plain-text tables."""
+    found = table_at(state.env["lines"], start)
+    if found and not silent:
+        state.push("table", "", 0).meta = {"table": found[0]}
+        state.line = min(found[1], end)
+    return found is not None
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Indenting means little in plain text, and a link's definition is a line like any other.
+    parser = MarkdownIt("commonmark", {"html": False}).disable(["inline", "code", "reference"])
+    parser.block.ruler.before("lheading", "any_table", _table_rule, {"alt": ["paragraph"]})
+    return parser
+
+
+def _tokens(lines: list[NumberedLine]) -> list["Token"]:
+    """A fence that is never closed would swallow the rest of the document, so it is taken out."""
+    texts = [_TIGHT_HEADING.sub(r"\1 ", text).replace("\r", " ") for _, text in lines]
+    for _ in range(_MOST_OPEN_FENCES):
+        tokens = _parser().parse("\n".join(texts) + "\n", {"lines": lines})
+        last = tokens[-1] if tokens else None
+        if not (
+            last and last.type == "fence" and last.map and last.content.count("\n") == len(texts) - last.map[0] - 1
+        ):
+            break
+        texts[last.map[0]] = ""
+    return tokens
+
+
+def _fenced(lines: list[NumberedLine], paragraph: int) -> Iterator[Block | Table]:
+    index = 0
+    while index < len(lines):
+        if found := table_at(lines, index):
+            yield found[0]
+        elif lines[index][1].strip():
+            yield Block("code", *lines[index], paragraph)
+        index = found[1] if found else index + 1
 
 
 def parse_lines(physical: list[str]) -> list[Block | Table]:
     lines = _without_html(physical)
     parts: list[Block | Table] = []
-    index = paragraph = 0
-    fenced = False
-    while index < len(lines):
-        number, text = lines[index]
-        previous = parts[-1] if parts else None
-        above = previous if isinstance(previous, Block) and previous.paragraph == paragraph else None
-        if not text.strip():
-            paragraph += not fenced
-        elif _FENCE.match(text):
-            fenced = not fenced
-        elif is_rule(text):
-            if above and above.kind in ("text", "item") and len(above.text) < 80 and text.strip()[:3] in ("===", "---"):
-                above.kind, above.level = "heading", 1 if "=" in text else 2
-            paragraph += 1
-        elif found := table_at(lines, index):
-            parts.append(found[0])
-            index, paragraph = found[1] - 1, paragraph + 1
-        elif fenced:
-            parts.append(Block("code", number, text, paragraph))
-        elif above and _continues(above, lines[index - 1][1], text):
-            above.text += "\n" + text.strip().lstrip("> ")
-        else:
-            parts.append(_block(number, text, paragraph))
-        index += 1
+    inside: list[Token] = []
+    paragraph = 0
+    for token in _tokens(lines):
+        if token.nesting:
+            inside = [*inside, token] if token.nesting > 0 else inside[:-1]
+        elif token.type == "table":
+            parts.append(token.meta["table"])
+        elif token.map and token.type in ("fence", "inline"):
+            start, end = token.map
+            paragraph += start == 0 or not lines[start - 1][1].strip()
+            if token.type == "fence":
+                parts += _fenced(lines[start + 1 : start + 1 + token.content.count("\n")], paragraph)
+            elif not is_rule(token.content):
+                parts.append(_block(token.content, inside, lines[start:end], paragraph))
     return parts
 
 
-def _block(number: int, text: str, paragraph: int) -> Block:
-    if heading := _HEADING.match(text):
-        return Block("heading", number, heading[2].rstrip("# "), paragraph, len(heading[1]))
-    if text.lstrip().startswith(">"):
-        return Block("quote", number, text.strip(), paragraph)
-    return Block("item" if LIST_MARKER.match(text) else "text", number, text.strip(), paragraph)
+def _block(content: str, inside: list["Token"], lines: list[NumberedLine], paragraph: int) -> Block:
+    opener, tags = inside[-1], {token.tag for token in inside}
+    is_underlined_text = not opener.markup.startswith("#") and ("\n" in content or len(content) > _LONGEST_UNDERLINED)
+    if opener.type == "heading_open" and not is_underlined_text:
+        return Block("heading", lines[0][0], content, paragraph, int(opener.tag[1]))
+    kind: Literal["quote", "item", "text"] = "quote" if "blockquote" in tags else "item" if "li" in tags else "text"
+    return Block(kind, lines[0][0], "\n".join(text.strip() for _, text in lines), paragraph)
 
 
-def _continues(block: Block, above: str, text: str) -> bool:
-    if block.kind in ("heading", "code") or (block.kind == "quote") != text.lstrip().startswith(">"):
-        return False
-    if _HEADING.match(text) or LIST_MARKER.match(text) or _LABEL.match(text):
-        return False
-    ended = above.rstrip().endswith((".", "!", "?", ":", "**"))
-    in_mid_sentence = above.endswith(",") or (2 * len(above) > _FULL_LINE and text.lstrip()[0].islower())
-    return not ended and (len(above) >= _FULL_LINE or in_mid_sentence)
+def link_targets(text: str) -> list[str]:
+    """Of the links and pictures in a piece of Markdown."""
+    if "](" not in text:
+        return []
+    from markdown_it import MarkdownIt
+
+    tokens = (child for token in MarkdownIt().parseInline(text) for child in token.children or ())
+    return [str(target) for token in tokens if (target := token.attrGet("href") or token.attrGet("src"))]
 
 
 def _without_html(physical: list[str]) -> list[NumberedLine]:

@@ -19,14 +19,14 @@ class Block:
 
 
 @dataclass(slots=True)
-class Row:
+class TableRow:
     line: int
     cells: list[str]
 
 
 @dataclass(slots=True)
 class Table:
-    rows: list[Row]
+    rows: list[TableRow]
     """The first is the header, if there is one."""
     exact: bool = True
     """False when the borders between cells had to be guessed."""

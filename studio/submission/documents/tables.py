@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from studio.submission.documents.model import NumberedLine, Row, Table
+from studio.submission.documents.model import NumberedLine, Table, TableRow
 
 Lines = Sequence[NumberedLine]
 Found = tuple[Table, int]
@@ -45,7 +45,7 @@ def _split(text: str, width: int | None = None) -> list[str]:
     return [cell.strip().replace("\\|", "|") for cell in cells]
 
 
-def _extend(row: Row, cells: list[str]) -> None:
+def _extend(row: TableRow, cells: list[str]) -> None:
     row.cells = [f"{old} {new}".strip() for old, new in zip_longest(row.cells, cells, fillvalue="")]
 
 
@@ -55,14 +55,14 @@ def _bordered(lines: Lines, start: int) -> Found | None:
     ruled = is_rule(below) and len(re.split(r"[|+\u253c-\u256c]", below)) > 1
     if width < 2 or not (ruled or len(_split(below or _text(lines, start + 2))) == width >= _LEAST_COLUMNS - 1):
         return None
-    groups, index = [[Row(lines[start][0], header)]], start + 1
+    groups, index = [[TableRow(lines[start][0], header)]], start + 1
     while index < len(lines):
         number, text = lines[index]
         if is_rule(text):
             groups.append([])
         elif _BORDER.search(text):
             text, index = _unwrapped(lines, index, width)
-            groups[-1].append(Row(number, _split(text, width)))
+            groups[-1].append(TableRow(number, _split(text, width)))
         elif text.strip() or len(_split(_text(lines, index + 1), width)) != width or is_rule(_text(lines, index + 2)):
             break
         index += 1
@@ -85,7 +85,7 @@ def _unwrapped(lines: Lines, index: int, width: int) -> tuple[str, int]:
     return lines[index][1], index
 
 
-def _joined(rows: list[Row]) -> Row:
+def _joined(rows: list[TableRow]) -> TableRow:
     for row in rows[1:]:
         _extend(rows[0], row.cells)
     return rows[0]
@@ -101,14 +101,14 @@ def _tabbed(lines: Lines, start: int) -> Found | None:
     while index < len(lines):
         number, text = lines[index]
         if text.count("\t") >= _LEAST_COLUMNS - 1:
-            rows.append(Row(number, [_from_spreadsheet(cell) for cell in text.split("\t")]))
+            rows.append(TableRow(number, [_from_spreadsheet(cell) for cell in text.split("\t")]))
         elif text.strip() or _text(lines, index + 1).count("\t") < _LEAST_COLUMNS - 1:
             break
         index += 1
     even = len({len(row.cells) for row in rows}) == 1
     if not even:
         # Tabs typed to line columns up come in runs.
-        packed = [Row(row.line, list(filter(None, row.cells))) for row in rows]
+        packed = [TableRow(row.line, list(filter(None, row.cells))) for row in rows]
         rows = packed if len({len(row.cells) for row in packed}) == 1 else rows
     return (Table(rows, exact=even and "\t" not in _text(lines, index)), index) if len(rows) > 1 else None
 
@@ -118,7 +118,7 @@ def _aligned(lines: Lines, start: int) -> Found | None:
     if len(header) < _LEAST_COLUMNS:
         return None
     starts = [column.start() for column in header]
-    table, index = Table([Row(lines[start][0], [column.group() for column in header])]), start + 1
+    table, index = Table([TableRow(lines[start][0], [column.group() for column in header])]), start + 1
     while index < len(lines):
         number, text = lines[index]
         pieces = list(_COLUMN.finditer(text))
@@ -134,7 +134,7 @@ def _aligned(lines: Lines, start: int) -> Found | None:
 
 def _add_aligned(table: Table, line: int, pieces: list[re.Match[str]], starts: list[int]) -> None:
     if len(pieces) == len(starts):
-        table.rows.append(Row(line, [piece.group() for piece in pieces]))
+        table.rows.append(TableRow(line, [piece.group() for piece in pieces]))
         return
     table.exact = False
     cells = [""] * len(starts)
@@ -142,6 +142,6 @@ def _add_aligned(table: Table, line: int, pieces: list[re.Match[str]], starts: l
         column = max(bisect_right(starts, piece.start() + 1) - 1, 0)
         cells[column] = f"{cells[column]} {piece.group()}".strip()
     if cells[0] and len(pieces) * 2 > len(starts):
-        table.rows.append(Row(line, cells))
+        table.rows.append(TableRow(line, cells))
     else:
         _extend(table.rows[-1], cells)

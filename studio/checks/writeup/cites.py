@@ -1,0 +1,171 @@
+"""`cites`: a write-up's citations lead somewhere, and enough of them lead to the kind of thing asked for."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+from urllib.parse import unquote
+
+from studio.base.text import plural
+from studio.checks.rule_keys import EventKeys, command_problems
+from studio.checks.spec import Keywords, Params, Problems, check
+from studio.checks.writeup.judging import on_section, on_writeup, opening, section_problems
+from studio.facts import Facts
+from studio.model.verdict import Finding, Quote, Verdict, met, review, unmet
+from studio.submission.documents.blocks import link_targets
+from studio.trace.building import trace_of
+from studio.trace.events import Event, Gap
+from studio.trace.phrases import sought
+from studio.trace.selectors import Selector, any_of
+from studio.writeup.claims import Claim, sentence_claims
+from studio.writeup.lines import WrittenLine, paragraphs
+from studio.writeup.places import CitedPlace, indexed_logs
+
+_Kind = Annotated[str, Keywords(**{"if": {"type": "string"}, "then": {"enum": ["log", "commit"]}})]
+_HOW = {"log": "Cite a line of your log, such as `session.jsonl:28`.", "commit": "Cite a commit by its hash or a link."}
+
+
+def dead_end(claim: Claim) -> Finding | None:
+    for citation, place in sorted(claim.dead_ends, key=lambda each: not each[1].certain):
+        note = f"“{citation.text}” {'leads' if place.certain else 'may lead'} nowhere: {place.problem}."
+        return Finding("unmet" if place.certain else "review", claim.quote, claim.quotes, note)
+    return None
+
+
+def _events(facts: Facts) -> list[Event]:
+    return [event for session in facts.sessions for event in trace_of(session, task=facts.rubric.task).events]
+
+
+def _commit_findings(facts: Facts, pieces: list[Quote]) -> tuple[list[Finding], bool]:
+    """With whether the whole history is here. None is read yet."""
+    return [], False
+
+
+def _is_at(event: Event, place: CitedPlace) -> bool:
+    if event.call and not isinstance(event, Gap):
+        return any(event.call is call for call in place.calls)
+    return any(event.span.overlaps(span) for span in (*place.spans, *(piece.spans[0] for piece in place.pieces)))
+
+
+def _fits(place: CitedPlace, selector: Selector | None, facts: Facts) -> bool | None:
+    if place.problem or not place.log:
+        return False if place.certain else None
+    if selector is None:
+        return True if place.certain or place.log.is_cut else None
+    events = (event for event in facts.get(_events) if _is_at(event, place))
+    fits = any_of(map(selector.matches, events))
+    return fits if fits or (place.certain and place.log.session.format != "unknown") else None
+
+
+def _log_claims(lines: list[WrittenLine], selector: Selector | None, facts: Facts) -> Iterator[Claim]:
+    """A sentence that names no log is read against the one that suits it best."""
+    readings = [list(sentence_claims(lines, log, facts)) for log in facts.get(indexed_logs)[:12] or [None]]
+    for claims in zip(*readings, strict=True):
+        yield min(
+            claims,
+            key=lambda claim: (
+                len(claim.dead_ends),
+                -sum(bool(_fits(place, selector, facts)) for _, place in claim.cited),
+            ),
+        )
+
+
+def _log_findings(claims: list[Claim], selector: Selector | None, facts: Facts) -> tuple[list[Finding], int, int]:
+    """With the number of different places that surely fit, and of those that may."""
+    findings, sure, possible = [], set(), set()
+    for claim in claims:
+        fitting = [(place, _fits(place, selector, facts)) for _, place in claim.cited]
+        # A call and its result are one event, however many of their lines are cited.
+        keys = [
+            (id(place.calls[0]) if selector and place.calls else tuple(place.spans), fits) for place, fits in fitting
+        ]
+        sure |= {key for key, fits in keys if fits}
+        possible |= {key for key, fits in keys if fits is not False}
+        note = "The cited place exists."
+        if selector:
+            shows = {True: "shows a", False: "shows no", None: "may or may not show a"}[any_of(f for _, f in fitting)]
+            note = f"The cited place {shows} {sought(selector)}.".replace(" a e", " an e").replace(" a i", " an i")
+        findings.append(dead_end(claim) or Finding("met", claim.quote, claim.quotes, note))
+    return findings, len(sure), len(possible)
+
+
+def _broken_links(pieces: list[Quote], facts: Facts) -> Iterator[Finding]:
+    paths = {*facts.submission.files, *(each.name for each in facts.submission.skipped)}
+    for piece in pieces:
+        for target in link_targets(piece.quote):
+            name = unquote(target.partition("#")[0].partition("?")[0])
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(piece.file), name))
+            is_local = name and ":" not in name and not name.startswith("/") and not path.startswith("..")
+            if is_local and path != "." and not any(f"{each}/".startswith(f"{path}/") for each in paths):
+                yield Finding("review", piece, [], f"The link to {name} leads to no file that was handed in.")
+
+
+def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, at_least: int, facts: Facts) -> Verdict:
+    selector = None if isinstance(to, str) else Selector.of(to)
+    prose = [line for line in lines if line.own and line.kind != "code"]
+    pieces = [Quote(each[0].file, each[0].line, "\n".join(line.text for line in each)) for each in paragraphs(prose)]
+    claims = list(_log_claims(prose, selector, facts))
+    commits, is_whole = _commit_findings(facts, pieces)
+    if to == "commit":
+        # Here "line 12" is more likely one of the code.
+        named = [claim for claim in claims if claim.place.log and any(citation.file for citation, _ in claim.cited)]
+        findings = commits + _log_findings(named, None, facts)[0]
+        sure = len({each.cited[0].file for each in commits if each.status == "met" and each.cited})
+        possible = sure + sum(each.status == "review" for each in commits) if is_whole else at_least
+    else:
+        findings, sure, possible = _log_findings(claims, selector, facts)
+        findings += commits if is_whole else []
+    what = (
+        sought(selector, many=at_least > 1)
+        if selector
+        else ("commit" if to == "commit" else "log line") + "s" * (at_least > 1)
+    )
+    verdict = _verdict(findings, sure, possible, at_least, what, where)
+    verdict.next_step = verdict.next_step or (
+        "" if verdict.status == "met" else _HOW["commit" if to == "commit" else "log"]
+    )
+    links = list(_broken_links(pieces, facts))
+    verdict.message += "".join(f" {each.note}" for each in links[:3])
+    verdict.findings = findings + links
+    return verdict
+
+
+def _verdict(findings: list[Finding], sure: int, possible: int, at_least: int, what: str, where: Quote) -> Verdict:
+    evidence = list(dict.fromkeys(quote for each in findings[:5] for quote in (each.claim, *each.cited[:1]))) or [where]
+    dead = [each for each in findings if each.status == "unmet"]
+    if dead or possible < at_least:
+        message = (
+            " ".join(each.note for each in dead[:3]) or f"It must cite at least {at_least} {what}, and cites {sure}."
+        )
+        verdict = unmet(
+            message, *([each.claim for each in dead[:5]] or evidence), next_step="Mend that citation." * bool(dead)
+        )
+        verdict.fraction = min(sure / at_least if at_least else 1, 1) * (1 - len(dead) / max(len(findings), 1))
+        return verdict
+    if doubts := [each for each in findings if each.status == "review"]:
+        return review(doubts[0].note, *(each.claim for each in doubts[:5]))
+    if sure < at_least:
+        return review(
+            f"It must cite at least {at_least} {what}. What was handed in cannot show whether it does.", *evidence
+        )
+    message = f"Every citation leads somewhere, in {plural(len(findings), 'claim')}. At least {at_least} {what} {'are' if at_least > 1 else 'is'} cited."
+    return met(message, *evidence, provisional=True)
+
+
+def _problems(params: Params, rubric: Mapping[str, Any]) -> Problems:
+    yield from section_problems()(params, rubric)
+    if isinstance(params.get("to"), Mapping):
+        yield from command_problems(("to",), params["to"])
+
+
+@check("cites", reads=("writeup", "capture", "history"), problems=_problems)
+def cites(
+    facts: Facts,
+    *,
+    section: Annotated[str | None, "The section that must cite. By default, the whole write-up."] = None,
+    to: Annotated[EventKeys | _Kind, "`log`, `commit`, or an event of the log such as `{tests: fail}`."] = "log",
+    at_least: Annotated[int, {"minimum": 0}, "How many different ones must be cited."] = 1,
+) -> Verdict:
+    """Every citation leads somewhere, and enough are of the kind asked for. What a claim says is left to a reader."""
+    if section:
+        return on_section(facts, section, lambda _, found: _judge(found.lines, found.start.quote, to, at_least, facts))
+    return on_writeup(facts, lambda writeup: _judge(writeup.lines, opening(writeup), to, at_least, facts))

@@ -1,0 +1,96 @@
+"""Checks that a section is written, or a file handed in."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from studio.base import globs
+from studio.base.text import plural
+from studio.checks.spec import Params, Problems, check
+from studio.checks.writeup.judging import SectionId, on_section, section_problems
+from studio.facts import Facts
+from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.writeup.files import Writeup
+from studio.writeup.languages import UNSPACED
+from studio.writeup.sections import FoundSection
+
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_LINK_TARGET = re.compile(r"\]\([^)\s]{0,2000}\)")
+_SHORTEST_NOTE = 3  # Words.
+
+
+def _word_count(text: str, characters_in_a_word: int) -> int:
+    spaced = _UNSPACED.sub(" ", _LINK_TARGET.sub("", text)).split()
+    return sum(any(map(str.isalnum, word)) for word in spaced) + len(_UNSPACED.findall(text)) // characters_in_a_word
+
+
+def _length_problems(params: Params, rubric: Mapping[str, Any]) -> Problems:
+    yield from section_problems()(params, rubric)
+    if params.get("min_words", 1) > params.get("max_words", float("inf")):
+        yield ("min_words",), "`min_words` is more than `max_words`, so no one can meet this"
+
+
+@check("section-written", reads=("writeup",), problems=_length_problems)
+def section_written(
+    facts: Facts,
+    *,
+    section: SectionId,
+    min_words: Annotated[int, {"minimum": 1}, "The fewest words allowed."] = 1,
+    max_words: Annotated[int | None, {"minimum": 1}, "The most words allowed. Code and subheadings are free."] = None,
+) -> Verdict:
+    """The section has that much of the student's own text. Guidance and placeholders do not count."""
+
+    def judge(_: Writeup, found: FoundSection) -> Verdict:
+        # Where words are not spaced, their number is a guess, so each bound takes the guess that favours the student.
+        most, heading = _word_count(found.text, 1), f"“{found.section.heading}”"
+        least = _word_count("\n".join(line.own for line in found.written if line.kind not in ("code", "heading")), 4)
+        fails = unmet if found.start.kind == "heading" or found.exact else review
+        if most < min_words:
+            message = f"{heading} has {plural(most, 'word')} of your own, and needs {min_words}."
+            return fails(message, *found.quotes, next_step=f"Write at least {plural(min_words, 'word')} there.")
+        if max_words and least > max_words:
+            message = f"{heading} has {plural(least, 'word')}, and may have {max_words}."
+            return fails(message, *found.quotes, next_step=f"Shorten it to {plural(max_words, 'word')}.")
+        return met(f"{heading} has {plural(most, 'word')} of your own.", *found.quotes, provisional=True)
+
+    return on_section(facts, section, judge)
+
+
+@check("ai-use-noted", reads=("writeup",), problems=section_problems("ai_use"))
+def ai_use_noted(facts: Facts, *, section: SectionId = "ai_use") -> Verdict:
+    """The note on the use of AI is written. One of a word or two is left to a person."""
+
+    def judge(_: Writeup, found: FoundSection) -> Verdict:
+        heading = f"“{found.section.heading}”"
+        if _word_count(found.text, 1) < _SHORTEST_NOTE:
+            next_step = "Say in a sentence what AI did, and what is your own work."
+            return review(f"{heading} is filled in, but is very short.", *found.quotes, next_step=next_step)
+        return met(f"{heading} is filled in.", *found.quotes, provisional=True)
+
+    return on_section(facts, section, judge)
+
+
+@check("file-present", reads=("everything",))
+def file_present(
+    facts: Facts,
+    *,
+    file: Annotated[
+        str | list[str], {"minItems": 1}, "A path or a glob within the project, or a list of which one will do."
+    ],
+) -> Verdict:
+    """The file, or one of a list, is handed in and is not empty."""
+    wanted = [file] if isinstance(file, str) else file
+    names, project = " or ".join(wanted), facts.project
+    paths = {
+        posixpath.join(project.root, name): data for name, data in project.files.items() if globs.matches(name, wanted)
+    }
+    if filled := [path for path, data in paths.items() if data.strip()]:
+        return met(f"{filled[0]} is handed in.", *(Quote(path, None, "") for path in filled[:5]))
+    anywhere = [f"**/{posixpath.basename(each).lower()}" for each in wanted if "*" not in each]
+    alike = (*facts.submission.files, *(each.name for each in facts.submission.skipped))
+    if others := [path for path in alike if path not in paths and globs.matches(path.lower(), anywhere)]:
+        message = f"There is no {names} in the project, but there is {others[0]}."
+        return review(message, Quote(others[0], None, ""), next_step=f"Save it as {wanted[0]} in the project.")
+    message = f"{next(iter(paths))} is empty." if paths else f"No {names} is handed in."
+    return unmet(message, *(Quote(path, None, "") for path in paths), next_step=f"Hand in {names}.")

@@ -1,0 +1,127 @@
+"""The answers to a section's fields, and the choice that a student made."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from studio.model.form import Field, Form, Section
+from studio.model.verdict import Quote
+from studio.writeup.cues import cue_pattern, has_cue
+from studio.writeup.languages import END, START
+from studio.writeup.lines import WrittenLine, is_placeholder, wording
+from studio.writeup.sections import FoundSection, split_label, title_words
+
+_BOX = re.compile(r"[\[(](?: ?(?P<tick>[xX✓✔✅×*√]) ?| ?)[\])]|(?P<mark>[☑☒✅✔✓])|☐")
+_LABEL_WORDS = 7
+
+
+@dataclass
+class FieldAnswer:
+    label: WrittenLine
+    exact: bool
+    """It has the form's own label."""
+    pieces: list[str] = field(default_factory=list)
+    quotes: list[Quote] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.pieces)
+
+    def add(self, line: WrittenLine, text: str) -> None:
+        if not is_placeholder(text) or _BOX.search(text) or (text.strip() in "✓✔✅✗✘❌" and text.strip()):
+            self.pieces.append(text)
+            self.quotes += [line.quote] if line is not self.label else []
+
+
+def _after_own_label(each: Field, text: str) -> str | None:
+    label = r"[\W_]{1,4}".join(map(re.escape, re.findall(r"\w+", each.label)))
+    found = re.match(
+        rf"(?i)[\W\d_]{{0,8}}{label}(?: ?\([^)]{{0,60}}\))?[*_]{{0,2}}(?:\s*(?:[:：=?\t]|[-–—]>? |→)|\s*$)[*_]{{0,2}}",
+        text,
+    )
+    return text[found.end() :].strip() if found else None
+
+
+def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[int, tuple[Field, str, bool]]:
+    """By the index of the line: the field that starts there, the rest of the line, and whether the label is exact."""
+    starts: dict[int, tuple[Field, str, bool]] = {}
+    left = list(section.fields)
+    usable = [(index, line) for index, line in enumerate(lines) if line.kind != "row"]
+    for index, line in usable:
+        for each in left:
+            if (rest := _after_own_label(each, line.text)) is not None:
+                starts[index] = (each, rest, True)
+                left.remove(each)
+                break
+    for index, line in usable if left else ():
+        if index not in starts and line.kind != "code" and (labelled := split_label(line.text)):
+            label = title_words(labelled[0])
+            named = [each for each in left if has_cue(form, f"fields.{each.id}", label)]
+            if len(named) == 1 and len(label.split()) <= _LABEL_WORDS:
+                starts[index] = (named[0], labelled[1], False)
+                left.remove(named[0])
+    return starts
+
+
+def _by_order(found: FoundSection, starts: dict[int, tuple[Field, str, bool]]) -> None:
+    """Translated labels: there are as many labelled lines as fields, and the known ones are in their places."""
+    labelled = [(index, split_label(line.text)) for index, line in enumerate(found.lines) if line.kind == "item"]
+    given = [(index, parts[1]) for index, parts in labelled if parts]
+    if len(given) == len(found.section.fields) and set(starts) <= {index for index, _ in given}:
+        pairs = list(zip(given, found.section.fields, strict=True))
+        if all(starts[index][0] == each for (index, _), each in pairs if index in starts):
+            for (index, rest), each in pairs:
+                starts.setdefault(index, (each, rest, False))
+
+
+def read_fields(
+    section: Section, found: FoundSection | None, everything: Sequence[WrittenLine], form: Form
+) -> dict[str, FieldAnswer]:
+    """Those that have a label. Without the section, a label anywhere will do, and takes only its own line."""
+    lines = found.lines if found else everything
+    starts = _labels(lines, section, form)
+    if found:
+        _by_order(found, starts)
+    answers: dict[str, FieldAnswer] = {}
+    current = None
+    for index, line in enumerate(lines):
+        if index in starts:
+            each, rest, exact = starts[index]
+            current = answers[each.id] = FieldAnswer(line, exact and found is not None, quotes=[line.quote])
+            current.add(line, rest)
+        elif current and found and line.own and line.kind != "row":
+            current.add(line, line.own)
+    return answers
+
+
+def mentions(text: str, choices: Sequence[str], form: Form) -> list[tuple[str, int, int]]:
+    """Each choice that the text names, with its start and end. "not visible" is no mention of "visible"."""
+    longest_first = sorted(choices, key=len, reverse=True)
+    spelled = (r"[\W_]{0,2}".join(map(re.escape, wording(choice).split() or [choice])) for choice in longest_first)
+    either = (
+        f"({own}|{cue_pattern(form, f'choices.{choice}')})" for own, choice in zip(spelled, longest_first, strict=True)
+    )
+    named = "|".join(f"(?P<c{number}>{pattern})" for number, pattern in enumerate(either))
+    found = re.finditer(f"{START}(?:{named}){END}", text.lower().replace("_", " "))
+    return [(longest_first[int((each.lastgroup or "c0")[1:])], each.start(), each.end()) for each in found]
+
+
+def ticked(text: str, choices: Sequence[str], form: Form) -> list[str]:
+    """The choices that follow a ticked box. Translated ones are told by their order."""
+    boxes = list(_BOX.finditer(text))
+    chosen = []
+    for number, box in enumerate(boxes):
+        if box["tick"] or box["mark"]:
+            beside = text[box.end() : boxes[number + 1].start() if number + 1 < len(boxes) else None].split("\n")[0]
+            named = [choice for choice, start, _ in mentions(beside, choices, form) if not wording(beside[:start])]
+            chosen += named[:1] or ([choices[number]] if len(boxes) == len(choices) else [])
+    return list(dict.fromkeys(chosen))
+
+
+def without_boxes(text: str, choices: Sequence[str], form: Form) -> str:
+    """What is written beside the boxes and the names of their choices."""
+    first, *pieces = re.sub(_BOX, "\0", text).split("\0")
+    for number, piece in enumerate(pieces):
+        named = next(iter(mentions(piece, choices, form)), None)
+        pieces[number] = piece[named[2] :] if named and not wording(piece[: named[1]]) else piece
+    return " ".join([first, *pieces])

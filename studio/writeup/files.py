@@ -1,0 +1,202 @@
+"""Which of the documents handed in make up the write-up."""
+
+import posixpath
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from studio.base import limits
+from studio.base.errors import LimitError, StudioError
+from studio.base.text import one_line
+from studio.facts import Facts
+from studio.model.form import Form, Section
+from studio.model.submission import Skipped
+from studio.submission.documents import Document, Table, read_document
+from studio.writeup.cues import has_cue
+from studio.writeup.fields import FieldAnswer, read_fields
+from studio.writeup.lines import Guidance, WrittenLine, guidance_of, read_lines, wording
+from studio.writeup.sections import EXACT, PROSE, FoundSection, find_sections
+
+_BACKUP = re.compile(r"\b(?:bak|backups?|old|orig|original|copy|previous|prev|autosave|template|unused|swp|tmp)\b")
+_WIDE = 5  # Columns.
+
+
+@dataclass(eq=False)
+class Writeup:
+    """One document or several, read as the form."""
+
+    form: Form
+    documents: list[Document]
+    lines: list[WrittenLine]
+    sections: dict[str, FoundSection]
+
+    @property
+    def file(self) -> str:
+        return self.documents[0].file
+
+    @property
+    def on_form(self) -> bool:
+        return 2 * sum(found.exact for found in self.sections.values()) > len(self.form.sections)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(len(line.own) for line in self.lines if line.kind != "heading")
+
+    @property
+    def has_table(self) -> bool:
+        return sum(len(line.cells) >= _WIDE for line in self.lines) > 1
+
+    def document_of(self, name: str) -> Document:
+        return next(each for each in self.documents if each.file == self.sections[name].start.file)
+
+    def fields(self, name: str) -> dict[str, FieldAnswer]:
+        return read_fields(self.form.sections[name], self.sections.get(name), self.lines, self.form)
+
+    def outside(self, *names: str) -> list[WrittenLine]:
+        """The lines that are neither in those sections nor in a wide table."""
+        taken = {
+            (line.file, line.line) for name in names if name in self.sections for line in self.sections[name].lines
+        }
+        return [line for line in self.lines if (line.file, line.line) not in taken and len(line.cells) < _WIDE]
+
+    def __add__(self, other: "Writeup") -> "Writeup":
+        answered = {name: found for name, found in self.sections.items() if found.written and found.rank != PROSE}
+        sections = self.sections | {name: found for name, found in other.sections.items() if found.written} | answered
+        return Writeup(self.form, self.documents + other.documents, self.lines + other.lines, sections)
+
+
+@dataclass
+class HandedIn:
+    writeups: list[Writeup] = field(default_factory=list)
+    """More than one when the choice between files is a person's."""
+    apart: dict[str, list[Writeup]] = field(default_factory=dict)
+    """For a section that has a file of its own, the files that are it, blank ones too."""
+    others: list[Writeup] = field(default_factory=list)
+    """Documents in the student's words that are not known to be a part."""
+    unreadable: list[Skipped] = field(default_factory=list)
+
+    def holding(self, name: str | None) -> list[Writeup]:
+        """Where to look for a section. One with a file of its own may stand in the write-up instead."""
+        own = self.apart.get(name or "", [])
+        inside = [each for each in self.writeups if name in each.sections and each.sections[name or ""].written]
+        return [each for each in own if each.size] or inside or own or self.writeups
+
+
+def read_writeup(document: Document, form: Form, given: Guidance) -> Writeup:
+    lines = read_lines(document, given)
+    return Writeup(form, [document], lines, find_sections(lines, form))
+
+
+def _stem(path: str) -> str:
+    return wording(posixpath.basename(path).partition(".")[0])
+
+
+def _refuse_outsize(document: Document) -> None:
+    """Each row and sentence is compared with the log, so their number is bounded."""
+    rows = [row for part in document.parts if isinstance(part, Table) for row in part.rows]
+    if len(document.parts) > limits.DOCUMENT_BLOCKS:
+        raise LimitError(f"has more than {limits.DOCUMENT_BLOCKS:,} paragraphs, list items and lines of code")
+    if len(rows) > limits.DOCUMENT_ROWS:
+        raise LimitError(f"has more than {limits.DOCUMENT_ROWS:,} table rows")
+    if long := next((row for row in rows if sum(map(len, row.cells)) > limits.ROW_CHARACTERS), None):
+        raise LimitError(f"has a table row of more than {limits.ROW_CHARACTERS:,} characters, at line {long.line}")
+
+
+def _read_all(facts: Facts, unreadable: list[Skipped]) -> list[Writeup]:
+    form, files = facts.rubric.form, facts.submission.files
+    read, characters = [], 0
+    for number, path in enumerate(facts.roles.documents):
+        if number >= limits.DOCUMENT_FILES or characters >= limits.ALL_DOCUMENTS_CHARACTERS:
+            unreadable.append(Skipped(path, "comes after too many other documents"))
+            break
+        try:
+            document = read_document(path, files[path])
+            characters += sum(map(len, document.lines))
+            _refuse_outsize(document)
+            read.append(read_writeup(document, form, guidance_of(facts.rubric)))
+        except StudioError as error:
+            unreadable.append(Skipped(path, str(error)))
+    return read
+
+
+def _without_copies(found: list[Writeup]) -> list[Writeup]:
+    """Drops backups, exports of a file that is also here as text, and files with the same words."""
+    current = [each for each in found if not (each.file.endswith("~") or _BACKUP.search(wording(each.file)))]
+    kept: dict[str, Writeup] = {}
+    for each in sorted(
+        current or found, key=lambda each: (each.documents[0].form != "text", each.file.endswith(".html"))
+    ):
+        is_export = each.documents[0].form != "text" or each.file.endswith(".html")
+        if not (is_export and any(_stem(other.file) == _stem(each.file) for other in kept.values())):
+            kept.setdefault(" ".join(" ".join(each.documents[0].lines).split()), each)
+    return list(kept.values())
+
+
+def as_section(whole: Writeup, section: Section) -> Writeup:
+    """A file that is all one section."""
+    start = whole.lines[0] if whole.lines else WrittenLine(whole.file, 1, "", "text", 0)
+    body = (
+        whole.lines[1:]
+        if start.kind == "heading" and whole.lines[1:2] and whole.lines[1].kind != "heading"
+        else whole.lines
+    )
+    return Writeup(whole.form, whole.documents, whole.lines, {section.id: FoundSection(section, start, EXACT, body)})
+
+
+def _is_section(whole: Writeup, section: Section) -> bool:
+    if whole.has_table or sum(found.rank != PROSE for found in whole.sections.values()) > 2:
+        return False
+    named = _stem(whole.file) == _stem(section.file) or has_cue(whole.form, f"sections.{section.id}", _stem(whole.file))
+    by_content = set(whole.sections) == {section.id} or 2 * len(whole.fields(section.id)) > len(section.fields) > 0
+    return named or (by_content and _stem(whole.file) != _stem(whole.form.file))
+
+
+def _is_writeup(whole: Writeup, facts: Facts) -> bool:
+    form, task = whole.form, facts.rubric.task
+    if _stem(whole.file) == _stem(form.file) or whole.on_form:
+        return True
+    if one_line(task.prompt)[:80] in one_line(" ".join(whole.documents[0].lines)):  # As the handout does.
+        return bool(task.table_columns) and whole.has_table
+    return len(whole.sections) >= 3 or (bool(task.table_columns) and whole.has_table)
+
+
+def _assemble(mains: list[Writeup], others: list[Writeup]) -> list[Writeup]:
+    """Files that cover different sections are one write-up. Files that cover the same ones are rivals."""
+    form = mains[0].form
+    main = max(mains, key=lambda each: (_stem(each.file) == _stem(form.file), len(each.sections)))
+    rivals, extras = [main], []
+    for each in (each for each in (*mains, *others) if each is not main):
+        answered = {name for name, found in main.sections.items() if found.written}
+        headed = {name for name, found in each.sections.items() if found.rank != PROSE}
+        if each in mains and 2 * len(headed & answered) > len(headed):
+            rivals += [each] if 2 * each.size > main.size else []
+        elif (each in mains and each.has_table and not main.has_table) or (headed and not headed & answered):
+            extras.append(each)
+    return [sum(extras, each) for each in rivals]
+
+
+def handed_in(facts: Facts) -> HandedIn:
+    found, form = HandedIn(), facts.rubric.form
+    read = _read_all(facts, found.unreadable)
+    stems = {_stem(each.file) for each in read if each.size}
+    found.unreadable = [
+        each for each in (*found.unreadable, *facts.roles.unreadable_documents) if _stem(each.name) not in stems
+    ]
+    for section in (each for each in form.sections.values() if each.file != form.file):
+        own = [each for each in read if _is_section(each, section)]
+        read = [each for each in read if each not in own]
+        found.apart[section.id] = [
+            as_section(each, section) for each in _without_copies([each for each in own if each.size] or own)
+        ]
+    written = [each for each in read if each.size]
+    if not form.file:
+        found.writeups = [sum(written[1:], written[0])] if written else []
+        return found
+    mains = _without_copies([each for each in written if _is_writeup(each, facts)])
+    others = [each for each in written if not _is_writeup(each, facts)]
+    if mains:
+        found.writeups = _assemble(mains, others)
+        found.others = [each for each in others if each.documents[0] not in found.writeups[0].documents]
+    elif others:
+        found.writeups = [sum(others[1:], others[0])]
+    return found

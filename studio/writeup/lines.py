@@ -1,0 +1,143 @@
+"""A document as lines, each marked as the template's or the student's."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from studio.base.text import clip, decode
+from studio.model.rubric import Rubric
+from studio.model.verdict import Quote
+from studio.submission.documents import Block, Document, Table
+from studio.writeup.languages import UNSPACED
+
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_PLACEHOLDER = re.compile(
+    r"\W*(?:(?:TODO|TBD|TBA|FIXME|XXX|(?i:lorem ipsum))\b.{0,60}|(?i:todo|tbd|tba)\W*)|[-*\s_]*[\[<][^\d\[\]<>]{4,60}[\]>][*_]*"
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？])")
+_PROSE = (".md", ".markdown", ".txt", ".rst")
+_LONG_ENOUGH_TO_MATCH = 5  # Words. A shorter piece of the guidance may well be an answer.
+_FULL_LINE = 55  # A shorter line was ended by its writer, not by wrapping.
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenLine:
+    file: str
+    line: int
+    text: str
+    kind: str
+    """A block's kind, or "row" for a row of a table."""
+    paragraph: int
+    """The rows of one table share a negative number."""
+    level: int = 0
+    cells: tuple[str, ...] = ()
+    own: str = ""
+    """What the student wrote of it: not the template's words, nor a placeholder."""
+
+    @property
+    def quote(self) -> Quote:
+        return Quote(self.file, self.line, clip(self.text.strip(), 400))
+
+    @property
+    def is_prose(self) -> bool:
+        return bool(self.own) and self.kind in ("text", "item", "quote")
+
+
+def words(text: str) -> list[str]:
+    """In a script without spaces, each character."""
+    return _WORD.findall(unicodedata.normalize("NFKC", text).lower())
+
+
+def wording(text: str) -> str:
+    """Equal for texts that differ only in case, spacing and punctuation."""
+    return " ".join(words(text))
+
+
+def is_placeholder(text: str) -> bool:
+    return not _WORD.search(text) or _PLACEHOLDER.fullmatch(text.strip()) is not None
+
+
+class Guidance:
+    """What the template says, so that none of it is taken for an answer."""
+
+    def __init__(self, templates: Iterable[bytes]) -> None:
+        lines = [line.strip() for data in templates for line in decode(data).split("\n") if line.strip()]
+        self._lines = set(map(wording, lines))
+        self._text = f" {wording(' '.join(lines))} "
+        self._quoted = [set(words(line)) for line in lines if line.startswith(">")]
+        self._prompts = sorted({line for line in lines if line.rstrip("*").endswith((":", "?"))}, key=len, reverse=True)
+
+    def _is_given(self, text: str) -> bool:
+        """Also where an editor has wrapped it anew, or the course has since changed a word or two."""
+        said = words(text)
+        if (joined := " ".join(said)) in self._lines:
+            return True
+        if text.startswith(">") and f" {joined} " in self._text:
+            return True
+        reworded = text.startswith(">") and any(len(line ^ set(said)) * 3 <= len(line) for line in self._quoted)
+        return len(said) >= _LONG_ENOUGH_TO_MATCH and (reworded or f" {joined} " in self._text)
+
+    def own_part(self, text: str) -> str:
+        text = text.strip()
+        if self._is_given(text):
+            return ""
+        own = text.removeprefix(next((prompt for prompt in self._prompts if text.startswith(prompt)), "")).strip()
+        return "" if is_placeholder(own) else own
+
+
+_guidance = lru_cache(maxsize=4)(Guidance)
+
+
+def guidance_of(rubric: Rubric) -> Guidance:
+    prose = (
+        data for name, data in rubric.task.template.items() if name.lower().endswith(_PROSE) or name == rubric.form.file
+    )
+    return _guidance(tuple(prose))
+
+
+def _block_lines(file: str, block: Block, guidance: Guidance) -> Iterator[WrittenLine]:
+    for number, text in enumerate(block.text.split("\n"), block.line):
+        # To Markdown, an answer typed right under a line of guidance is a part of that quotation.
+        kind = "text" if block.kind == "quote" and not text.startswith(">") else block.kind
+        yield WrittenLine(file, number, text, kind, block.paragraph, block.level, own=guidance.own_part(text))
+
+
+def _table_lines(file: str, table: Table, guidance: Guidance) -> Iterator[WrittenLine]:
+    """A table of two columns is a list of labels and answers."""
+    is_list = max((len(row.cells) for row in table.rows), default=0) <= 2
+    for row in table.rows:
+        text, kind = (": ".join(row.cells), "item") if is_list else (" | ".join(row.cells), "row")
+        yield WrittenLine(file, row.line, text, kind, -table.rows[0].line, 0, tuple(row.cells), guidance.own_part(text))
+
+
+def read_lines(document: Document, guidance: Guidance) -> list[WrittenLine]:
+    lines: list[WrittenLine] = []
+    for part in document.parts:
+        if isinstance(part, Block):
+            lines += _block_lines(document.file, part, guidance)
+        else:
+            lines += _table_lines(document.file, part, guidance)
+    return lines
+
+
+def paragraphs(lines: Iterable[WrittenLine]) -> Iterator[list[WrittenLine]]:
+    return (list(group) for _, group in groupby(lines, lambda line: (line.file, line.paragraph)))
+
+
+def sentences(lines: Iterable[WrittenLine]) -> Iterator[Quote]:
+    """Of the student's prose and tables, with wrapped lines joined. Each is placed where its run of lines starts."""
+    for paragraph in paragraphs(line for line in lines if line.is_prose or (line.own and line.kind == "row")):
+        runs: list[list[WrittenLine]] = []
+        for line in paragraph:
+            above = runs[-1][-1].text if runs else ""
+            is_wrapped = len(above) >= _FULL_LINE and not above.endswith((".", "!", "?", ":", "。"))
+            if is_wrapped and not line.cells and not re.match(r"[-*+] |\d+[.)] ", line.text):
+                runs[-1].append(line)
+            else:
+                runs.append([line])
+        for run in runs:
+            text = " ".join(line.own for line in run)
+            yield from (Quote(run[0].file, run[0].line, each) for each in _SENTENCE_END.split(text) if each.strip())

@@ -1,0 +1,169 @@
+"""Finds a form's sections in a document: by their headings, else by cues, else by their order."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from studio.model.form import Form, Section
+from studio.model.verdict import Quote
+from studio.writeup.cues import has_cue
+from studio.writeup.lines import WrittenLine, is_placeholder, paragraphs, wording, words
+
+_NUMBERING = re.compile(r"^(?:(?:part|section|q|step) ?)?(?:\d{1,2} ?|[ivx]{1,4} |[a-h] )+")
+_BOLD_LEAD = re.compile(r"[\W\d]{0,6}?(\*\*|__)(?P<label>.{1,80}?)\1[:.]?\s*(?P<rest>.*)")
+_LABEL = re.compile(r"(?P<label>[^:：\t=`]{1,70}?)\s*(?:[:：]|\t| = | -> | → )\s*(?P<rest>.*)")
+_TITLE_WORDS = 6
+_UNMARKED = 7  # The level of a title that is no Markdown heading.
+_LEAST_IN_ORDER = 3  # With fewer sections, the same number of headings may well be chance.
+EXACT, SIMILAR, EXACT_LABEL, CUED_LABEL, PROSE = range(5)
+
+
+@dataclass
+class FoundSection:
+    section: Section
+    start: WrittenLine
+    """Its heading, or its first line."""
+    rank: int
+    lines: list[WrittenLine] = field(default_factory=list)
+
+    @property
+    def exact(self) -> bool:
+        """It stands under the form's own heading, so what is not here was not written."""
+        return self.rank in (EXACT, EXACT_LABEL)
+
+    @property
+    def written(self) -> list[WrittenLine]:
+        return [line for line in self.lines if line.own]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.own for line in self.written)
+
+    @property
+    def quotes(self) -> list[Quote]:
+        lines = {line.line: line for line in (*self.written[:30], self.start)}
+        return [lines[number].quote for number in sorted(lines)]
+
+
+def split_label(text: str) -> tuple[str, str] | None:
+    """`Label: the rest`, also with a bold label, a tab or an arrow."""
+    found = _BOLD_LEAD.fullmatch(text) or _LABEL.fullmatch(text)
+    return (found["label"], found["rest"].lstrip("*_ ")) if found else None
+
+
+def title_words(text: str) -> str:
+    return _NUMBERING.sub("", wording(text) + " ").strip()
+
+
+def _is_title(line: WrittenLine, is_alone: bool) -> bool:
+    """It is set off as people set off a heading. A quoted line may be the handout's question."""
+    text = line.text.strip()
+    if line.kind in ("heading", "quote"):
+        return True
+    bold = _BOLD_LEAD.fullmatch(text)
+    short = len(words(text)) <= _TITLE_WORDS and not text.endswith((".", ",")) and not split_label(text.rstrip(":"))
+    set_off = is_alone or text.isupper() or (line.kind == "text" and text.endswith(":"))
+    return bool(bold and not bold["rest"]) or (short and set_off)
+
+
+def _rank(section: Section, form: Form, line: WrittenLine, title: str | None, label: str | None) -> int | None:
+    heading = title_words(section.heading)
+    if title_words(line.text) == heading and line.kind != "row":
+        return EXACT
+    is_guidance = line.kind == "quote" and not line.own
+    if title is not None and not is_guidance:
+        extended = line.kind == "heading" and f" {title} ".startswith(f" {heading} ") and label is None
+        if extended or has_cue(form, f"sections.{section.id}", title):
+            return SIMILAR
+    if label == heading:
+        return EXACT_LABEL
+    is_short = label is not None and len(label.split()) <= 4 and line.kind != "item"
+    return CUED_LABEL if is_short and has_cue(form, f"sections.{section.id}", label or "") else None
+
+
+def _starts(lines: Sequence[WrittenLine], form: Form) -> dict[int, list[tuple[Section, int]]]:
+    """By the index of the line. Of the lines that could start a section, only the surest kind do."""
+    ranked: list[tuple[int, Section, int]] = []
+    alone = {id(each[0]) for each in paragraphs(lines) if len(each) == 1}
+    headings = {title_words(section.heading) for section in form.sections.values()}
+    for index, line in enumerate(lines):
+        if line.kind in ("code", "row"):
+            continue
+        labelled, whole = split_label(line.text), title_words(line.text)
+        label = title_words(labelled[0]) if labelled else None
+        title = whole if whole not in headings and _is_title(line, id(line) in alone) else None
+        if label is not None or title is not None or whole in headings:
+            label_wins = label in headings and title is not None
+            ranks = (
+                (each, _rank(each, form, line, None if label_wins else title, label)) for each in form.sections.values()
+            )
+            ranked += [(index, section, rank) for section, rank in ranks if rank is not None]
+    best = {section.id: rank for _, section, rank in sorted(ranked, key=lambda each: -each[2])}
+    marked = {section.id for index, section, rank in ranked if rank == EXACT and lines[index].kind == "heading"}
+    starts: dict[int, list[tuple[Section, int]]] = {}
+    for index, section, rank in ranked:
+        # On the form, a label or a short line in an answer is a part of that answer.
+        in_an_answer = lines[index].kind != "heading" and (
+            section.id in marked or (2 * len(marked) > len(form.sections) and rank not in (EXACT, EXACT_LABEL))
+        )
+        if rank == best[section.id] and not in_an_answer:
+            starts.setdefault(index, []).append((section, rank))
+    return starts
+
+
+def _in_order(lines: Sequence[WrittenLine], form: Form, starts: dict[int, list[tuple[Section, int]]]) -> None:
+    """A translated form has the same number of headings, and those that are recognised are in their places."""
+    sections = [section for section in form.sections.values() if section.file == form.file]
+    if len(sections) < _LEAST_IN_ORDER:
+        return
+    for level in range(1, _UNMARKED):
+        indexes = [index for index, line in enumerate(lines) if line.kind == "heading" and line.level == level]
+        pairs = list(zip(indexes, sections, strict=False))
+        known = {
+            section.id: index for index, each in starts.items() if lines[index].level == level for section, _ in each
+        }
+        fits = all(
+            known.get(section.id, index) == index and (index not in starts or section.id in known)
+            for index, section in pairs
+        )
+        if len(indexes) == len(sections) and fits:
+            for index, section in pairs:
+                starts.setdefault(index, [(section, SIMILAR)])
+
+
+def _body(
+    lines: Sequence[WrittenLine], start: int, section: Section, rank: int, form: Form, ends: set[int]
+) -> Iterator[WrittenLine]:
+    first = lines[start]
+    label, rest = split_label(first.text) or ("", "")
+    if label and any(has_cue(form, f"fields.{each.id}", label) for each in section.fields) and first.kind != "heading":
+        yield first
+    elif (
+        rank != EXACT
+        and rest
+        and not is_placeholder(rest)
+        and (rank != SIMILAR or (first.kind == "heading" and section.choices))
+    ):
+        yield replace(first, text=rest, own=rest, kind="text")
+    for index in range(start + 1, len(lines)):
+        if index in ends or (lines[index].kind == "heading" and lines[index].level <= (first.level or _UNMARKED)):
+            return
+        yield lines[index]
+
+
+def find_sections(lines: Sequence[WrittenLine], form: Form) -> dict[str, FoundSection]:
+    starts = _starts(lines, form)
+    _in_order(lines, form, starts)
+    found: dict[str, FoundSection] = {}
+    ends = set(starts)
+    for index, sections in sorted(starts.items()):
+        for section, rank in sections:
+            part = found.setdefault(section.id, FoundSection(section, lines[index], rank))
+            part.lines += _body(lines, index, section, rank, form, ends)
+    taken = {id(line) for part in found.values() if part.rank == EXACT for line in part.lines}
+    missing = [section for name, section in form.sections.items() if name not in found]
+    for paragraph in paragraphs(line for line in lines if missing and line.is_prose and id(line) not in taken):
+        text = " ".join(line.own for line in paragraph)
+        for section in (each for each in missing if has_cue(form, f"paragraphs.{each.id}", text)):
+            found.setdefault(section.id, FoundSection(section, paragraph[0], PROSE)).lines += paragraph
+    return found
