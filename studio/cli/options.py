@@ -5,6 +5,10 @@ from typing import Annotated
 
 import typer
 
+from studio.base.errors import StudioError
+
+_IN_OUR_PAGES = b"content=\"default-src 'none'; style-src 'unsafe-inline'\""
+
 DraftDir = Annotated[
     Path | None,
     typer.Argument(metavar="DIR", help="The draft. Default: the one in this folder, or the one that you are in."),
@@ -14,3 +18,15 @@ RubricName = Annotated[
 ]
 OutDir = Annotated[Path, typer.Argument(metavar="OUT", help="The folder that `studio grade` wrote.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+
+
+def check_page_path(page: Path, log: Path) -> None:
+    """A page may replace only an earlier page, so that a slip such as `--html A1.md` loses no work."""
+    example = f"Name a new file, such as {log.stem}-view.html."
+    if page.is_dir():
+        raise StudioError(f"--html needs a file, and {page} is a folder. {example}")
+    if page.exists() and page.stat().st_size:
+        with page.open("rb") as existing:
+            is_page = _IN_OUR_PAGES in existing.read(1000)
+        if not is_page or (log.exists() and page.samefile(log)):
+            raise StudioError(f"--html would overwrite {page}. {example}")
