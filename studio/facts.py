@@ -14,6 +14,8 @@ from studio.submission.code_files import CodeFile
 from studio.submission.leaks import Leak
 from studio.submission.project import Project
 from studio.submission.roles import Roles
+from studio.trace.events import Trace
+from studio.trace.merging import merged, trace_under
 from studio.trace.readers import Captures
 
 T = TypeVar("T")
@@ -56,6 +58,17 @@ class Facts:
     def diffs(self) -> dict[str, str]:
         """The same for each new, changed or deleted file, by its name in the task or the project."""
         return diffs_against_starter(self.rubric.task, self.roles)
+
+    @cached_property
+    def traces(self) -> list[Trace]:
+        """One for each log, read or not. The course's practice sample is nobody's work."""
+        logs = [session for session in self.roles.logs if session.provenance != "practice"]
+        return [trace_under(session, self.rubric, self.project.files) for session in logs]
+
+    @cached_property
+    def trace(self) -> Trace:
+        """All logs as one."""
+        return merged(self.traces)
 
     @property
     def captures(self) -> Captures:

@@ -30,6 +30,16 @@ def matches(path: str, globs: Iterable[str]) -> bool:
     return any(_pattern(glob).fullmatch(path) for glob in globs)
 
 
+def matches_any(paths: Iterable[str], glob: str) -> bool:
+    return any(map(_pattern(glob).fullmatch, paths))
+
+
+def could_end_in(glob: str, suffixes: Iterable[str]) -> bool:
+    ending = re.split(r"[*?\]/]", glob)[-1]
+    is_whole_name = ending == glob.rpartition("/")[2] != ""
+    return any(ending.endswith(suffix) or (suffix.endswith(ending) and not is_whole_name) for suffix in suffixes)
+
+
 def could_match_below(folder: str, globs: Iterable[str]) -> bool:
     """Whether some path in `folder` ("" for the top) may match."""
     parts = folder.strip("/").split("/") if folder.strip("/") else []

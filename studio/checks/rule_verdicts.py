@@ -27,6 +27,7 @@ def _capital(text: str) -> str:
 class _Judge:
     def __init__(self, trace: Trace, subject: str) -> None:
         self.trace, self.subject = trace, subject
+        self.cited: list[Event] = []
         self.say = Phrases(sum(len(session.lines) for session in trace.sessions) > 1)
 
     def quotes(self, events: Sequence[Event]) -> list[Quote]:
@@ -35,10 +36,11 @@ class _Judge:
     def extent(self) -> list[Event]:
         """Absence has no line of its own, so it cites the two ends of what was searched."""
         events = [each for each in self.trace.events if not isinstance(each, Gap)]
-        main = [each for each in events if isinstance(each, Prompt | ToolCall)] or events
+        main: list[Event] = [each for each in events if isinstance(each, Prompt | ToolCall)] or events
         return main[:1] + main[-1:]
 
     def verdict(self, answer: RuleAnswer, message: str, cited: Sequence[Event], next_step: str) -> Verdict:
+        self.cited = list(cited[:_MOST_CITED])
         if answer.holds is None:
             reason = self.say.doubt(answer.doubt) if answer.doubt else _UNORDERED
             evidence = self.quotes([*filter(None, [answer.doubt]), *cited] or self.extent())
@@ -103,9 +105,8 @@ class _Judge:
         return self.verdict(answer, message, found, f"Make sure that {claim}.")
 
 
-def judge_rule(trace: Trace, rule: Rule, subject: str) -> Verdict:
-    """`subject` is what the trace was read from, such as "log" or "history"."""
-    judge = _Judge(trace, subject)
+def _apply(judge: _Judge, rule: Rule) -> Verdict:
+    trace = judge.trace
     if rule.never:
         return judge.never(Selector.of(rule.never))
     if rule.in_order:
@@ -118,3 +119,15 @@ def judge_rule(trace: Trace, rule: Rule, subject: str) -> Verdict:
         return judge.count(tally, rule.count.removesuffix("s"), rule.count, rule)
     selector = Selector.of(rule.count or {})
     return judge.count(rules.count(trace, selector), sought(selector), sought(selector, many=True), rule)
+
+
+def judge_rule(trace: Trace, rule: Rule, subject: str) -> Verdict:
+    """`subject` is what the trace was read from, such as "log" or "history"."""
+    return _apply(_Judge(trace, subject), rule)
+
+
+def events_cited(trace: Trace, rule: Rule) -> list[Event]:
+    """Those that the verdict turns on. A count that is within its bounds turns on none in particular."""
+    judge = _Judge(trace, "log")
+    verdict = _apply(judge, rule)
+    return [] if rule.count and verdict.status == "met" else judge.cited

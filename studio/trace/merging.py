@@ -1,16 +1,28 @@
 """Several logs as one trace: in time order, and with work that two of them record counted once."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from heapq import merge
 from itertools import chain, groupby, permutations
 
+from studio.model.rubric import Rubric
+from studio.model.session import Session
+from studio.trace.building import trace_of
 from studio.trace.events import CommandRun, Edit, Event, Gap, Prompt, ToolCall, Trace
+from studio.trace.selectors import last_command
 
 _MOST_UNORDERED = 4
 _SAME_WORK = 0.8
 """The share of one log's marks that another form of the same session has. Screens cut and wrap some."""
+
+
+def trace_under(session: Session, rubric: Rubric | None, handed_in: Mapping[str, bytes] | None = None) -> Trace:
+    """One log's trace, given the rubric's starter and its ways to run tests."""
+    if rubric is None:
+        return trace_of(session)
+    commands = [words for command in rubric.test_commands if (words := last_command(command))]
+    return trace_of(session, task=rubric.task, handed_in=handed_in, test_commands=commands)
 
 
 def _exact_mark(event: Event, session_id: str | None) -> Hashable | None:
@@ -83,8 +95,8 @@ def _timed_steps(events: Sequence[Event], started: float | None) -> list[tuple[f
 
 def merged(traces: Sequence[Trace]) -> Trace:
     """Each of `traces` is of one session."""
-    if len(traces) == 1:
-        return traces[0]
+    if len(traces) < 2:
+        return traces[0] if traces else Trace()
     kept: list[Trace] = []
     timed, untimed, offset = [], [], 0
     for trace in sorted(traces, key=_worth):

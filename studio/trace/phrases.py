@@ -62,7 +62,7 @@ def sought(selector: Selector, many: bool = False) -> str:
     return listed(parts)
 
 
-def _is_commit(event: Event) -> bool:
+def is_commit(event: Event) -> bool:
     return isinstance(event, CommandRun) and bool(event.words) and bool(is_spelling_of(("git", "commit"), event.words))
 
 
@@ -81,7 +81,7 @@ class Phrases:
         return f"at {span.file.rpartition('/')[2]}:{span.line}" if self._several_files else f"at line {span.line}"
 
     def _words(self, event: Event) -> tuple[str, str]:
-        if _is_commit(event):
+        if is_commit(event):
             return "the commit", "committed"
         if isinstance(event, CommandRun):
             shown = f"`{clip(one_line(command_text(event)), _WIDTH)}`"

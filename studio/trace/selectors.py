@@ -50,6 +50,14 @@ def stages_of(command: str) -> list[Words]:
     return stages
 
 
+def last_command(script: str) -> Words:
+    """Of `build && test`, the words of `test`. Empty if it cannot be read."""
+    try:
+        return stages_of(re.split(r"&&|;|\n", script.strip())[-1])[0]
+    except ValueError:
+        return ()
+
+
 def _ends_pipe(stages: list[Words], command: CommandRun) -> bool | None:
     """Other stages may lie between those named."""
     last = is_spelling_of(stages[-1], command.words)
@@ -131,10 +139,11 @@ class Selector:
 
     def _may_lie_in(self, gap: Gap) -> bool:
         hidden = gap.hides & self.kinds
-        if gap.paths is None or hidden - {"edit", "read"}:
-            return bool(hidden)
-        wanted = (*self.edits * ("edit" in hidden), *self.reads * ("read" in hidden))
-        return any(_is_path(path, wanted) is not False for path in gap.paths)
+        if hidden - {"edit", "read"}:
+            return True
+        named = (*self.edits * ("edit" in hidden), *self.reads * ("read" in hidden))
+        wanted = tuple(glob for glob in named if not gap.suffixes or globs.could_end_in(glob, gap.suffixes))
+        return bool(wanted) if gap.paths is None else any(_is_path(path, wanted) is not False for path in gap.paths)
 
     def matches(self, event: Event) -> bool | None:
         """`None` for an event that may fit or may not have happened, and for a gap that may hide one that fits."""
