@@ -8,7 +8,7 @@ import typer
 
 from studio.base.errors import StudioError
 from studio.cli.console import say, say_json, warn
-from studio.cli.options import AsJson, RubricName
+from studio.cli.options import AsJson, RubricName, check_page_path
 
 if TYPE_CHECKING:
     from studio.anatomy.analysis import Anatomy
@@ -87,6 +87,8 @@ def command(
     }
     if misuse := next((message for message, happened in misuses.items() if happened), None):
         raise StudioError(misuse)
+    if html:
+        check_page_path(html, file)
     overruled = dict.fromkeys(pushback or (), True) | dict.fromkeys(no_pushback or (), False)
     anatomy = analyse(
         open_capture(file),

@@ -11,77 +11,111 @@ import typer
 
 from studio.base.errors import StudioError
 from studio.cli.console import say, say_json, warn
-from studio.cli.options import AsJson, RubricName
+from studio.cli.options import AsJson, RubricName, check_page_path
 
 if TYPE_CHECKING:
+    from studio.model.rubric import Rubric
     from studio.model.session import Session
+    from studio.viewer.marks import Marks
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An agent's log, export or copied transcript.")],
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="A log, or a folder of them. Default: your draft's log.")
+    ] = None,
     request: Annotated[
         int | None, typer.Option("--request", metavar="N", help="Show all that went into request N and came back.")
     ] = None,
     table: Annotated[bool, typer.Option("--table", help="Print the dissection table, as Markdown.")] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="List the events as a rubric's rules see them.")] = False,
     html: Annotated[Path | None, typer.Option("--html", metavar="OUT", help="Write one self-contained page.")] = None,
     as_json: AsJson = False,
     rubric: RubricName = None,
 ) -> None:
-    """Read a capture, with the line numbers to cite.
+    """Read a log, with the line numbers to cite.
 
     It shows each request, call and result. The file is never changed, and any key in it is left out of what is shown.
 
     \b
     Examples:
-      studio show evidence/session.jsonl
+      studio show
       studio show evidence/session.jsonl --request 2
-      studio show evidence/session.jsonl --table
+      studio show evidence/session.jsonl --trace
     """
     from studio.trace.readers import open_capture
     from studio.viewer.redaction import redact_session
 
-    if (request is not None) + table + as_json > 1:
-        raise StudioError("choose one of --request, --table and --json.")
-    if html and html.exists() and html.samefile(file):
-        raise StudioError(f"--html would overwrite the capture. Name another file, such as {file.stem}-view.html.")
+    if (request is not None) + table + (as_json or trace) > 1:
+        raise StudioError("choose one of --request, --table, --trace and --json. Only --trace goes with --json.")
+    if file is None or file.is_dir():
+        file = _log_in(file, rubric)
+    if html:
+        check_page_path(html, file)
     session = open_capture(file)
     redact_session(session)
-    if as_json:
-        from studio.viewer.as_json import session_json
+    if as_json and not trace and not html:
+        _say_session_json(session)
+        return
 
-        say_json(session_json(session))
-    if html or not as_json:
-        _show(session, rubric, request, html, table=table, as_json=as_json)
+    from studio.student.logs import rubric_near
+    from studio.viewer.marks import all_marks
 
-
-def _show(
-    session: "Session", rubric: str | None, request: int | None, html: Path | None, *, table: bool, as_json: bool
-) -> None:
-    from studio.student.draft import open_draft
-    from studio.viewer.marks import marks_for
-    from studio.viewer.request import request_view
-    from studio.viewer.summary import cautions_of
-    from studio.viewer.table import table_rows
-    from studio.viewer.terminal import overview
-
-    task = open_draft(None, rubric).rubric.task
-    marks = marks_for(session, task)
-    if request is not None:
-        _say_sections(request_view(session, request, marks))
+    assignment = rubric_near(file, rubric)
+    marks = all_marks(session, assignment)
+    if trace:
+        _say_trace(session, assignment, as_json=as_json)
+    elif as_json:
+        _say_session_json(session)
     elif table:
-        if not task.table_columns:
-            raise StudioError("this assignment has no table. Name one that has with --rubric.")
-        say("\n".join(table_rows(session, marks, task.table_columns)))
-        for caution in cautions_of(session):
-            warn(caution)
-    elif not html:
-        _say_sections(overview(session, marks))
+        _say_table(session, marks, assignment)
+    elif request is not None or not html:
+        from studio.viewer.request import request_view
+        from studio.viewer.terminal import overview
+
+        _say_sections(overview(session, marks) if request is None else request_view(session, request, marks))
     if html:
         from studio.base.storage import write_atomically
         from studio.viewer.page import render_page
 
         write_atomically(html, render_page(session, marks))
-        (warn if table or as_json else say)(f"Wrote {html}. Open it in a browser.")
+        (warn if table or as_json or trace else say)(f"Wrote {html}. Open it in a browser.")
+
+
+def _log_in(folder: Path | None, rubric: str | None) -> Path:
+    from studio.student.logs import logs_in
+
+    first, *others = logs_in(folder, rubric)
+    if others:
+        warn(f"This is the newest log. To see another, name it: {', '.join(map(str, others))}")
+    return first
+
+
+def _say_session_json(session: "Session") -> None:
+    from studio.viewer.as_json import session_json
+
+    say_json(session_json(session))
+
+
+def _say_trace(session: "Session", rubric: "Rubric", *, as_json: bool) -> None:
+    from studio.trace.merging import trace_under
+    from studio.viewer.trace_view import trace_json, trace_rows
+
+    trace = trace_under(session, rubric)
+    if as_json:
+        say_json({"format": 1, "events": trace_json(trace)})
+    else:
+        say("\n".join(trace_rows(trace)))
+
+
+def _say_table(session: "Session", marks: "Marks", rubric: "Rubric") -> None:
+    from studio.viewer.summary import cautions_of
+    from studio.viewer.table import table_rows
+
+    if not rubric.task.table_columns:
+        raise StudioError("this assignment has no table. Name one that has with --rubric.")
+    say("\n".join(table_rows(session, marks, rubric.task.table_columns)))
+    for caution in cautions_of(session):
+        warn(caution)
 
 
 def _say_sections(sections: Iterable[tuple[str, list[str]]]) -> None:

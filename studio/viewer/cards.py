@@ -61,7 +61,9 @@ def card_of(event: Event, session: Session, marks: Marks, *, verbatim: bool = Fa
     """`verbatim` gives a call's arguments and result exactly as they were sent, in place of their meaning."""
     if isinstance(event, Message):
         parts = [Part("", event.text, "prose")]
-        return Card(event.role, _SPEAKERS[event.role], event.span, parts, subagent=event.subagent)
+        return Card(
+            event.role, _SPEAKERS[event.role], event.span, parts, subagent=event.subagent, marks=marks.of(event)
+        )
     if isinstance(event, Note):
         title = _NOTES[event.kind] + (f" ({event.rating})" if event.rating else "")
         return Card(event.kind, title, event.span, [Part("", event.text, "prose")], subagent=event.subagent)

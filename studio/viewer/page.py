@@ -43,6 +43,8 @@ def render_page(session: Session, marks: Marks) -> str:
     steps = [(step, [card_of(event, session, marks) for event in step.events]) for step in steps_of(session)]
     cards = [card for _, step_cards in steps for card in step_cards]
     card_numbers = {id(card): number for number, card in enumerate(cards, 1)}
+    event_numbers = {id(event): n for n, event in enumerate((each for step, _ in steps for each in step.events), 1)}
+    landmarks = marks.landmarks(session, _MOST_MARKS_LISTED)
     return (
         page_environment("studio.viewer")
         .get_template("session.html")
@@ -50,7 +52,7 @@ def render_page(session: Session, marks: Marks) -> str:
             session=session,
             facts=facts_of(session),
             cautions=cautions_of(session),
-            marks=marks.listed(_MOST_MARKS_LISTED),
+            marks=[(mark, where, event_numbers[id(mark.event)]) for mark, where in landmarks],
             missing=marks.missing,
             steps=steps,
             number_of=lambda card: card_numbers[id(card)],

@@ -23,8 +23,8 @@ def overview(session: Session, marks: Marks) -> Iterator[Section]:
     yield session.file, [*_facts(session)]
     if cautions := cautions_of(session):
         yield "Take care", [f"  {caution}" for caution in cautions]
-    if marks.calls or marks.missing:
-        found = [f"{mark.label.capitalize()}: {place(mark.span, session.file)}" for mark in marks.listed(_MOST_LISTED)]
+    found = [f"{mark.label.capitalize()}: {where}" for mark, where in marks.landmarks(session, _MOST_LISTED)]
+    if found or marks.missing:
         yield "The task", [f"  {row}" for row in (*found, *marks.missing)]
     for step in steps_of(session):
         rows = [*_step_rows([card_of(event, session, marks) for event in step.events], session.file)]

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tests.project_logs import FIX, log
 from tests.trace.readers.text.helpers import FAILURE, FIXTURES, fixture
 from tests.viewer.helpers import KEY
 
@@ -90,3 +91,27 @@ def test_the_capture_is_never_overwritten(studio, tmp_path):
     (tmp_path / "log.md").write_bytes(OPENCODE.read_bytes())
     assert studio("show", "log.md", "--html", "./log.md")[0] == 2
     assert (tmp_path / "log.md").read_bytes() == OPENCODE.read_bytes()
+
+
+@pytest.mark.parametrize("command", ["show", "anatomy"])
+def test_a_page_replaces_only_an_earlier_page(studio, tmp_path, command):
+    (tmp_path / "log.jsonl").write_text(log(FIX))
+    for name in ("A1.md", "A1.html"):
+        (tmp_path / name).write_text("<p>My work</p>")
+        assert studio(command, tmp_path / "log.jsonl", "--html", tmp_path / name)[0] == 2
+        assert (tmp_path / name).read_text() == "<p>My work</p>"
+    assert studio(command, tmp_path / "log.jsonl", "--html", tmp_path)[0] == 2
+    assert [studio(command, tmp_path / "log.jsonl", "--html", tmp_path / "page.html")[0] for _ in "12"] == [0, 0]
+
+
+def test_without_a_file_it_shows_the_drafts_newest_log(studio, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "Name a log" in studio("show")[2]
+    studio("init")
+    assert "`studio capture`" in studio("show")[2]
+    for name, hour in (("a.jsonl", 9), ("b.jsonl", 10)):
+        (tmp_path / "week01-studio/evidence" / name).write_text(log(FIX, session=name, hour=hour))
+    for arguments in ([], ["week01-studio/evidence"]):
+        status, shown, note = studio("show", *arguments)
+        assert (status, shown.splitlines()[0]) == (0, "b.jsonl")
+        assert "a.jsonl" in note

@@ -1,0 +1,35 @@
+"""Finds the logs that a student means, and the assignment that a log belongs to."""
+
+from pathlib import Path
+
+from studio.base.errors import StudioError
+from studio.model.rubric import Rubric
+from studio.model.submission import Part
+from studio.student.draft import EVIDENCE, MARKER, open_draft
+from studio.submission.intake import read_submission
+from studio.trace.readers import read_captures
+
+
+def logs_in(folder: Path | None, rubric: str | None) -> list[Path]:
+    """Those in a folder, or else in the draft, the newest first."""
+    if folder is None:
+        draft = open_draft(None, rubric).path
+        folder = draft / EVIDENCE if any((draft / EVIDENCE).glob("*")) else draft
+        if not (draft / MARKER).exists() and not (draft / EVIDENCE).is_dir():
+            raise StudioError("there is no draft here. Name a log: `studio show FILE`.")
+    sessions = read_captures(read_submission([Part("", folder.resolve())]).files).sessions
+    newest_first = sorted(sessions, key=lambda session: (session.provenance != "student", -(session.started or 0)))
+    # A log inside an archive is opened by the archive's name.
+    paths = [
+        next(path for path in (whole, *whole.parents) if path.exists())
+        for whole in (folder / each.file for each in newest_first)
+    ]
+    if not paths:
+        raise StudioError(f"there is no log in {folder.resolve()}. `studio capture` copies your agent's log there.")
+    return list(dict.fromkeys(paths))
+
+
+def rubric_near(log: Path, rubric: str | None) -> Rubric:
+    """The one named, else that of the draft which holds the log, else that of the draft here."""
+    around = next((folder for folder in log.resolve().parents if (folder / MARKER).is_file()), None)
+    return open_draft(around, rubric).rubric
