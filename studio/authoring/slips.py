@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from studio.authoring.proofs import Remark
+from studio.authoring.rule_slips import rule_slips
 from studio.model.rubric import Rubric
 from studio.rubric.files import path_of
 from studio.rubric.located_yaml import Table
@@ -80,6 +81,6 @@ def _deadline(rubric: Rubric, source: Table) -> Iterator[Problem]:
 
 def slips(rubric: Rubric, source: Table) -> list[Remark]:
     found = [*_repeated_cases(source)]
-    for look in (_exposure, _task, _criteria, _deadline):
+    for look in (_exposure, _task, _criteria, _deadline, rule_slips):
         found += look(rubric, source)
     return [Remark("warning", text, place) for place, text in sorted(found)]

@@ -1,24 +1,29 @@
 """`studio rubric`."""
 
 from collections import Counter
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from studio.cli.console import Style, say, say_json
+from studio.cli.options import AsJson
 
 group = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 _LABELS: dict[str, tuple[str, Style]] = {
     "proved": ("ok", "good"),
     "failed": ("FAILED", "bad"),
     "warning": ("warning", "doubt"),
+    "met": ("met", "good"),
+    "unmet": ("NOT MET", "bad"),
+    "review": ("review", "doubt"),
 }
 _LABEL_WIDTH = 9
 
 
 @group.callback()
 def _about() -> None:
-    """Check a rubric, or print the schema of rubrics.
+    """Check a rubric, try its rules on a log, or print the schema of rubrics.
 
     \b
     Example:
@@ -66,6 +71,43 @@ def check(
     warnings = f", with {plural(counts['warning'], 'warning')}" if counts["warning"] else ""
     say(f"The rubric is {outcome}{warnings}. Sandbox: {sandbox.name}.")
     raise typer.Exit(int(counts["failed"] > 0))
+
+
+@group.command("try")
+def try_rules(
+    rubric: Annotated[str, typer.Argument(metavar="RUBRIC", help="A rubric file, its folder, or a shipped name.")],
+    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="One log, or several of one student's.")],
+    as_json: AsJson = False,
+) -> None:
+    """Give each `session` rule's verdict on a log.
+
+    No code is run. `studio show LOG --trace` lists the events that the rules see.
+
+    \b
+    Example:
+      studio rubric try lab2/rubric.yaml session.jsonl
+    """
+    from dataclasses import asdict
+
+    from studio import load_rubric, read_trace
+    from studio.base.errors import StudioError
+    from studio.checks.process import judge_logs
+    from studio.checks.rule_keys import Rule
+
+    loaded = load_rubric(rubric)
+    rules = [criterion for criterion in loaded.criteria if criterion.check == "session"]
+    if not rules:
+        raise StudioError(f"{loaded.id} has no criterion with `check: session`, so there is no rule to try.")
+    trace = read_trace(*logs, rubric=loaded)
+    tried = [(criterion, judge_logs(trace, Rule(**criterion.params))) for criterion in rules]
+    if as_json:
+        shown = ("status", "message", "evidence")
+        say_json([{"id": each.id} | {key: asdict(verdict)[key] for key in shown} for each, verdict in tried])
+        return
+    for criterion, verdict in tried:
+        label, style = _LABELS[verdict.status]
+        say(f"{label:<{_LABEL_WIDTH}}{criterion.id}: {criterion.title}", style)
+        say(" " * _LABEL_WIDTH + verdict.message)
 
 
 @group.command()

@@ -41,6 +41,8 @@ def _describe(error: ValidationError, place: Place) -> Iterator[Problem]:
     elif error.validator == "oneOf":
         if isinstance(instance, Mapping):  # Anything else has been reported as the wrong type.
             yield place, f"give exactly one of {' and '.join(repr(each['required'][0]) for each in wanted)}"
+    elif error.validator == "enum" and isinstance(instance, str):
+        yield place, unknown(f"value of '{name}':", instance, map(str, wanted))
     elif error.validator == "pattern" and wanted == r"\S":
         yield place, f"'{name}' cannot be blank"
     elif error.validator == "pattern":
