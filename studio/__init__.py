@@ -1,5 +1,9 @@
-"""Grades the evidence of a coding-agent session: the code, the log and the write-up."""
+"""Grades the evidence of work with a coding agent: the code, the logs, the commits and the write-up."""
 
-__version__ = "1.0.0"
+from studio.api import grade_submission, load_rubric, read_trace
+from studio.base.errors import StudioError
+
+__all__ = ["StudioError", "grade_submission", "load_rubric", "read_trace"]
+__version__ = "1.1.0"
 
 __path__.append(f"{__path__[0]}/forwards")

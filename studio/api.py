@@ -1,0 +1,38 @@
+"""The Python API, which `studio` itself offers. Each function loads what it needs when it is called."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from studio.gradebook import Row
+    from studio.model.rubric import Rubric
+    from studio.trace.events import Trace
+
+
+def load_rubric(name_or_path: str | Path) -> "Rubric":
+    """A rubric file, a folder that holds `rubric.yaml`, or the name of a shipped rubric."""
+    from studio.rubric.load import load_rubric
+
+    return load_rubric(name_or_path)
+
+
+def read_trace(*logs: str | Path, rubric: "Rubric | None" = None) -> "Trace":
+    """The events of one or more logs, in order, as rules see them. A rubric adds its starter and its test commands."""
+    from studio.trace.merging import merged, trace_under
+    from studio.trace.readers import open_capture
+
+    return merged([trace_under(open_capture(Path(log)), rubric) for log in logs])
+
+
+def grade_submission(rubric: "Rubric", path: str | Path) -> "Row":
+    """Grades one folder or archive, with its code in the sandbox, and returns what `verify --json` would print."""
+    from studio.gradebook.rows import submission_row
+    from studio.grading.engine import assess
+    from studio.model.submission import Part
+    from studio.run.sandbox import choose_sandbox, open_sandbox
+    from studio.submission.intake import read_submission
+
+    source = Path(path).resolve(strict=True)
+    submission = read_submission([Part("" if source.is_dir() else source.name, source)])
+    with open_sandbox(choose_sandbox()) as sandbox:
+        return submission_row(source.stem, source.stem, assess(rubric, submission, sandbox))
