@@ -14,6 +14,10 @@ from studio.submission.code_files import CodeFile
 from studio.submission.leaks import Leak
 from studio.submission.project import Project
 from studio.submission.roles import Roles
+from studio.trace.commits import read_history
+from studio.trace.commits.history import History
+from studio.trace.commits.own_work import OwnWork, Starter, own_work
+from studio.trace.commits.repositories import below
 from studio.trace.events import Trace
 from studio.trace.merging import merged, trace_under
 from studio.trace.readers import Captures
@@ -77,3 +81,21 @@ class Facts:
     @property
     def sessions(self) -> list[Session]:
         return self.captures.sessions
+
+    @cached_property
+    def history(self) -> History | None:
+        """`None` if no repository was handed in."""
+        history = read_history(self.roles.history)
+        if history:
+            history.lost += [f"{each.name}, which {each.reason}" for each in self.submission.history_skipped]
+        return history
+
+    @cached_property
+    def own_work(self) -> OwnWork:
+        """The commits that are the student's own."""
+        if self.history is None:
+            return OwnWork({}, set())
+        # Only a starter shows that the project is one folder of a larger repository.
+        has_starter = "template" in self.rubric.source["task"]
+        folder = below(self.project.root, self.history.root) if has_starter else None
+        return own_work(self.history, Starter(self.rubric.task.template, folder or "", [self.rubric.form.file]))

@@ -19,6 +19,15 @@ ARCHIVE_ENTRIES = 200_000
 ARCHIVE_DEPTH = 3
 CLASS_TAR_BYTES = 4096 * MB  # a whole class in one compressed tar, after unpacking
 
+HISTORY_UNPACKED_BYTES = 1024 * MB  # every version of every file
+HISTORY_COMMITS = 20_000
+HISTORY_OBJECTS = 500_000
+HISTORY_CHANGES = 1_000_000  # files and folders changed, over all commits
+HISTORY_REPOSITORIES = 50
+FETCH_SECONDS = 600  # for one git command of `grade --repos`
+PICTURES = 20  # of one write-up, kept for the marker
+PICTURE_PIXELS = 50_000_000
+
 SOURCE_BYTES = 1 * MB
 PARSED_SOURCE_BYTES = 100_000  # longer code is run, but not compared by its syntax tree
 SEARCHED_FILES = 20_000  # the final files in which `studio anatomy` looks for a definition

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from urllib.parse import unquote
 
 from studio.base.text import plural
+from studio.checks.commit_citations import commit_findings
 from studio.checks.rule_keys import EventKeys, command_problems
 from studio.checks.spec import Keywords, Params, Problems, check
 from studio.checks.writeup.judging import on_section, on_writeup, opening, section_problems
@@ -33,11 +34,6 @@ def dead_end(claim: Claim) -> Finding | None:
 
 def _events(facts: Facts) -> list[Event]:
     return [event for session in facts.sessions for event in trace_of(session, task=facts.rubric.task).events]
-
-
-def _commit_findings(facts: Facts, pieces: list[Quote]) -> tuple[list[Finding], bool]:
-    """With whether the whole history is here. None is read yet."""
-    return [], False
 
 
 def _is_at(event: Event, place: CitedPlace) -> bool:
@@ -104,7 +100,7 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
     prose = [line for line in lines if line.own and line.kind != "code"]
     pieces = [Quote(each[0].file, each[0].line, "\n".join(line.text for line in each)) for each in paragraphs(prose)]
     claims = list(_log_claims(prose, selector, facts))
-    commits, is_whole = _commit_findings(facts, pieces)
+    commits, is_whole = commit_findings(facts, pieces), bool(facts.history and facts.history.whole)
     if to == "commit":
         # Here "line 12" is more likely one of the code.
         named = [claim for claim in claims if claim.place.log and any(citation.file for citation, _ in claim.cited)]

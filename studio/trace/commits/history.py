@@ -1,0 +1,142 @@
+"""A repository's commits, with what each changed."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from studio.base.text import clip, one_line
+
+if TYPE_CHECKING:
+    from studio.trace.commits.objects import ObjectStore
+    from studio.trace.commits.trees import FileChange, Trees, Version
+
+SHORT = 7
+
+
+@dataclass(slots=True, eq=False)
+class GitCommit:
+    hash: str
+    parents: list[str]
+    tree: str
+    author: str
+    """As git has it: `Name <address>`."""
+    message: str
+    authored: int
+    """Seconds since the epoch, by the author's own clock. Rebasing and amending keep it."""
+    committed: int
+    changes: "list[FileChange] | None" = None
+    """`None` where they cannot be worked out. A merge has only those that come from none of its parents."""
+
+    @property
+    def short(self) -> str:
+        return self.hash[:SHORT]
+
+    @property
+    def subject(self) -> str:
+        return clip(one_line(self.message.strip().partition("\n")[0]), 200)
+
+
+@dataclass
+class History:
+    path: str
+    """The `.git` folder, bare repository or bundle."""
+    root: str
+    """The folder of the submission that its paths start from."""
+    has_work_tree: bool
+    store: "ObjectStore"
+    head: GitCommit | None = None
+    head_versions: "dict[str, Version]" = field(default_factory=dict)
+    commits: list[GitCommit] = field(default_factory=list)
+    """Those on any branch or tag, parents first, and otherwise by date."""
+    stored: dict[str, GitCommit] = field(default_factory=dict)
+    """Every commit in the repository by its hash, also one that was amended or whose branch was deleted."""
+    lost: list[str] = field(default_factory=list)
+    """Why commits may be missing from any part of it, as noun phrases."""
+    shallow: bool = False
+
+    def is_cut_at(self, commit: GitCommit) -> bool:
+        return any(parent not in self.stored for parent in commit.parents)
+
+    @property
+    def cut(self) -> str:
+        """What is missing before a commit at which the history is cut."""
+        return "the commits that a shallow clone leaves out" if self.shallow else "commits missing from the repository"
+
+    @cached_property
+    def missing_commits(self) -> list[str]:
+        """Empty if every commit is here."""
+        return [*self.lost, *([self.cut] if any(map(self.is_cut_at, self.commits)) else [])]
+
+    @property
+    def whole(self) -> bool:
+        return not self.missing_commits
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """Empty if every commit is here, with every version of every file."""
+        complete = all(
+            commit.changes is not None
+            and all(not new or new.is_submodule or new.hash in self.store.objects for _, _, new in commit.changes)
+            for commit in self.commits
+        )
+        return self.missing_commits or ([] if complete else ["files missing from the repository"])
+
+    @cached_property
+    def authors(self) -> str:
+        """Their names and addresses, in lower case, one to a line."""
+        return "\n".join({commit.author.lower() for commit in self.commits})
+
+    @cached_property
+    def _hashes(self) -> list[str]:
+        return sorted(self.store.objects)
+
+    def starting_with(self, prefix: str) -> list[str]:
+        """The hashes of commits, files and folders alike."""
+        prefix, hashes = prefix.lower(), self._hashes
+        later = (hashes[place] for place in range(bisect_left(hashes, prefix), len(hashes)))
+        return list(takewhile(lambda name: name.startswith(prefix), later))
+
+    def find(self, prefix: str) -> list[GitCommit]:
+        return [self.stored[name] for name in self.starting_with(prefix) if name in self.stored]
+
+    def versions(self, commit: GitCommit) -> "Iterator[tuple[str, Version]]":
+        """The files of a commit, as far as they can be listed."""
+        return self._trees.files(commit.tree)
+
+    @cached_property
+    def _trees(self) -> "Trees":
+        from studio.trace.commits.trees import Trees
+
+        return Trees(self.store)
+
+    def content(self, version: "Version | None") -> bytes | None:
+        return self.store.get(version.hash, "blob") if version else None
+
+    def head_files(self) -> dict[str, bytes]:
+        """The regular files of the commit that a clone would check out, by their paths from `root`."""
+        return {
+            path: data
+            for path, version in sorted(self.head_versions.items())
+            if version.is_file and (data := self.content(version)) is not None and _stays_inside(path)
+        }
+
+    def old_files(self) -> Iterator[tuple[str, bytes]]:
+        """Each commit's message and each version of each file, once, under a name that says where it is."""
+        seen: set[str] = set()
+        for commit in self.commits:
+            yield f"the message of commit {commit.short}", commit.message.encode("utf-8", "replace")
+            for path, _, new in commit.changes or ():
+                if new and new.hash not in seen and (data := self.content(new)) is not None:
+                    seen.add(new.hash)
+                    yield f"{path} in commit {commit.short}", data
+        # Whoever gets the repository gets these too: a merge's own versions, a stash, an amended commit.
+        for name in self.store.named("blob"):
+            if name not in seen:
+                yield f"{self.path or 'the repository'} (stored file {name[:SHORT]})", self.store.objects[name].data
+
+
+def _stays_inside(path: str) -> bool:
+    return not {"", ".", "..", ".git"} & set(path.lower().replace("\\", "/").split("/"))

@@ -1,0 +1,133 @@
+import pytest
+
+from studio.checks import CHECKS
+from tests.repositories import Repo, facts_for
+
+ORDER = {"in_order": [{"edits": "spec/**"}, {"edits": "src/**"}]}
+STARTER = {"src/a.py": "pass\n", "spec/a.py": "assert True\n"}
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "work")
+
+
+def judge(folder, rule, template=None):
+    return CHECKS["history"].run(facts_for(folder, template), rule)
+
+
+def exactly(count):
+    return {"count": {"event": "commit"}, "at_least": count, "at_most": count}
+
+
+def test_a_verdict_cites_commits_by_hash_and_subject(repo):
+    first, second = repo.commit("spec/a.py", "Test it\n\nAt length."), repo.commit("src/a.py", "Build it")
+    verdict = judge(repo.path, ORDER)
+    assert verdict.status == "met"
+    assert [(each.file, each.line) for each in verdict.evidence] == [(first[:7], None), (second[:7], None)]
+    assert first[:7] in verdict.message
+    assert [each.quote for each in verdict.evidence] == ["Test it", "Build it"]
+    assert judge(repo.path, {"never": {"message": "at length"}}).status == "unmet"
+
+
+def test_one_commit_is_not_before_itself(repo):
+    repo.commit({"spec/a.py": "", "src/a.py": ""})
+    assert judge(repo.path, ORDER).status == "unmet"
+
+
+def test_a_parent_comes_first_whatever_the_dates_say(repo):
+    repo.commit("src/a.py")
+    repo.clock -= 9999
+    repo.commit("spec/a.py")
+    assert judge(repo.path, ORDER).status == "unmet"
+
+
+@pytest.mark.parametrize(
+    ("before", "side", "main", "after", "status"),
+    [
+        ("spec/a", "src/a", "notes", "more", "met"),
+        ("notes", "spec/a", "more", "src/a", "met"),
+        ("src/a", "spec/a", "notes", "more", "unmet"),
+        ("notes", "spec/a", "src/a", "more", "review"),
+        ("notes", "src/a", "spec/a", "more", "review"),
+    ],
+)
+def test_order_across_a_merge(repo, before, side, main, after, status):
+    repo.commit(before)
+    repo.git("checkout", "-qb", "side")
+    repo.commit(side)
+    repo.git("checkout", "-q", "main")
+    repo.commit(main)
+    repo.merge("side")
+    repo.commit(after)
+    assert judge(repo.path, ORDER).status == status
+    assert judge(repo.path, exactly(5)).status == "met"
+
+
+def test_a_rebased_commit_counts_once(repo):
+    repo.commit("a")
+    repo.git("checkout", "-qb", "side")
+    repo.commit("b")
+    repo.git("checkout", "-q", "main")
+    repo.commit("c")
+    repo.git("cherry-pick", "side")
+    assert judge(repo.path, exactly(3)).status == "met"
+
+
+def test_the_starters_commits_are_not_the_students(repo):
+    repo.commit({"spec/a.py": "draft", "README.md": "Read me"})
+    repo.commit({name: text.replace("\n", "\r\n") for name, text in STARTER.items()})
+    repo.commit({"README.md": "Due soon"}, name="github-classroom[bot]")
+    repo.commit("src/a.py")
+    repo.commit("spec/a.py")
+    assert judge(repo.path, exactly(2), STARTER).status == "met"
+    assert judge(repo.path, ORDER, STARTER).status == "unmet"
+
+
+def test_work_committed_together_with_the_starter_is_the_students(repo):
+    repo.commit(STARTER | {"spec/b.py": "mine"})
+    assert judge(repo.path, exactly(1), STARTER).status == "met"
+    assert judge(repo.path, {"never": {"edits": "src/**"}}, STARTER).status == "met"
+    assert judge(repo.path, {"never": {"edits": "spec/**"}}, STARTER).status == "unmet"
+
+
+def test_paths_start_from_the_project_inside_a_larger_repository(repo):
+    repo.commit({f"week2/{name}": text for name, text in STARTER.items()})
+    repo.commit("week2/spec/a.py")
+    repo.commit("week2/src/a.py")
+    assert judge(repo.path, ORDER, STARTER).status == "met"
+
+
+@pytest.mark.parametrize(
+    ("rule", "status"),
+    [
+        (ORDER, "met"),
+        ({"count": {"event": "commit"}, "at_least": 3}, "met"),
+        ({"count": {"event": "commit"}, "at_least": 4}, "review"),
+        ({"count": {"event": "commit"}, "at_most": 2}, "unmet"),
+        ({"never": {"edits": ".env"}}, "review"),
+        ({"never": {"edits": "src/**"}}, "unmet"),
+    ],
+)
+def test_a_shallow_clone_leaves_open_only_what_it_could_change(repo, tmp_path, rule, status):
+    for name in ("a", "b", "spec/a", "src/a"):
+        repo.commit(name)
+    repo.git("clone", "-q", "--depth=3", repo.path.as_uri(), tmp_path / "shallow")
+    verdict = judge(tmp_path / "shallow", rule)
+    assert verdict.status == status
+    assert ("--unshallow" in verdict.next_step) == (status == "review")
+
+
+def test_a_submodule_hides_only_its_own_files(repo):
+    first = repo.commit("a")
+    (repo.path / "src").mkdir()
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{first},src")
+    repo.commit({}, "Link")
+    assert judge(repo.path, {"never": {"edits": "src/*.py"}}).status == "review"
+    assert judge(repo.path, {"never": {"edits": "spec/**"}}).status == "met"
+
+
+def test_without_history_a_person_decides(tmp_path):
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/a.py").write_text("pass")
+    assert judge(tmp_path / "work", ORDER).status == "review"
