@@ -5,6 +5,7 @@ folder without one is what a killed command left, and does not count.
 """
 
 import json
+import os
 import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -52,7 +53,8 @@ def _folders(out: Path) -> list[Path]:
 def copy_in(out: Path, source: Path) -> Path:
     """Copies `source` to a new place in OUT. Links stay links, and are not followed."""
     original, earlier = source.resolve(), _folders(out)
-    copy = out / ADDED / str(int(earlier[-1].name) + 1 if earlier else 1) / _FILES / (original.name or "submission")
+    name = Path(os.path.abspath(source)).name or "submission"  # noqa: PTH100  A link's own name is the student's id.
+    copy = out / ADDED / str(int(earlier[-1].name) + 1 if earlier else 1) / _FILES / name
     copy.parent.mkdir(parents=True)
 
     def left_out(folder: str, names: list[str]) -> list[str]:

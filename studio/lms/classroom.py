@@ -134,6 +134,7 @@ def _apply_roster(found: Class, roster: Roster, deadline: Deadline) -> None:
         from_source.append((entry, student))
         if roster.lms == "moodle" and student.fields.get("status", "").startswith("Draft"):
             entry.attempt = "A draft: it was uploaded to Moodle, but never submitted."
+            found.flags.setdefault(entry.id, []).append(flag("draft-attempt", entry.attempt))
             found.notes.append(f"{entry.id} ({entry.name}): {entry.attempt}")
     found.notes += apply_times(from_source, roster, deadline)
     for absent in matches.absent(roster):

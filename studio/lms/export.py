@@ -26,7 +26,7 @@ _WHY_WAITING = {
 }
 _MOST_NAMED = 4
 # These say that the wrong work may have been graded.
-_FLAGS_TO_CHECK = ("partial-attempt", "newer-attempt")
+_FLAGS_TO_CHECK = ("partial-attempt", "newer-attempt", "draft-attempt")
 
 
 @dataclass(frozen=True)
