@@ -21,6 +21,7 @@ from studio.trace.commits.repositories import below
 from studio.trace.events import Trace
 from studio.trace.merging import merged, trace_under
 from studio.trace.readers import Captures
+from studio.trace.task_log import TaskLog, best_first, read_task_log, task_log_in
 
 T = TypeVar("T")
 
@@ -64,10 +65,21 @@ class Facts:
         return diffs_against_starter(self.rubric.task, self.roles)
 
     @cached_property
+    def _all_traces(self) -> list[Trace]:
+        return [trace_under(session, self.rubric, self.project.files) for session in self.roles.logs]
+
+    @cached_property
     def traces(self) -> list[Trace]:
         """One for each log, read or not. The course's practice sample is nobody's work."""
-        logs = [session for session in self.roles.logs if session.provenance != "practice"]
-        return [trace_under(session, self.rubric, self.project.files) for session in logs]
+        return [trace for trace in self._all_traces if trace.sessions[0].provenance != "practice"]
+
+    @cached_property
+    def task_logs(self) -> list[TaskLog]:
+        """Each log, and each file that may be one, with the task found in it. The one that shows it best is first."""
+        task = self.rubric.task
+        logs = [task_log_in(trace, task) for trace in self._all_traces]
+        has_own = any(log.on_task and log.session.provenance == "student" for log in logs)
+        return best_first([*logs, *(read_task_log(each, task) for each in self.roles.possible_logs(likely=has_own))])
 
     @cached_property
     def trace(self) -> Trace:

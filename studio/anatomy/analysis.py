@@ -19,7 +19,7 @@ from studio.base.text import plural
 from studio.model.rubric import Task
 from studio.model.session import Session
 from studio.trace.replay import Change, Timeline, replay
-from studio.trace.task_log.telling import mentions_task, read_task_log
+from studio.trace.task_log import mentions_task, read_task_log
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ def _replay(session: Session, task: Task | None) -> Timeline:
     asked = (message.text for message in session.messages("human"))
     done = (text for call in session.calls() for text in strings_in(call.arguments))
     if task is not None and any(mentions_task(text, task) for text in chain(asked, done)):
-        return read_task_log(session, task).scene.timeline
+        return read_task_log(session, task).timeline
     return replay(session)
 
 

@@ -3,10 +3,10 @@
 import importlib
 import pkgutil
 
-from studio.checks import capture, code
+from studio.checks import code
 from studio.checks.spec import CHECKS as CHECKS
 
 # A check registers itself when its module is imported.
 for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
     importlib.import_module(_module.name)
-CHECKS.update((check.name, check) for module in (code, capture) for check in module.CHECKS)
+CHECKS.update((check.name, check) for module in (code,) for check in module.CHECKS)

@@ -121,9 +121,10 @@ def _report_copy(copy: "Copy") -> None:
 
 
 def _report_baseline(copy: "Copy", draft: "Draft") -> None:
+    from studio.checks.runs.failing import judge_failing_run
     from studio.trace.task_log import read_task_log
 
-    baseline = read_task_log(copy.session, draft.rubric.task).baseline
+    baseline = judge_failing_run(read_task_log(copy.session, draft.rubric.task))
     say()
     if copy.session.provenance == "practice":
         say("This is the course's practice sample. It does not count as a session of your own.", "bad")

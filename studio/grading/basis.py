@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from studio.base.text import decode, is_text
 from studio.checks.spec import Source
 from studio.facts import Facts
-from studio.trace.task_log import all_task_logs
 from studio.writeup import prediction_document, writeup_files
 
 
@@ -14,7 +13,7 @@ def _files(facts: Facts, source: Source) -> Iterable[str]:
     if source == "code":
         return (file.path for file in facts.code.values())
     if source == "capture":
-        return (file for task_log in facts.get(all_task_logs) for file in task_log.session.lines)
+        return (file for task_log in facts.task_logs for file in task_log.session.lines)
     if source == "prediction" and (document := facts.get(prediction_document)):
         return [document.file]
     if source == "writeup" and (documents := facts.get(writeup_files)):

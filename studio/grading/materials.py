@@ -8,8 +8,7 @@ from studio.base.text import clip, strip_escapes
 from studio.facts import Facts
 from studio.model.results import Materials, OutlineRow, no_materials
 from studio.model.session import Call, Command, Message, Session, Span
-from studio.trace.task_log import main_task_log
-from studio.trace.task_log.unread import UNKNOWN_FORM
+from studio.submission.transcripts import UNKNOWN_FORM
 from studio.writeup import writeup_files
 
 _MOST_ROWS = 400
@@ -56,8 +55,8 @@ def gather_materials(facts: Facts) -> Materials:
     materials = no_materials()
     materials["documents"] = [{"file": each.file, "text": "\n".join(each.lines)} for each in facts.get(writeup_files)]
     materials["diff"] = clip(facts.diff, _DIFF_WIDTH)
-    if task_log := facts.get(main_task_log):
-        session = task_log.session
+    if facts.task_logs:
+        session = facts.task_logs[0].session
         materials["capture"] = " ".join(filter(None, [session.agent, session.agent_version, f"({session.file})"]))
         materials["outline"] = [row for row, _ in zip(_outline(session), range(_MOST_ROWS), strict=False)]
     return materials

@@ -14,10 +14,10 @@ from studio.base.text import decode, is_text, split_lines
 from studio.model.rubric import Task
 from studio.model.session import Command, FileEdit, Note, Session, Span, Unseen
 from studio.student.draft import EVIDENCE, Draft
+from studio.submission.transcripts import UNKNOWN_FORM
 from studio.trace.readers import open_capture, read_captures
 from studio.trace.readers.opening import NotACapture
-from studio.trace.task_log.telling import holds_prompt
-from studio.trace.task_log.unread import UNKNOWN_FORM
+from studio.trace.task_log import holds_prompt
 
 _UNKNOWN_FORM_REMEDY = (
     "A person will have to read this file. To have it checked now, label each part with `User:`, `Assistant:`, "

@@ -14,7 +14,6 @@ from studio.grading.engine import gather_facts
 from studio.model.submission import Submission
 from studio.run.sandbox import UNCONFINED, open_sandbox
 from studio.student.draft import EVIDENCE, Draft
-from studio.trace.task_log import all_task_logs
 from studio.writeup import unreadable_writeups, writeup_files
 from studio.writeup.seal import is_seal
 
@@ -38,7 +37,7 @@ def _wanted(facts: Facts) -> set[str]:
         *(each.name for each in unreadable_writeups(facts)),
         *(
             file
-            for task_log in facts.get(all_task_logs)
+            for task_log in facts.task_logs
             if task_log.on_task or not task_log.session.agent
             for file in task_log.session.lines
         ),

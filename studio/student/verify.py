@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from studio.base.errors import StudioError
+from studio.checks.capture import log_remedy
 from studio.checks.code.programs import candidate_run
 from studio.facts import Facts
 from studio.grading.engine import assess_facts, gather_facts
@@ -10,7 +11,6 @@ from studio.model.results import Assessment
 from studio.model.rubric import Rubric, Task
 from studio.model.submission import Submission
 from studio.run.sandbox import Sandbox, SandboxFault, ScriptRun
-from studio.trace.task_log import main_task_log
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,4 @@ def verify_submission(rubric: Rubric, submission: Submission, sandbox: Sandbox) 
     assessment = assess_facts(facts)
     if any(flag["id"] == "grader-error" for flag in assessment["flags"]):
         return Verification(facts, assessment, baseline, None, None)
-    task_log = facts.get(main_task_log)
-    answers = (task_log.baseline, task_log.rerun) if task_log else ()
-    hidden = any(answer.status == "review" and answer.cause == "hidden" for answer in answers)
-    remedy = task_log.session.remedy if task_log and hidden else None
-    return Verification(facts, assessment, baseline, facts.get(candidate_run), remedy)
+    return Verification(facts, assessment, baseline, facts.get(candidate_run), log_remedy(facts))

@@ -19,11 +19,11 @@ from studio.trace.events import (
     SubagentStart,
     ToolCall,
     Trace,
-    Words,
 )
 from studio.trace.gaps import gaps_of
 from studio.trace.outcomes import runs_of_tests
 from studio.trace.places import relative, replay_in_project
+from studio.trace.replay.clues import main_words
 from studio.trace.replay.model import Launch, Timeline
 from studio.trace.spelling import forms
 
@@ -33,10 +33,12 @@ def trace_of(
     *,
     task: Task | None = None,
     handed_in: Mapping[str, bytes] | None = None,
-    test_commands: Sequence[Words] = (),
+    test_commands: Sequence[str] = (),
 ) -> Trace:
     """`handed_in` is the student's project, by relative path. `test_commands` are further ways to run tests."""
-    timeline = replay_in_project(session, task, handed_in or {}, test_commands)
+    timeline = replay_in_project(
+        session, task, handed_in or {}, [words for each in test_commands if (words := main_words(each))]
+    )
     events = [
         *_requests(session, timeline),
         *_conversation(session, timeline),

@@ -1,8 +1,58 @@
-"""Where an event is, and what to quote of it."""
+"""Quotations from a log, each at the physical line that holds it."""
 
+from studio.base.keys import redact_keys
+from studio.base.text import clip, one_line
+from studio.model.session import Call, Command, Session, Span
 from studio.model.verdict import Quote
 from studio.trace.events import CommandRun, Event, Gap, Trace
-from studio.trace.task_log.quoting import quote, quote_call, quote_place
+from studio.trace.replay import Change, Doubt
+
+_WIDTH = 240
+_MOST_LINES_SEARCHED = 5_000
+
+
+def quote(session: Session, span: Span, text: str) -> Quote:
+    """Where a record runs over several lines, the one that holds the start of `text`."""
+    line = span.line
+    if span.end > span.line and (needle := text.strip().partition("\n")[0][:40]):
+        lines = session.lines.get(span.file, [])[span.line - 1 : span.end][:_MOST_LINES_SEARCHED]
+        # JSON escapes quotes and backslashes, so fall back on what comes before the first of them.
+        for wanted in (needle, needle.replace("\\", '"').partition('"')[0]):
+            offset = next((index for index, physical in enumerate(lines) if wanted and wanted in physical), None)
+            if offset is not None:
+                line += offset
+                break
+    return Quote(span.file, line, clip(redact_keys(one_line(text[: 20 * _WIDTH])), _WIDTH))
+
+
+def quote_call(session: Session, call: Call) -> Quote:
+    commands = [action.text for action in call.actions if isinstance(action, Command)]
+    return quote(session, call.span, commands[0]) if commands else quote_place(session, call.span)
+
+
+def quote_place(session: Session, span: Span) -> Quote:
+    lines = session.lines.get(span.file, [])[span.line - 1 : span.line]
+    return quote(session, Span(span.file, span.line, span.line), "".join(lines))
+
+
+def quote_change(session: Session, change: Change) -> Quote:
+    """The first line that an edit tool brought in, else the command."""
+    old = set((change.before.text or "").split("\n"))
+    added = next((line for line in (change.after.text or "").split("\n") if line not in old and line.strip()), None)
+    if added is None or change.by == "shell":
+        return quote_call(session, change.call)
+    span = change.call.span
+    result = change.call.result.span if change.call.result else span
+    whole = (
+        Span(span.file, span.line, max(span.end, result.end))
+        if span.end > span.line or result.end > result.line
+        else span
+    )
+    return quote(session, result if change.by == "outside" else whole, added)
+
+
+def quote_doubt(session: Session, doubt: Doubt | Gap) -> Quote:
+    return quote_call(session, doubt.call) if doubt.call else quote_place(session, doubt.span)
 
 
 def quote_event(trace: Trace, event: Event) -> Quote:

@@ -1,5 +1,6 @@
 """What a log may hide, and about which files. Nothing else decides whether a log is complete."""
 
+import math
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 
@@ -7,10 +8,16 @@ from studio.base.globs import matches
 from studio.base.text import decode
 from studio.model.rubric import Task
 from studio.model.session import Note, Session, Span
-from studio.trace.events import EVERYTHING, Gap, Kind
+from studio.trace.events import EVERYTHING, Gap, Kind, Trace
 from studio.trace.places import relative
 from studio.trace.replay.model import Doubt, Timeline, Version
 from studio.trace.sameness import same_characters
+
+
+def first_gap(trace: Trace, kind: Kind, after: int = 0, before: int | None = None) -> Gap | None:
+    """The first that may hide such an event between two steps. Only if there is none did no such event happen."""
+    hiding = (gap for gap in trace.gaps if kind in gap.hides)
+    return next((gap for gap in hiding if gap.anywhere or after < gap.step < (before or math.inf)), None)
 
 
 def gaps_of(session: Session, timeline: Timeline, task: Task | None, handed_in: Mapping[str, bytes]) -> Iterator[Gap]:

@@ -11,7 +11,7 @@ from studio.base.text import decode
 from studio.model.rubric import Task
 from studio.model.session import Session
 from studio.trace.events import Words
-from studio.trace.replay import UNKNOWN_ROOT, Timeline, replay, resolve
+from studio.trace.replay import UNKNOWN_ROOT, Change, CommandOutput, Execution, Timeline, replay, resolve
 from studio.trace.replay.paths import folders_above, named_directory
 
 _FRAME = re.compile(r'File "([^"\n]{1,500})", line \d')
@@ -89,7 +89,25 @@ def traceback_files(text: str) -> list[str]:
 
 
 def _unopened_files(text: str) -> list[str]:
-    return re.findall(r"can't open file '([^'\n]{1,500})'", text)
+    found = re.findall(r"can't open file '([^'\n]{1,500})'", text)
+    return [path for each in found if (path := resolve(None, each))]
+
+
+def _did_not_start(execution: Execution, output: CommandOutput) -> bool:
+    """A mistyped path says nothing of where the draft is."""
+    if "No such file" not in output.text:
+        return False
+    refused = re.search(rf"{re.escape(execution.script_name or '')}'?: (?:\[Errno 2\] )?No such file", output.text)
+    unopened = [
+        path
+        for path in _unopened_files(output.text)
+        if path.endswith((execution.script or "").removeprefix(UNKNOWN_ROOT))
+    ]
+    return bool(refused and (unopened or len(output.executions) == 1))
+
+
+def _was_refused(change: Change) -> bool:
+    return not change.certain and change.call.result is not None and "No such file" in change.call.result.text
 
 
 def _infer_root(timeline: Timeline, task: Task) -> str | None:
@@ -104,7 +122,7 @@ def _infer_root(timeline: Timeline, task: Task) -> str | None:
     edited = {folder_of(change.path, name) or "" for change in timeline.changes for name in task.candidates}
     named = {folder for folder in edited if posixpath.basename(folder) == task.directory and "/?" not in folder}
     for script, output in unplaced:
-        for path in traceback_files(output.text):
+        for path in (*traceback_files(output.text), *_unopened_files(output.text)):
             root = folder_of(path, script[len(UNKNOWN_ROOT) + 1 :])
             if root and (not named or any(f"{folder}/".startswith(f"{root}/") for folder in named)):
                 return root
@@ -118,11 +136,11 @@ def _infer_root(timeline: Timeline, task: Task) -> str | None:
 
 def _task_folders(timeline: Timeline, task: Task) -> list[str]:
     """Directories that hold the task's files: first where a candidate changed, then where the check ran or was read."""
-    changes = (change for change in timeline.changes if change.after.exists)
+    changes = (change for change in timeline.changes if change.after.exists and not _was_refused(change))
     edited = (folder_of(change.path, name) for change in changes for name in task.candidates)
-    missing = {resolve(None, path) for output in timeline.outputs for path in _unopened_files(output.text)}
-    ran = (folder_of(each.script, task.check) for each in timeline.executions if each.script not in missing)
-    kept = (path for path, states in timeline.history.items() if any(version.exists for _, version in states))
+    missing = {each for output in timeline.outputs for each in output.executions if _did_not_start(each, output)}
+    ran = (folder_of(each.script, task.check) for each in timeline.executions if each not in missing)
+    kept = (path for path, states in timeline.history.items() if any(v.exists and not v.doubt for _, v in states))
     seen = (folder_of(path, name) for path in kept for name in timeline.starters)
     return [folder for folder in dict.fromkeys([*edited, *ran, *seen]) if folder]
 

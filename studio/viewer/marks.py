@@ -6,12 +6,15 @@ from typing import Literal
 
 from studio.checks.rule_keys import Rule
 from studio.checks.rule_verdicts import events_cited
+from studio.checks.runs.answers import Answer
+from studio.checks.runs.failing import judge_failing_run
+from studio.checks.runs.passing import judge_passing_run
 from studio.model.rubric import Rubric, Task
 from studio.model.session import Call, Command, Event, Session, Span
 from studio.trace import events as traced
 from studio.trace.merging import trace_under
 from studio.trace.phrases import is_commit
-from studio.trace.task_log import Answer, read_task_log
+from studio.trace.task_log import read_task_log
 from studio.viewer.wording import place
 
 Tone = Literal["good", "bad", "doubt", "plain"]
@@ -72,10 +75,10 @@ def marks_for(session: Session, task: Task) -> Marks:
     task_log = read_task_log(session, task) if task.check else None
     if task_log is None or not task_log.on_task:
         return marks
-    _add_answer(marks, task_log.baseline, "baseline failure", "bad")
+    _add_answer(marks, judge_failing_run(task_log), "baseline failure", "bad")
     for call in task_log.repairs:
         marks.add(Mark("repair", "plain", call))
-    _add_answer(marks, task_log.rerun, "passing rerun", "good")
+    _add_answer(marks, judge_passing_run(task_log, {}), "passing rerun", "good")
     marks.telling = {id(run.call): run.shown.quote for run in task_log.runs if run.shown}
     return marks
 

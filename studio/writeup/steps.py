@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from studio.facts import Facts
 from studio.model.session import Call, Session
-from studio.trace.task_log import all_task_logs
 
 
 @dataclass(frozen=True)
@@ -17,12 +16,12 @@ class TaskStep:
 
 def sessions_by_worth(facts: Facts) -> list[Session]:
     """The one that best shows the task first."""
-    return [task_log.session for task_log in facts.get(all_task_logs)] if facts.rubric.task.check else facts.roles.logs
+    return [task_log.session for task_log in facts.task_logs] if facts.rubric.task.check else facts.roles.logs
 
 
 def task_steps(facts: Facts, sessions: list[Session]) -> list[TaskStep]:
     task = facts.rubric.task
-    logs = [log for log in facts.get(all_task_logs) if any(log.session is each for each in sessions)]
+    logs = [log for log in facts.task_logs if any(log.session is each for each in sessions)]
     runs = [run for log in logs for run in log.runs]
     return [
         TaskStep("the failing run", [run.call for run in runs if run.passed is False], task.baseline_output[0]),

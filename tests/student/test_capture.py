@@ -6,6 +6,8 @@ import sys
 import pytest
 import zstandard
 
+from studio.checks.runs.failing import judge_failing_run
+from studio.checks.runs.passing import judge_passing_run
 from studio.rubric import load_rubric
 from studio.trace.readers import open_capture
 from studio.trace.readers.locations import known_locations
@@ -72,7 +74,8 @@ def test_redaction_changes_no_verdict_and_no_cited_line(studio, draft, task, nam
     def verdicts(path):
         task_log = read_task_log(open_capture(path), task)
         return [
-            (answer.status, [quote.line for quote in answer.evidence]) for answer in (task_log.baseline, task_log.rerun)
+            (answer.status, [quote.line for quote in answer.evidence])
+            for answer in (judge_failing_run(task_log), judge_passing_run(task_log, {}))
         ]
 
     studio("capture", FIXTURES / name, "--dir", draft)

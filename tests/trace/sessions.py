@@ -1,7 +1,10 @@
-"""Builds sessions by hand, one call to a line, so that a test reads as the task_log it tells."""
+"""Builds sessions by hand, one call to a line, so that a test reads like the log that it stands for."""
 
 from functools import cache
+from types import SimpleNamespace
 
+from studio.checks.runs.failing import judge_failing_run
+from studio.checks.runs.passing import judge_passing_run
 from studio.model.session import Call, Command, FileEdit, Message, Replacement, Result, Session, Span
 from studio.rubric import load_rubric
 from studio.trace.task_log import read_task_log
@@ -63,7 +66,8 @@ def session_of(*steps, cwd=DRAFT):
 def task_log_of(*steps, cwd=DRAFT, candidate=REPAIRED, check=CHECK, hides_workdir=False):
     session = session_of(*steps, cwd=cwd)
     session.hides_workdir = hides_workdir
-    return read_task_log(session, rubric().task, {"status_label.py": candidate, "check_status.py": check})
+    log, handed_in = read_task_log(session, rubric().task), {"status_label.py": candidate, "check_status.py": check}
+    return SimpleNamespace(log=log, baseline=judge_failing_run(log), rerun=judge_passing_run(log, handed_in))
 
 
 def verdicts(*steps, **setting):

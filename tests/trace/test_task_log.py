@@ -94,7 +94,7 @@ def test_each_answer_cites_the_result_then_the_command():
         (2, CHECK_COMMAND),
     ]
     assert task_log.rerun.evidence[0].line == 4
-    assert [call.span.line for call in task_log.repairs] == [3]
+    assert [call.span.line for call in task_log.log.repairs] == [3]
 
 
 NO_RUNS = [
@@ -151,7 +151,7 @@ REPAIRS = [
 @pytest.mark.parametrize("command", REPAIRS)
 def test_a_repair_through_the_shell_is_replayed(command):
     task_log = task_log_of(FAILS, shell(command), PASSES)
-    assert task_log.scene.version("status_label.py").known == REPAIRED
+    assert task_log.log.version("status_label.py").known == REPAIRED
     assert (task_log.baseline.status, task_log.rerun.status) == MET
     assert verdicts(shell(command), PASSES) == ("unmet", "met")
 

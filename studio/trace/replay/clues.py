@@ -7,6 +7,7 @@ from functools import cached_property
 from studio.model.session import Command
 from studio.trace.events import Words
 from studio.trace.runners import Summary, runner_of, summaries
+from studio.trace.shell import parse_command
 from studio.trace.shell.syntax import Chars, Pipeline, Script, Simple
 from studio.trace.spelling import forms
 
@@ -27,6 +28,13 @@ def _words(simple: Simple) -> Words:
         else None
         for word in simple.words
     )
+
+
+def main_words(command: str) -> Words:
+    """Those of the last program that a command line starts, less what its output is piped to."""
+    script = parse_command(command)
+    stage = script[-1].stages[0] if script else None
+    return tuple(filter(None, _words(stage))) if isinstance(stage, Simple) else ()
 
 
 def _commands(script: Script) -> Iterator[Simple]:

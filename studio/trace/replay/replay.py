@@ -24,7 +24,7 @@ class _Replay:
 
     def call(self, call: Call) -> None:
         for index, action in enumerate(call.actions if not call.denied else ()):
-            if index and isinstance(call.actions[index - 1], Command):
+            if index and not (isinstance(action, FileEdit) and isinstance(call.actions[index - 1], FileEdit)):
                 self.workspace.next_step()
             if isinstance(action, Command):
                 self.command(action, call)

@@ -1,7 +1,9 @@
-"""What a capture shows of the task: the failing run, the repair and the passing run."""
+"""What a log shows of the task: the failing run, the repair and the passing run."""
 
-from studio.trace.task_log.model import Answer, CheckRun, TaskLog
-from studio.trace.task_log.selection import all_task_logs, main_task_log
-from studio.trace.task_log.telling import read_task_log
-
-__all__ = ["Answer", "CheckRun", "TaskLog", "all_task_logs", "main_task_log", "read_task_log"]
+from studio.trace.task_log.model import CheckRun as CheckRun
+from studio.trace.task_log.model import TaskLog as TaskLog
+from studio.trace.task_log.reading import best_first as best_first
+from studio.trace.task_log.reading import holds_prompt as holds_prompt
+from studio.trace.task_log.reading import mentions_task as mentions_task
+from studio.trace.task_log.reading import read_task_log as read_task_log
+from studio.trace.task_log.reading import task_log_in as task_log_in

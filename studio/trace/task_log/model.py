@@ -1,16 +1,16 @@
-"""The parts of a task_log."""
+"""What a log shows of a task that has a check script. These are facts: `checks.runs` judges them."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from studio.model.rubric import Task
 from studio.model.session import Call, Session
-from studio.model.verdict import Quote, Status
+from studio.model.verdict import Quote
+from studio.trace.events import Trace
 from studio.trace.replay import Change, Execution, Timeline, Version
+from studio.trace.sameness import same_characters, same_program
 
-RANK: dict[Status, int] = {"met": 0, "review": 1, "unmet": 2}
-
-Outcome = Literal["passed", "baseline", "failed", "not shown", "unknown"]
+CheckOutcome = Literal["passed", "baseline", "failed", "not shown", "unknown"]
 """`baseline` is the starter's own failure; `failed` is any other."""
 
 
@@ -18,11 +18,13 @@ Outcome = Literal["passed", "baseline", "failed", "not shown", "unknown"]
 class CheckRun:
     execution: Execution
     own: bool | None
-    """Whether it was the draft's own check; `None` where the capture does not say."""
-    outcome: Outcome
+    """Whether it was the draft's own check; `None` where the log does not say."""
+    outcome: CheckOutcome
     asked: Quote
     shown: Quote | None = None
     """The line of the result that gives the outcome."""
+    output: str = ""
+    """The whole of that result."""
 
     @property
     def call(self) -> Call:
@@ -42,31 +44,48 @@ class CheckRun:
         return [quote for quote in (self.shown, self.asked) if quote and quote.quote] or [self.asked]
 
 
-@dataclass(slots=True)
-class Answer:
-    """Whether the capture shows one thing."""
+def is_what_was_left(left: Version, text: str) -> bool:
+    return left.text is not None and (
+        same_program(left.text, text) or (left.assumed and same_characters(left.text, text))
+    )
 
-    status: Status
-    message: str
-    evidence: list[Quote] = field(default_factory=list)
-    cause: Literal["absent", "hidden", "elsewhere", "weakened", "other"] = "other"
-    run: CheckRun | None = None
-    """The run that it turns on, if that is a run of the kind asked about."""
+
+@dataclass(slots=True)
+class TaskLog:
+    """One log's trace, with the task's files and the runs of its check found in it."""
+
+    trace: Trace
+    task: Task
+    runs: list[CheckRun] = field(default_factory=list)
+    on_task: bool = False
+    """It holds the prompt, or works on the task's files."""
 
     @property
-    def call(self) -> Call | None:
-        return self.run.call if self.run else None
+    def session(self) -> Session:
+        return self.trace.sessions[0]
 
+    @property
+    def timeline(self) -> Timeline:
+        return self.trace.timelines[0]
 
-@dataclass(slots=True)
-class ReplayedDraft:
-    """A replayed session, with the draft's files found in it."""
+    @property
+    def draft(self) -> str:
+        return self.timeline.project
 
-    session: Session
-    task: Task
-    timeline: Timeline
-    draft: str
-    runs: list[CheckRun]
+    @property
+    def failing_run(self) -> CheckRun | None:
+        """The first that fails as the starter does."""
+        return next((run for run in self.runs if run.outcome == "baseline" and run.own is not False), None)
+
+    @property
+    def passing_run(self) -> CheckRun | None:
+        """The last that passes."""
+        return next((run for run in reversed(self.runs) if run.passed and run.own is not False), None)
+
+    @property
+    def repairs(self) -> list[Call]:
+        changes = self.changes(*self.task.candidates)
+        return list({id(change.call): change.call for change in changes if change.by != "outside"}.values())
 
     def path(self, name: str) -> str:
         return f"{self.draft}/{name}"
@@ -80,24 +99,17 @@ class ReplayedDraft:
     def changes(self, *names: str) -> list[Change]:
         return self.timeline.changes_to(*map(self.path, names))
 
+    def real_changes(self, *names: str, after: int = 0) -> list[Change]:
+        """Less those that leave the same program, such as a new comment or writing the starter out."""
+        return [change for change in self.changes(*names) if change.moment > after and self._is_real(change)]
 
-@dataclass(slots=True)
-class TaskLog:
-    scene: ReplayedDraft
-    baseline: Answer
-    rerun: Answer
-    on_task: bool
-    """It holds the prompt, or works on the task's files."""
-
-    @property
-    def session(self) -> Session:
-        return self.scene.session
-
-    @property
-    def runs(self) -> list[CheckRun]:
-        return self.scene.runs
-
-    @property
-    def repairs(self) -> list[Call]:
-        changes = self.scene.changes(*self.scene.task.candidates)
-        return list({id(change.call): change.call for change in changes if change.by != "outside"}.values())
+    def _is_real(self, change: Change) -> bool:
+        before, after = change.before.text, change.after.text
+        if not change.before.exists and same_program(after or "", self.timeline.starter_of(change.path) or ""):
+            return False
+        return (
+            before is None
+            or after is None
+            or (not change.certain and before == after)
+            or not same_program(before, after)
+        )

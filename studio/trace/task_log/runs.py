@@ -1,27 +1,27 @@
 """Finds the runs of the check, and reads each one's outcome off the tool results."""
 
+from studio.trace.citing import quote
 from studio.trace.places import folder_of, traceback_files
 from studio.trace.replay import CommandOutput, Execution
 from studio.trace.sameness import same_program
-from studio.trace.task_log.model import CheckRun, Outcome, ReplayedDraft
-from studio.trace.task_log.quoting import quote
+from studio.trace.task_log.model import CheckOutcome, CheckRun, TaskLog
 
 _TRACEBACK = "Traceback (most recent call last)"
 _DID_NOT_START = ("can't open file", "not found", "No such file", "not recognized", "Permission denied", "Error:")
-Mark = tuple[Outcome, str]
+Mark = tuple[CheckOutcome, str]
 
 
-def _marks_in(text: str, scene: ReplayedDraft) -> list[Mark]:
+def _marks_in(text: str, log: TaskLog) -> list[Mark]:
     """The lines that tell how a run ended, in order."""
-    task = scene.task
+    task = log.task
     if not any(sign in text for sign in (task.passing_output, task.baseline_output[0], _TRACEBACK)):
         return []
-    source = [line.strip() for line in scene.starter(task.check).split("\n") if task.passing_output in line]
+    source = [line.strip() for line in log.starter(task.check).split("\n") if task.passing_output in line]
     marks: list[Mark] = []
     frames: list[str] | None = None
     for line in text.split("\n"):
         starters_failure = task.baseline_output[0] in line and all(piece in line for piece in task.baseline_output)
-        if starters_failure or (frames is not None and _names_an_exception(line)):
+        if starters_failure or (frames is not None and names_an_exception(line)):
             # A probe typed beside the run, as in `python -c`, may fail without the check failing.
             if starters_failure or not frames or not all('File "<' in frame for frame in frames):
                 marks.append(("baseline" if starters_failure else "failed", line))
@@ -35,32 +35,32 @@ def _marks_in(text: str, scene: ReplayedDraft) -> list[Mark]:
     return marks
 
 
-def _names_an_exception(line: str) -> bool:
+def names_an_exception(line: str) -> bool:
     name = line.strip().partition(":")[0]
     return name.isidentifier() and name.endswith(("Error", "Exception", "Interrupt"))
 
 
-def _own_marks(screen: CommandOutput, scene: ReplayedDraft) -> list[Mark]:
+def _own_marks(output: CommandOutput, log: TaskLog) -> list[Mark]:
     """Less those that the command itself spelled out or displayed."""
-    marks = _marks_in(screen.text, scene)
-    for literal in screen.literals if marks else ():
-        for kind, _ in _marks_in(literal, scene):
+    marks = _marks_in(output.text, log)
+    for literal in output.literals if marks else ():
+        for kind, _ in _marks_in(literal, log):
             echoed = [mark for mark in marks if mark[0] == kind]
             if echoed:
                 marks.remove(echoed[-1])
     return marks
 
 
-def _on_starter(run: CheckRun, scene: ReplayedDraft) -> bool:
-    versions = {name: scene.version(name, run.moment).known for name in scene.task.candidates}
-    return all(text is not None and same_program(text, scene.starter(name)) for name, text in versions.items())
+def _on_starter(run: CheckRun, log: TaskLog) -> bool:
+    versions = {name: log.version(name, run.moment).known for name in log.task.candidates}
+    return all(text is not None and same_program(text, log.starter(name)) for name, text in versions.items())
 
 
-def _alike(runs: list[CheckRun], scene: ReplayedDraft) -> bool:
+def _alike(runs: list[CheckRun], log: TaskLog) -> bool:
     """The same run of the same files."""
-    names = (scene.task.check, *scene.task.candidates)
+    names = (log.task.check, *log.task.candidates)
     ways = {(run.execution.script, run.execution.asserts_off, run.execution.irregular) for run in runs}
-    return len(ways) == 1 and all(len({scene.version(name, run.moment) for run in runs}) == 1 for name in names)
+    return len(ways) == 1 and all(len({log.version(name, run.moment) for run in runs}) == 1 for name in names)
 
 
 def _news(runs: list[CheckRun], marks: list[Mark]) -> tuple[list[CheckRun], list[Mark]]:
@@ -74,102 +74,101 @@ def _news(runs: list[CheckRun], marks: list[Mark]) -> tuple[list[CheckRun], list
     return runs, marks
 
 
-def _share_out(
-    runs: list[CheckRun], marks: list[Mark], screen: CommandOutput, scene: ReplayedDraft
-) -> list[Mark | None]:
+def _share_out(runs: list[CheckRun], marks: list[Mark], output: CommandOutput, log: TaskLog) -> list[Mark | None]:
     """Gives each run its mark. Standard output and error may be out of order, so position alone does not do it."""
     kinds = {kind for kind, _ in marks}
     if len(runs) == 1 and len(kinds) == 1:
         return [min(marks, key=lambda mark: len(mark[1]))]
     if len(marks) != len(runs):
         # `python3 check || python check`: one of them ran, and it makes no difference which.
-        return [marks[0] if len(kinds) == 1 and _alike(runs, scene) else None] * len(runs)
+        return [marks[0] if len(kinds) == 1 and _alike(runs, log) else None] * len(runs)
     if len(kinds) == 1:
         return list(marks)
     failures = [mark for mark in marks if mark[0] != "passed"]
-    failed_files = traceback_files(screen.text)
+    failed_files = traceback_files(output.text)
     failing = [run for run in runs if run.execution.script in failed_files] or runs
     if len(failing) > len(failures):
-        failing = [run for run in failing if _on_starter(run, scene) and not run.execution.asserts_off]
+        failing = [run for run in failing if _on_starter(run, log) and not run.execution.asserts_off]
     if len(failing) != len(failures):
         return [None for _ in runs]
     passes = [mark for mark in marks if mark[0] == "passed"]
     return [(failures if run in failing else passes).pop(0) for run in runs]
 
 
-def _failure_to_start(screen: CommandOutput, runs: list[CheckRun]) -> list[Mark]:
+def _failure_to_start(output: CommandOutput, runs: list[CheckRun]) -> list[Mark]:
     """`python3: command not found` and the like, when nothing else in the result could be the run's end."""
-    if len(runs) > 1 or not screen.complete or runs[0].execution.partial or _TRACEBACK in screen.text:
+    if len(runs) > 1 or not output.complete or runs[0].execution.partial or _TRACEBACK in output.text:
         return []
-    return [("failed", line) for line in screen.text.split("\n") if any(sign in line for sign in _DID_NOT_START)][:1]
+    return [("failed", line) for line in output.text.split("\n") if any(sign in line for sign in _DID_NOT_START)][:1]
 
 
-def _read_screen(screen: CommandOutput, runs: list[CheckRun], scene: ReplayedDraft) -> None:
-    marks = _own_marks(screen, scene)
-    if not _marks_in(screen.text, scene):
-        marks = _failure_to_start(screen, runs)
+def _read_output(output: CommandOutput, runs: list[CheckRun], log: TaskLog) -> None:
+    marks = _own_marks(output, log)
+    if not _marks_in(output.text, log):
+        marks = _failure_to_start(output, runs)
     executions = [run.execution for run in runs]
-    rivals = screen.foreign or any(each.script_name is None and each not in executions for each in screen.executions)
+    rivals = output.foreign or any(each.script_name is None and each not in executions for each in output.executions)
     if not marks or (rivals and any(execution.partial for execution in executions)):
         return
     runs, marks = _news(runs, marks)
-    for run, mark in zip(runs, _share_out(runs, marks, screen, scene), strict=True):
+    for run, mark in zip(runs, _share_out(runs, marks, output, log), strict=True):
         contradicted = mark and run.execution.exit_code not in (None, 0) and mark[0] == "passed"
         if mark and not contradicted and run.shown is None:
-            run.outcome, run.shown = mark[0], quote(scene.session, screen.span, mark[1])
+            run.outcome, run.shown = mark[0], quote(log.session, output.span, mark[1])
+            run.output = output.text
 
 
-def _new_run(execution: Execution, scene: ReplayedDraft) -> CheckRun:
-    folder = folder_of(execution.script, scene.task.check)
-    own = None if folder is None else folder.lower() == scene.draft.lower()
+def _new_run(execution: Execution, log: TaskLog) -> CheckRun:
+    folder = folder_of(execution.script, log.task.check)
+    own = None if folder is None else folder.lower() == log.draft.lower()
     hidden = execution.silenced and not execution.status_shown
-    asked = quote(scene.session, execution.call.span, execution.command)
+    asked = quote(log.session, execution.call.span, execution.command)
     return CheckRun(execution, own, "not shown" if hidden else "unknown", asked)
 
 
-def find_runs(scene: ReplayedDraft) -> list[CheckRun]:
-    check_name = scene.task.check.rpartition("/")[2].lower()
+def find_runs(log: TaskLog) -> list[CheckRun]:
+    check_name = log.task.check.rpartition("/")[2].lower()
     runs = {
-        execution: _new_run(execution, scene)
-        for execution in scene.timeline.executions
+        execution: _new_run(execution, log)
+        for execution in log.timeline.executions
         if (execution.script_name or "").lower() == check_name
     }
-    for screen in scene.timeline.outputs:
-        here = [runs[execution] for execution in screen.executions if execution in runs]
-        unexplained = next((execution for execution in screen.executions if execution.script_name is None), None)
-        if not here and unexplained and (_marks_in(screen.text, scene) or check_name in unexplained.command.lower()):
+    for output in log.timeline.outputs:
+        here = [runs[execution] for execution in output.executions if execution in runs]
+        unexplained = next((execution for execution in output.executions if execution.script_name is None), None)
+        if not here and unexplained and (_marks_in(output.text, log) or check_name in unexplained.command.lower()):
             # It prints like the check, or names it, so it may have been a run.
-            here = [runs.setdefault(unexplained, _new_run(unexplained, scene))]
+            here = [runs.setdefault(unexplained, _new_run(unexplained, log))]
         for run in here:
             if run.outcome == "not shown":
                 run.outcome = "unknown"
         if here:
-            _read_screen(screen, here, scene)
-            _place_by_traceback(here, screen, scene)
-    if scene.session.hides_workdir:
-        _place_from_above(list(runs.values()), scene)
+            _read_output(output, here, log)
+            _place_by_traceback(here, output, log)
+    if log.session.hides_workdir:
+        _place_from_above(list(runs.values()), log)
     return sorted(runs.values(), key=lambda run: run.moment)
 
 
-def _place_from_above(runs: list[CheckRun], scene: ReplayedDraft) -> None:
+def _place_from_above(runs: list[CheckRun], log: TaskLog) -> None:
     """An agent that was started above the draft reaches it by a directory that the form does not show."""
-    bare = [run for run in runs if folder_of(run.execution.script, scene.task.check) == scene.timeline.root]
+    bare = [run for run in runs if folder_of(run.execution.script, log.task.check) == log.timeline.root]
     seen_in_draft = any(run.own for run in bare)
     for run in bare:
-        if scene.draft.startswith(f"{scene.timeline.root}/") and run.own is False and run.passed is not False:
+        if log.draft.startswith(f"{log.timeline.root}/") and run.own is False and run.passed is not False:
             run.own = seen_in_draft or None
 
 
-def _place_by_traceback(runs: list[CheckRun], screen: CommandOutput, scene: ReplayedDraft) -> None:
+def _place_by_traceback(runs: list[CheckRun], output: CommandOutput, log: TaskLog) -> None:
     """A traceback names the file that really ran, whatever the command seemed to say."""
-    folders = {folder_of(path, scene.task.check) for path in traceback_files(screen.text)} - {None}
+    folders = {folder_of(path, log.task.check) for path in traceback_files(output.text)} - {None}
     if len(runs) == 1 and len(folders) == 1 and runs[0].passed is False:
         folder, run = str(folders.pop()), runs[0]
-        if folder.lower() == scene.draft.lower():
+        if folder.lower() == log.draft.lower():
             run.own = True
             # A hidden command that ends in error on this traceback ran the check: displaying one exits 0.
             if not run.execution.command.strip() and run.execution.exit_code:
                 run.execution.irregular = None
-        elif run.own and folder.rpartition("/")[2] != scene.draft.rpartition("/")[2] and "?" not in scene.draft:
-            may_be_draft = folder.startswith(f"{scene.draft}/") or folder.endswith(f"/{scene.task.directory}")
-            run.own = False if scene.session.hides_workdir and not may_be_draft else None
+        elif run.own and folder.rpartition("/")[2] != log.draft.rpartition("/")[2] and "?" not in log.draft:
+            may_be_draft = folder.startswith(f"{log.draft}/") or folder.endswith(f"/{log.task.directory}")
+            run.own = False if log.session.hides_workdir and not may_be_draft else None

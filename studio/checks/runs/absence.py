@@ -1,31 +1,32 @@
 """Answers for when no run of the wanted kind is in view: either it is hidden, or it never happened."""
 
+from studio.checks.runs.answers import Answer
 from studio.model.session import Span
 from studio.model.verdict import Quote
-from studio.trace.task_log.model import Answer, ReplayedDraft
-from studio.trace.task_log.quoting import quote, quote_doubt, quote_place
+from studio.trace.citing import quote, quote_doubt, quote_place
+from studio.trace.gaps import first_gap
+from studio.trace.task_log.model import TaskLog
 
 
-def hidden_run(scene: ReplayedDraft, after: int, before: int | None) -> Answer | None:
-    """`review`, if something between the two moments may have been a run of the draft's check."""
+def hidden_run(log: TaskLog, after: int, before: int | None) -> Answer | None:
+    """`review`, if the draft's check may have run between the two moments. Every `unmet` asks first."""
 
     def between(moment: int) -> bool:
         return after < moment and (before is None or moment < before)
 
-    for run in scene.runs:
+    for run in log.runs:
         if between(run.moment) and run.own is not False and run.outcome == "unknown":
             message = "This may be the run, but its result is missing, cut short or mixed with other output."
             return Answer("review", message, run.quotes, "hidden")
-    for doubt in scene.timeline.doubts:
-        if doubt.may_run and between(doubt.moment):
-            message = f"The run may be in something that the capture does not show: {doubt.what}."
-            return Answer("review", message, [quote_doubt(scene.session, doubt)], "hidden")
+    if gap := first_gap(log.trace, "tests", after, before):
+        message = f"The run may be in something that the log does not show: {gap.text}."
+        return Answer("review", message, [quote_doubt(log.session, gap)], "hidden")
     return None
 
 
-def lookalike(scene: ReplayedDraft, pieces: tuple[str, ...]) -> tuple[str, list[Quote]]:
+def lookalike(log: TaskLog, pieces: tuple[str, ...]) -> tuple[str, list[Quote]]:
     """Where the telling words do appear, with a sentence on why that is no evidence."""
-    session = scene.session
+    session = log.session
 
     def line_with_pieces(text: str) -> str | None:
         return next((line for line in text.split("\n") if all(piece in line for piece in pieces)), None)
@@ -34,15 +35,15 @@ def lookalike(scene: ReplayedDraft, pieces: tuple[str, ...]) -> tuple[str, list[
         if line := line_with_pieces(message.text):
             excerpt = line[max(0, line.index(pieces[0]) - 60) :]
             return " The agent says so, but its words are not a tool result.", [quote(session, message.span, excerpt)]
-    for screen in scene.timeline.outputs:
-        if line := line_with_pieces(screen.text):
-            return " The words appear only as text that a command displayed.", [quote(session, screen.span, line)]
+    for output in log.timeline.outputs:
+        if line := line_with_pieces(output.text):
+            return " The words appear only as text that a command displayed.", [quote(session, output.span, line)]
     return "", []
 
 
-def last_word(scene: ReplayedDraft) -> list[Quote]:
-    """Where the capture ends, to cite for something that is not in it."""
-    session = scene.session
+def last_word(log: TaskLog) -> list[Quote]:
+    """Where the log ends, to cite for something that is not in it."""
+    session = log.session
     said = list(session.messages("agent"))
     if said:
         return [quote(session, said[-1].span, said[-1].text)]
