@@ -10,7 +10,6 @@ from studio.model.rubric import Rubric
 from studio.model.session import Session
 from studio.trace.building import trace_of
 from studio.trace.events import CommandRun, Edit, Event, Gap, Prompt, ToolCall, Trace
-from studio.trace.selectors import last_command
 
 _MOST_UNORDERED = 4
 _SAME_WORK = 0.8
@@ -21,8 +20,7 @@ def trace_under(session: Session, rubric: Rubric | None, handed_in: Mapping[str,
     """One log's trace, given the rubric's starter and its ways to run tests."""
     if rubric is None:
         return trace_of(session)
-    commands = [words for command in rubric.test_commands if (words := last_command(command))]
-    return trace_of(session, task=rubric.task, handed_in=handed_in, test_commands=commands)
+    return trace_of(session, task=rubric.task, handed_in=handed_in, test_commands=rubric.test_commands)
 
 
 def _exact_mark(event: Event, session_id: str | None) -> Hashable | None:

@@ -50,14 +50,6 @@ def stages_of(command: str) -> list[Words]:
     return stages
 
 
-def last_command(script: str) -> Words:
-    """Of `build && test`, the words of `test`. Empty if it cannot be read."""
-    try:
-        return stages_of(re.split(r"&&|;|\n", script.strip())[-1])[0]
-    except ValueError:
-        return ()
-
-
 def _ends_pipe(stages: list[Words], command: CommandRun) -> bool | None:
     """Other stages may lie between those named."""
     last = is_spelling_of(stages[-1], command.words)
