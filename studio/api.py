@@ -3,10 +3,18 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from studio.base.errors import StudioError
+
 if TYPE_CHECKING:
     from studio.gradebook import Row
     from studio.model.rubric import Rubric
     from studio.trace.events import Trace
+
+
+def _existing(path: str | Path) -> Path:
+    if not Path(path).exists():
+        raise StudioError(f"{path} does not exist.")
+    return Path(path)
 
 
 def load_rubric(name_or_path: str | Path) -> "Rubric":
@@ -21,7 +29,7 @@ def read_trace(*logs: str | Path, rubric: "Rubric | None" = None) -> "Trace":
     from studio.trace.merging import merged, trace_under
     from studio.trace.readers import open_capture
 
-    return merged([trace_under(open_capture(Path(log)), rubric) for log in logs])
+    return merged([trace_under(open_capture(_existing(log)), rubric) for log in logs])
 
 
 def grade_submission(rubric: "Rubric", path: str | Path) -> "Row":
@@ -32,7 +40,7 @@ def grade_submission(rubric: "Rubric", path: str | Path) -> "Row":
     from studio.run.sandbox import choose_sandbox, open_sandbox
     from studio.submission.intake import read_submission
 
-    source = Path(path).resolve(strict=True)
+    source = _existing(path).resolve()
     submission = read_submission([Part("" if source.is_dir() else source.name, source)])
     with open_sandbox(choose_sandbox()) as sandbox:
         return submission_row(source.stem, source.stem, assess(rubric, submission, sandbox))

@@ -35,6 +35,10 @@ class Event:
     time: float | None = None
     subagent: str | None = None
 
+    @property
+    def kind(self) -> Kind | Literal["gap"]:
+        return _KIND_OF.get(type(self), "gap")
+
 
 @dataclass(kw_only=True, slots=True, eq=False)
 class CommandRun(Event):
@@ -135,6 +139,7 @@ KINDS: dict[Kind, type[Event]] = {
     "commit": Commit,
 }
 EVERYTHING = frozenset(KINDS)
+_KIND_OF = {event_type: kind for kind, event_type in KINDS.items()}
 
 
 @dataclass(slots=True)
