@@ -1,0 +1,78 @@
+"""Fills the tables of docs/rubric.md from the rubric's schema and the checks' signatures.
+
+python scripts/rubric_reference.py
+
+A table lies between `<!-- NAME -->` and `<!-- end -->`. NAME is `checks`, `events`, or `keys` and a path in the schema.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from studio.checks import CHECKS
+from studio.checks.rule_keys import EVENT_KEYS
+from studio.rubric.schema import rubric_schema
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "rubric.md"
+ORDER = ("code", "capture", "history", "writeup", "prediction", "everything")
+Schema = Mapping[str, Any]
+
+
+def resolved(schema: Schema) -> Schema:
+    """The schema of the thing itself, or of each thing in a list or a mapping of them."""
+    if "$ref" in schema:
+        schema = {**rubric_schema()["$defs"][schema["$ref"].rpartition("/")[2]], **schema}
+    inner = schema.get("items") or schema.get("additionalProperties")
+    return resolved(inner) if "properties" not in schema and isinstance(inner, Mapping) else schema
+
+
+def meaning(schema: Schema) -> str:
+    choices = schema.get("enum") or schema.get("else", {}).get("enum") or ()
+    described = schema.get("description") or resolved(schema).get("description", "")
+    return described + (f" One of {', '.join(f'`{choice}`' for choice in choices)}." if choices else "")
+
+
+def key_rows(properties: Mapping[str, Schema], required: Iterable[str], prefix: str = "") -> Iterator[str]:
+    for key, schema in properties.items():
+        name = f"`{prefix}{key}`"
+        yield f"| {f'**{name}**' if key in required else name} | {meaning(schema).replace('|', chr(92) + '|')} |"
+
+
+def table(rows: Iterable[str]) -> str:
+    return "\n".join(["| Key | Meaning |", "|---|---|", *rows])
+
+
+def keys(path: str) -> str:
+    schema, needed = rubric_schema(), rubric_schema()["then"]
+    for step in path.split():
+        schema, needed = resolved(schema["properties"][step]), resolved(needed.get("properties", {}).get(step, {}))
+    return table(key_rows(schema["properties"], [*schema.get("required", ()), *needed.get("required", ())]))
+
+
+def checks() -> str:
+    sections, seen = [], {}
+    for name, check in sorted(CHECKS.items(), key=lambda item: (ORDER.index(item[1].reads[0]), item[0])):
+        needs = f" The task needs {' and '.join(f'`{key}`' for key in check.needs)}." if check.needs else ""
+        rows = list(key_rows(check.params, check.required))
+        for key, schema in check.params.items():
+            inner = resolved(schema)
+            if "properties" in inner and "title" not in inner and seen.setdefault(key, name) == name:
+                rows += key_rows(inner["properties"], inner.get("required", ()), f"{key}: ")
+        first = seen.setdefault(str(rows), name)
+        listing = f"\n\n{table(rows)}" if first == name else f" Its keys are those of `{first}`."
+        sections.append(f"### `{name}`\n\n{check.summary}{needs}{listing if rows else ''}")
+    return "\n\n".join(sections)
+
+
+def filled(page: str) -> str:
+    def fill(found: re.Match[str]) -> str:
+        name, _, path = found[1].partition(" ")
+        text = keys(path) if name == "keys" else checks() if name == "checks" else table(key_rows(EVENT_KEYS, ()))
+        return f"<!-- {found[1]} -->\n{text}\n<!-- end -->"
+
+    return re.sub(r"(?s)<!-- (keys[\w ]*|checks|events) -->.*?<!-- end -->", fill, page)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(filled(PAGE.read_text("utf-8")), "utf-8")
