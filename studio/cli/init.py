@@ -1,44 +1,72 @@
 """`studio init`."""
 
-import shlex
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studio.cli.console import say
+from studio.cli.console import say, say_heading, say_wrapped, shell_word
 
 if TYPE_CHECKING:
-    from studio.model.rubric import Rubric
     from studio.student.draft import Draft
 
+_MOST_NAMED = 12
 
-def _work_steps(rubric: "Rubric") -> list[str]:
-    from studio.checks import CHECKS
 
-    task = rubric.task
-    if not any("capture" in (*CHECKS[each.check].reads, each.params.get("reads")) for each in rubric.criteria):
-        return [task.prompt]
+def _named(files: list[str]) -> str:
+    return ", ".join(files) if len(files) <= _MOST_NAMED else f"{len(files):,} files"
+
+
+def _go_there(path: Path) -> str:
+    # In cmd.exe, `cd` does not change the drive. `pushd` does, there and in PowerShell.
+    same_drive = os.path.normcase(path.resolve().drive) == os.path.normcase(Path.cwd().drive)
+    return f"{'cd' if same_drive else 'pushd'} {shell_word(path)}"
+
+
+def _tools_steps(draft: "Draft") -> list[str]:
+    """The student's agent runs the tests itself, outside the environment that studio builds."""
+    steps = []
+    for suite in draft.rubric.suites.values():
+        installs = [" ".join(["python -m pip install", *map(shell_word, suite.pip)]) * bool(suite.pip), suite.setup]
+        first = " and ".join(f"`{each}`" for each in installs if each)
+        steps.append(f"See that the tests run: {f'{first}, then ' * bool(first)}`{suite.run}`.")
+    return steps
+
+
+def _work_steps(draft: "Draft") -> list[str]:
+    from studio.submission.history import reads_history
+
+    task = draft.rubric.task
+    steps = []
     if task.prediction_file:
-        before = f"Answer {task.prediction_file}, then run `studio predict`. It seals it and prints the agent's prompt."
+        steps += [
+            f"Answer {task.prediction_file}, then run `studio predict`. It seals your answers and prints the task."
+        ]
+    if draft.needs_log:
+        order = " Let it run the failing check before any repair." if task.check else ""
+        steps += [
+            f"Start your agent in the draft and give it the task.{order}",
+            "Run `studio capture` to copy the agent's log into evidence/, and `studio show` to read it.",
+        ]
     else:
-        before = f"Copy this prompt: {task.prompt}"
-    return [
-        before,
-        "Start your agent in the draft and give it the prompt. Let it run the failing check before any repair.",
-        "Run `studio capture` to copy the agent's log into evidence/, and `studio show FILE` to read it.",
-    ]
+        steps.append("Do the task.")
+    if any(map(reads_history, draft.rubric.criteria)):
+        steps.append("Commit as you work. Your commits are part of what is graded.")
+    return steps
 
 
 def _next_steps(draft: "Draft") -> list[str]:
-    task = draft.rubric.task
-    forms = [name for name in task.template if name.endswith(".md") and name != task.prediction_file]
-    written = [name for name in forms if not name.lower().startswith("readme")]
+    task, form = draft.rubric.task, draft.rubric.form
+    declared = {form.file, *(section.file for section in form.sections.values())}
+    guessed = {name for name in task.template if name.endswith(".md") and not name.lower().startswith("readme")}
+    written = sorted((declared if form.file else guessed) - {task.prediction_file})
     return [
-        *([] if draft.path == Path() else [f"cd {shlex.quote(str(draft.path))}"]),
-        *_work_steps(draft.rubric),
-        *([f"Write {' and '.join(written)}."] if written else []),
-        "Run `studio verify` until nothing is missing, then `studio pack` for the zip to hand in.",
+        *([] if draft.path == Path() else [f"Go to the draft: `{_go_there(draft.path)}`"]),
+        *_tools_steps(draft),
+        *_work_steps(draft),
+        *([f"Fill in {' and '.join(written)}."] if written else []),
+        "Run `studio verify` until nothing is left to do, then `studio pack` for the zip to hand in.",
     ]
 
 
@@ -51,7 +79,7 @@ def command(
         typer.Option("--assignment", "--rubric", metavar="NAME|PATH", help="A shipped assignment's name, or a rubric."),
     ] = None,
 ) -> None:
-    """Make a draft directory and show the starter failing.
+    """Make your draft: the folder in which you do an assignment.
 
     It never overwrites a file, so running it again only brings back what is missing.
 
@@ -59,25 +87,26 @@ def command(
     Example:
       studio init
     """
-    from studio.cli.verification import say_wrapped, show_run
+    from studio.cli.runs_and_diffs import show_baseline
     from studio.run.sandbox import own_code_sandbox
     from studio.student.init import create_draft, plan_draft
     from studio.student.verify import run_starter
 
     draft = plan_draft(directory, assignment)
-    rubric = draft.rubric
+    task = draft.rubric.task
     scaffold = create_draft(draft)
-    say(f"{rubric.title}, in {draft.place}", "heading")
+    say(f"{draft.rubric.title}, in {draft.place}", "heading")
     if scaffold.written:
-        say(f"Wrote {', '.join(scaffold.written)}.")
+        say_wrapped(f"Wrote {_named(scaffold.written)}.")
     if scaffold.kept:
-        say(f"Kept your {', '.join(scaffold.kept)}.")
+        say_wrapped(f"Kept your {_named(scaffold.kept)}.")
     say_wrapped(scaffold.git)
-    say()
-    say("The starter fails its check, as it is meant to:", "heading")
-    with own_code_sandbox() as sandbox:
-        show_run(rubric.task.check, run_starter(rubric.task, sandbox))
-    say()
-    say("Next", "heading")
+    if task.check:
+        with own_code_sandbox() as sandbox:
+            show_baseline(task, run_starter(task, sandbox))
+    if not task.prediction_file:
+        say_heading("The task")
+        say(task.prompt)  # Not wrapped, so that it can be pasted.
+    say_heading("Next")
     for number, step in enumerate(_next_steps(draft), 1):
-        say(f"  {number}. {step}")
+        say_wrapped(step, "  ", lead=f"{number}. ")

@@ -1,7 +1,6 @@
 """The `studio` command: its subcommands, and the one place where errors become exit statuses."""
 
 import importlib
-import io
 import os
 import sys
 from typing import Annotated
@@ -10,7 +9,7 @@ import typer
 
 from studio import __version__
 from studio.base.errors import StudioError
-from studio.cli.console import say, warn
+from studio.cli.console import say, set_up_streams, warn
 
 # Each name is a module here with a `command` function, or with a `group` of subcommands.
 COMMANDS = (
@@ -18,6 +17,7 @@ COMMANDS = (
     *("grade", "review", "mark", "adjust", "result", "export", "anatomy"),
     *("new", "rubric", "bundle", "doctor"),
 )
+_WORDS_FOR_PACK = ("submit", "upload", "handin", "hand-in", "zip")
 
 
 def _show_version(asked: bool) -> None:
@@ -61,6 +61,8 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def run(arguments: list[str]) -> int:
     """Exit status: 0 done, 1 the work falls short, 2 bad usage or input, 3 a fault of ours, 130 interrupted."""
     try:
+        if arguments[:1] and arguments[0] in _WORDS_FOR_PACK:
+            raise StudioError("studio uploads nothing. Run `studio pack`, then hand in the zip that it makes.")
         named = tuple(name for name in COMMANDS if arguments[:1] == [name])
         build_app(named or COMMANDS)(arguments, prog_name="studio")
     except SystemExit as stop:
@@ -83,8 +85,5 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        # A legacy console or a C locale must not turn a student's name into a crash.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    set_up_streams()
     sys.exit(run(sys.argv[1:]))

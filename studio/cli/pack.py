@@ -5,8 +5,15 @@ from typing import Annotated
 
 import typer
 
-from studio.cli.console import say
+from studio.cli.console import say, say_wrapped
 from studio.cli.options import DraftDir, RubricName
+
+_MOST_LISTED = 30
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
 
 
 def command(
@@ -24,7 +31,7 @@ def command(
     Example:
       studio pack --output a1.zip
     """
-    from studio.cli import verification as view
+    from studio.cli.verification import show_todo, show_total
     from studio.run.sandbox import own_code_sandbox
     from studio.student.draft import open_draft
     from studio.student.pack import select, write_zip
@@ -38,18 +45,14 @@ def command(
     write_zip(selection.submission, target)
 
     say(f"Packed {target}", "heading")
-    for name in selection.submission.files:
-        say(f"  {name}")
+    history = ", with the git history" if selection.submission.history else ""
+    say_wrapped(_listed(list(selection.submission.files)) + history, "  ")
     if selection.left_out:
-        view.say_wrapped(f"Left out: {', '.join(selection.left_out)}. To hand a file in too, put it in evidence/.")
-    if verification.falls_short:
+        say_wrapped(f"Left out: {_listed(selection.left_out)}. To hand a file in too, put it in evidence/.")
+    show_total(verification)
+    if show_todo(verification):
         say()
-        say("Warning: this is incomplete, and the TA will see it as it is.", "bad")
-        for criterion in verification.assessment["criteria"]:
-            if criterion["status"] == "unmet" and not criterion["optional"]:
-                view.show_verdict(criterion)
-        say("`studio verify` says what to do about each. Pack again afterwards.")
-    view.show_remedy(verification)
-    view.show_total(verification)
-    if not verification.falls_short:
-        say(f"Next: hand in {target.name}. studio uploads nothing.")
+    if verification.falls_short:
+        say_wrapped("This is incomplete, and your TA will see it as it is. Pack again after any change.", style="bad")
+    else:
+        say_wrapped(f"Next: hand in {target.name} yourself. studio uploads nothing.")

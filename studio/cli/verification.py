@@ -1,17 +1,14 @@
-"""What `studio verify` and `studio pack` print."""
+"""Prints a draft's verdicts for `studio verify` and `studio pack`."""
 
-import shutil
-import textwrap
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Sequence
 
-from studio.base.text import clip, decode, one_line, plural, split_lines
-from studio.cli.console import Style, say
-from studio.model.results import CriterionResult, QuoteData
+from studio.base.text import clip, one_line, plural
+from studio.cli.console import Style, say, say_heading, say_wrapped
+from studio.cli.runs_and_diffs import show_diff
+from studio.model.results import CriterionResult, FindingData, QuoteData
 from studio.model.rubric import Rubric
 from studio.model.verdict import Status
-from studio.run.sandbox import ScriptRun
-from studio.student.repository import git_diff
+from studio.student.todo import Chore, Need, chores
 from studio.student.verify import Verification
 
 _LABELS: dict[Status, tuple[str, Style]] = {
@@ -19,117 +16,152 @@ _LABELS: dict[Status, tuple[str, Style]] = {
     "unmet": ("NOT MET", "bad"),
     "review": ("review", "doubt"),
 }
-_MOST_OUTPUT_LINES = 30
-_MOST_DIFF_LINES = 200
-_MOST_QUOTES = 3
-_INDENT = " " * 10
+_NEEDS: dict[Need, tuple[str, Style]] = {
+    "missing": ("Not met", "bad"),
+    "undecided": ("You can still settle", "doubt"),
+    "doubtful": ("Worth a look", "doubt"),
+    "extra": ("Extra credit", "doubt"),
+}
+_RULE_CHECKS = ("session", "history")
+_MOST_QUOTES = 4
+_MOST_FINDINGS = 10
+_UNDER_VERDICT = " " * 10
 
 
-def say_wrapped(text: str, indent: str = "", style: Style | None = None) -> None:
-    width = max(min(shutil.get_terminal_size().columns, 120), 50)
-    wrapper = textwrap.TextWrapper(width, indent, indent, break_long_words=False, break_on_hyphens=False)
-    say(wrapper.fill(text), style)
+def _points(criteria: Sequence[CriterionResult]) -> str:
+    most = sum(each["max_score"] for each in criteria)
+    if all(each["status"] == "review" for each in criteria):
+        return f"{most:g} point{'s' * (most != 1)}"
+    return f"{sum(each['score'] for each in criteria):g} of {most:g}"
 
 
-def _heading(text: str) -> None:
-    say()
-    say(text, "heading")
-
-
-def show_run(script: str, run: ScriptRun) -> None:
-    lines = split_lines(run.output)
-    say(f"  $ python3 {script}")
-    if len(lines) > _MOST_OUTPUT_LINES:
-        say(f"  ({plural(len(lines) - _MOST_OUTPUT_LINES, 'earlier line')} not shown)")
-    for line in lines[-_MOST_OUTPUT_LINES:]:
-        say(f"  {clip(line, 300)}")
-    say(f"  stopped at the {run.limit} limit" if run.limit else f"  exit status {run.exit_code}")
-
-
-def show_diff(diff: str) -> None:
-    lines = split_lines(diff)
-    styles: dict[str, Style] = {"+": "good", "-": "bad"}
-    for line in lines[:_MOST_DIFF_LINES]:
-        say(f"  {clip(line, 300)}", styles.get(line[:1]))
-    if len(lines) > _MOST_DIFF_LINES:
-        say(f"  ({plural(len(lines) - _MOST_DIFF_LINES, 'more line')} not shown)")
-
-
-def show_work(verification: Verification) -> None:
-    task, code = verification.facts.rubric.task, verification.facts.code
-    _heading("Baseline: the staff's check on the starter, which is meant to fail")
-    show_run(task.check, verification.baseline)
-    _heading("After your repair: the staff's check on your code")
-    if verification.current:
-        show_run(task.check, verification.current)
-    else:
-        say("  Your code could not be run; the criteria below say why.")
-    for name in (task.check, *task.candidates):
-        _heading(f"git diff of {name} against the staff's starter")
-        diff = git_diff(name, decode(task.template[name]), code[name].text) if name in code else None
-        show_diff(diff or ("The file is missing." if diff is None else "No change."))
+def _titles(criteria: Sequence[CriterionResult]) -> str:
+    return "; ".join(each["title"] for each in criteria) + "."
 
 
 def _place(quote: QuoteData) -> str:
     return f"{quote['file']}:{quote['line']}" if quote["line"] else quote["file"]
 
 
-def _show_quotes(quotes: list[QuoteData]) -> None:
-    for quote in [quote for quote in quotes if quote["quote"]][:_MOST_QUOTES]:
-        say(f"{_INDENT}{_place(quote)}: {clip(one_line(quote['quote']), 100)}")
+def _show_quotes(quotes: Sequence[QuoteData], indent: str, most: int | None) -> None:
+    for quote in [quote for quote in quotes if quote["quote"]][:most]:
+        say(f"{indent}{_place(quote)}: {clip(one_line(quote['quote']), 100)}")
 
 
-def show_verdict(criterion: CriterionResult) -> None:
-    label, style = _LABELS[criterion["status"]]
-    earned = "?" if criterion["status"] == "review" else f"{criterion['score']:g}"
-    points = f"{earned}/{criterion['max_score']:g}{', optional' if criterion['optional'] else ''}"
-    say(f"  {label:<8}{criterion['id']} ({points}): {criterion['title']}", style)
+def _show_findings(findings: Sequence[FindingData], indent: str, most: int | None) -> None:
+    """A claim in a file is named by its line, and a test by its name."""
+    for finding in findings[:most]:
+        claim = finding["claim"]
+        subject = _place(claim) if claim["line"] else clip(one_line(claim["quote"]), 200) or claim["file"]
+        say_wrapped(f"{subject}: {finding['note']}", indent, lead="- ")
+    if most and len(findings) > most:
+        say(f"{indent}- and {len(findings) - most:,} more, which `studio verify --all` shows")
 
 
-def _show_reason(criterion: CriterionResult, rubric: Rubric) -> None:
-    say_wrapped(criterion["message"], _INDENT)
-    if criterion["status"] == "met":
-        _show_quotes(criterion["evidence"][:1])
-        return
-    _show_quotes(criterion["evidence"])
-    for finding in criterion["findings"]:
-        if finding["status"] != "met" and finding["note"] not in criterion["message"]:
-            say_wrapped(f"{_place(finding['claim'])}: {finding['note']}", _INDENT)
+def _show_reason(criterion: CriterionResult, rubric: Rubric, indent: str, everything: bool = False) -> None:
+    doubts = [each for each in criterion["findings"] if each["status"] != "met"]
+    untold = [each for each in doubts if each["note"] not in criterion["message"]]
+    told_below = {_place(each["claim"]) for each in untold}
+    say_wrapped(criterion["message"], indent)
+    quotes = [quote for quote in criterion["evidence"] if _place(quote) not in told_below]
+    _show_quotes(quotes, indent, None if everything else _MOST_QUOTES)
+    _show_findings(untold, indent, None if everything else _MOST_FINDINGS)
     for mistake in map(rubric.mistakes.__getitem__, criterion["mistakes"]):
-        say_wrapped(f"Common mistake: {mistake.name}. {mistake.correction}", _INDENT)
-    if criterion["next_step"]:
-        say_wrapped(f"Next: {criterion['next_step']}", _INDENT)
+        say_wrapped(f"Common mistake: {mistake.name}. {mistake.correction}", indent)
 
 
-def show_remedy(verification: Verification) -> None:
-    if verification.remedy:
-        _heading("ACT NOW: your capture does not show the evidence that is graded")
-        say_wrapped(verification.remedy, "  ", "doubt")
+def _show_levels(criterion: CriterionResult, indent: str) -> None:
+    for level in criterion.get("levels", ()):
+        say_wrapped(level["description"], indent, lead=f"{level['points']:>3g}: ")
 
 
-def show_criteria(verification: Verification) -> None:
-    _heading("Criteria")
-    # Neighbours with one reason, as when there is no write-up at all, are told it once.
-    for _, alike in groupby(verification.assessment["criteria"], itemgetter("message", "next_step", "evidence")):
-        for criterion in alike:
-            show_verdict(criterion)
-        _show_reason(criterion, verification.facts.rubric)
+def _show_verdict(criterion: CriterionResult, remark: str = "") -> None:
+    label, style = _LABELS[criterion["status"]]
+    say_wrapped(f"{criterion['title']} ({_points([criterion])}{remark})", "  ", style, lead=f"{label:<8}")
+
+
+def _show_every_criterion(verification: Verification) -> None:
+    say_heading("Every criterion")
+    for criterion in verification.criteria:
+        remarks = ", extra credit" * criterion["optional"] + ", provisional" * (criterion in verification.provisional)
+        _show_verdict(criterion, f"{remarks}; {criterion['id']}")
+        _show_reason(criterion, verification.facts.rubric, _UNDER_VERDICT, everything=True)
+        _show_levels(criterion, _UNDER_VERDICT)
+
+
+def _show_rules(verification: Verification, rules: list[CriterionResult], numbers: dict[str, int]) -> None:
+    say_heading("How you worked")
+    for rule in rules:
+        _show_verdict(rule, f"; see {numbers[rule['id']]} below" if rule["id"] in numbers else "")
+        if rule["id"] not in numbers:
+            _show_reason(rule, verification.facts.rubric, _UNDER_VERDICT)
+
+
+def _show_folded(verification: Verification) -> None:
+    """All that needs no work. What does is in the to-do list."""
+    todo = chores(verification)
+    numbers = {each["id"]: number for number, chore in enumerate(todo, 1) for each in chore.criteria}
+    rules = [each for each in verification.criteria if each.get("check") in _RULE_CHECKS]
+    if any(each["id"] not in numbers for each in rules):
+        _show_rules(verification, rules, numbers)
+    rest = [each for each in verification.criteria if each not in rules]
+    if met := [each for each in rest if each["status"] == "met" and each not in verification.provisional]:
+        say_heading(f"Met ({_points(met)})", "good")
+        say_wrapped(_titles(met), "  ")
+    if provisional := verification.provisional:
+        say_heading(f"Met for now ({_points(provisional)}): a reader may still take these points away", "good")
+        say_wrapped(_titles(provisional), "  ")
+    waiting = [each for each in rest if each["status"] == "review" and each["id"] not in numbers]
+    judged = [each for each in rest if each.get("check") == "human" or each in waiting]
+    if shown := [each for each in judged if each in waiting or each.get("levels")]:
+        say_heading("Decided after you hand in")
+    for criterion in shown:
+        say_wrapped(f"{criterion['title']} ({_points([{**criterion, 'status': 'review'}])})", "  ")
+        if criterion.get("check") != "human":
+            say_wrapped(criterion["message"], "    ")
+        _show_levels(criterion, "    ")
+
+
+def show_criteria(verification: Verification, everything: bool) -> None:
+    (_show_every_criterion if everything else _show_folded)(verification)
     for flag in verification.assessment["flags"]:
-        _heading(f"Note ({flag['id']}), which costs no points")
+        say_heading("A note for your marker, which costs no points")
         say_wrapped(flag["message"], "  ")
         show_diff(flag["diff"])
-    _heading("What a pass does not prove")
-    say_wrapped(verification.facts.rubric.task.caveat, "  ")
+    if caveat := verification.facts.rubric.task.caveat:
+        say_heading("What a pass does not prove")
+        say_wrapped(caveat, "  ")
 
 
 def show_total(verification: Verification) -> None:
-    criteria = verification.assessment["criteria"]
-    earned = sum(each["score"] for each in criteria)
-    pending = sum(each["max_score"] for each in criteria if each["status"] == "review")
-    unmet = sum(each["status"] == "unmet" and not each["optional"] for each in criteria)
-    standing = f"{unmet} not met" if unmet else "nothing is missing"
+    earned = sum(each["score"] for each in verification.criteria)
+    pending = sum(each["max_score"] for each in verification.criteria if each["status"] == "review")
+    provisional = sum(each["score"] for each in verification.provisional)
+    sentences = [
+        f"{earned:g} of {verification.facts.rubric.max_score:g} points so far.",
+        f"A reader may still take away {provisional:g} of them." * bool(provisional),
+        f"Up to {pending:g} more will be decided after you hand in." * bool(pending),
+    ]
     say()
-    total = (
-        f"{earned:g} of {verification.facts.rubric.max_score:g} points so far, {pending:g} more for a person to judge"
-    )
-    say(f"{total}; {standing}.", "bad" if unmet else "good")
+    say_wrapped(" ".join(filter(None, sentences)), style="bad" if verification.falls_short else "good")
+
+
+def _show_chore(number: int, chore: Chore, rubric: Rubric) -> None:
+    (first, *others), (label, style) = chore.criteria, _NEEDS[chore.need]
+    lead = f"{number:>3}. "
+    indent = " " * len(lead)
+    subject = f"{len(chore.criteria)} criteria" if others else first["title"]
+    say_wrapped(f"{label}: {subject} ({_points(chore.criteria)})", style=style, lead=lead)
+    _show_reason(first, rubric, indent)
+    if chore.step:
+        say_wrapped(f"Next: {chore.step}", indent, "heading")
+
+
+def show_todo(verification: Verification) -> bool:
+    """Returns whether there is anything to do."""
+    todo = chores(verification)
+    if todo:
+        say_heading(f"To do: {plural(len(todo), 'thing')}")
+    for number, chore in enumerate(todo, 1):
+        _show_chore(number, chore, verification.facts.rubric)
+    return bool(todo)

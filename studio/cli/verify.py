@@ -1,16 +1,47 @@
 """`studio verify`."""
 
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-from studio.cli.console import say, say_json
+from studio.cli.console import say, say_json, say_wrapped
 from studio.cli.options import AsJson, DraftDir, RubricName
 
+if TYPE_CHECKING:
+    from studio.student.draft import Draft
+    from studio.student.verify import Verification
 
-def command(directory: DraftDir = None, as_json: AsJson = False, rubric: RubricName = None) -> None:
+
+def _show(draft: "Draft", verification: "Verification", everything: bool) -> None:
+    from studio.cli.runs_and_diffs import show_work
+    from studio.cli.verification import show_criteria, show_todo, show_total
+
+    say(f"{draft.rubric.title}, in {draft.path.resolve()}", "heading")
+    show_work(verification, everything)
+    show_criteria(verification, everything)
+    show_total(verification)
+    if not show_todo(verification):
+        say("Nothing is left to do. Run `studio pack` to make the zip that you hand in.")
+    if verification.lacks_the_task:
+        say()
+        say_wrapped(
+            f"None of the task's code is in {draft.path.resolve()}. Go to your draft, or start one: `studio init`.",
+            style="doubt",
+        )
+
+
+def command(
+    directory: DraftDir = None,
+    as_json: AsJson = False,
+    rubric: RubricName = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Show every criterion with its evidence, and the whole of each diff.")
+    ] = False,
+) -> None:
     """Check your draft just as the TA's grader will.
 
-    Shows the starter failing, your repair's run, both diffs, and each criterion with its next step.
-    Exits with status 1 while a criterion is not met.
+    It shows your changes and your points so far, and ends with a list of what is left to do.
+    It exits with status 1 while a criterion is not met.
 
     \b
     Example:
@@ -34,16 +65,5 @@ def command(directory: DraftDir = None, as_json: AsJson = False, rubric: RubricN
         name = draft.path.resolve().name
         say_json(submission_row(name, name, verification.assessment))
     else:
-        from studio.cli import verification as view
-
-        say(f"{draft.rubric.title}, in {draft.path.resolve()}", "heading")
-        view.show_work(verification)
-        view.show_criteria(verification)
-        view.show_remedy(verification)
-        view.show_total(verification)
-        if not verification.facts.code:
-            view.say_wrapped(
-                f"None of the task's code is in {draft.path.resolve()}. Go to your draft, or start one: `studio init`.",
-                style="doubt",
-            )
+        _show(draft, verification, everything)
     raise typer.Exit(int(verification.falls_short))

@@ -8,7 +8,8 @@ from pathlib import Path
 from studio.base.errors import StudioError
 from studio.base.shipped import RUBRICS
 from studio.base.text import decode
-from studio.model.rubric import Rubric
+from studio.checks import CHECKS
+from studio.model.rubric import Criterion, Rubric
 from studio.model.submission import Part, Submission
 from studio.rubric import default_rubric, find_rubric, load_rubric
 from studio.submission.history import wants_history
@@ -19,6 +20,11 @@ MARKER_FORMAT = 1
 EVIDENCE = "evidence"
 
 
+def sources_of(criterion: Criterion) -> tuple[str, ...]:
+    """The parts of a student's work that it reads."""
+    return (criterion.params["reads"],) if "reads" in criterion.params else CHECKS[criterion.check].reads
+
+
 @dataclass(frozen=True)
 class Draft:
     path: Path
@@ -26,6 +32,13 @@ class Draft:
 
     def read(self) -> Submission:
         return read_submission([Part("", self.path.resolve())], history=wants_history(self.rubric))
+
+    @property
+    def needs_log(self) -> bool:
+        return any(
+            each.params.get("to") != "commit" if each.check == "cites" else sources_of(each) == ("capture",)
+            for each in self.rubric.criteria
+        )
 
     @property
     def place(self) -> str:
@@ -72,7 +85,7 @@ def _default_directory(rubric: Rubric) -> Path:
     here = Path()
     if (here / rubric.task.directory).is_dir():
         return here / rubric.task.directory
-    if (here / MARKER).exists() or (here / rubric.task.check).exists():
+    if (here / MARKER).exists() or (here / rubric.task.check).is_file():
         return here
     drafts = [marker.parent for marker in here.glob(f"*/{MARKER}")]
     return drafts[0] if len(drafts) == 1 else enclosing_draft() or here

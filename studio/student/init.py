@@ -25,7 +25,9 @@ def plan_draft(directory: Path | None, assignment: str | None) -> Draft:
     rubric = load_rubric(assignment or earlier or default_rubric())
     if existing and (directory or (earlier and earlier.resolve() == rubric.path.resolve())):
         return Draft(existing, rubric)
-    made_by_hand = Path.cwd().name == rubric.task.directory and Path(rubric.task.check).is_file()
+    # A clone of the starter, or a draft made from the handout.
+    signs = (*rubric.task.template, ".git")
+    made_by_hand = Path.cwd().name == rubric.task.directory and any(Path(name).exists() for name in signs)
     return Draft(Path() if made_by_hand else Path(rubric.task.directory), rubric)
 
 
@@ -51,11 +53,11 @@ def _set_up_git(draft: Draft) -> str:
     if repository:
         return f"It is inside the git repository at {repository}, which was left alone."
     if not has_git():
-        return "Git is not installed, so there is no baseline commit. `studio verify` shows your changes all the same."
+        return "Git is not installed, so nothing was committed."
     template = draft.rubric.task.template
     untouched = [name for name, data in template.items() if (draft.path / name).read_bytes() == data]
     commit_baseline(draft.path, [*untouched, MARKER])
-    return "The starter is committed, so `git diff` shows what changes."
+    return "It is a git repository with one commit, so `git diff` shows what you change."
 
 
 def create_draft(draft: Draft) -> Scaffold:
@@ -67,5 +69,6 @@ def create_draft(draft: Draft) -> Scaffold:
     template = draft.rubric.task.template
     written = [name for name, data in template.items() if _write_if_absent(draft.path / name, data)]
     _write_if_absent(draft.path / MARKER, marker_for(draft))
-    (draft.path / EVIDENCE).mkdir(exist_ok=True)
+    if draft.rubric.task.check or draft.needs_log:
+        (draft.path / EVIDENCE).mkdir(exist_ok=True)
     return Scaffold(written, [name for name in template if name not in written], _set_up_git(draft))

@@ -2,11 +2,7 @@
 
 import os
 import shutil
-import subprocess
-import tempfile
 from pathlib import Path
-
-from studio.base.diffs import unified_diff
 
 
 def has_git() -> bool:
@@ -48,19 +44,3 @@ def commit_baseline(directory: Path, names: list[str]) -> None:
     (directory / ".git" / "info" / "exclude").write_text("__pycache__/\n", "utf-8")
     git.add("--force", "--", *names)
     git.commit("--quiet", "--message", "Starter files")
-
-
-def git_diff(name: str, old: str, new: str) -> str:
-    """Of two copies in a scratch directory, so that no commit or setting of the student's can hide a change."""
-    if old == new or not has_git():
-        return unified_diff(name, old, new)
-    with tempfile.TemporaryDirectory(prefix="studio-diff-") as scratch:
-        for side, text in (("a", old), ("b", new)):
-            path = Path(scratch, side, name)
-            path.parent.mkdir(parents=True)
-            path.write_bytes(text.encode("utf-8", "replace"))
-        options = ("--no-index", "--no-prefix", "--no-color", "--no-ext-diff", "--text")
-        # Not through GitPython, whose import would be a sixth of the time that `verify` takes.
-        words = ["git", "diff", *options, "--", f"a/{name}", f"b/{name}"]
-        done = subprocess.run(words, cwd=scratch, env=os.environ | _isolated(Path(scratch)), capture_output=True)
-    return done.stdout.decode("utf-8", "replace") or unified_diff(name, old, new)

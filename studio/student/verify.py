@@ -1,13 +1,14 @@
-"""Runs the TA's engine on a draft, and keeps the runs and diffs that a student should see."""
+"""Runs the TA's engine on a draft, and keeps the runs that a student should see."""
 
 from dataclasses import dataclass
 
 from studio.base.errors import StudioError
+from studio.base.text import split_lines
 from studio.checks.capture import log_remedy
 from studio.checks.code.programs import candidate_run
 from studio.facts import Facts
 from studio.grading.engine import assess_facts, gather_facts
-from studio.model.results import Assessment
+from studio.model.results import Assessment, CriterionResult
 from studio.model.rubric import Rubric, Task
 from studio.model.submission import Submission
 from studio.run.sandbox import Sandbox, SandboxFault, ScriptRun
@@ -17,14 +18,36 @@ from studio.run.sandbox import Sandbox, SandboxFault, ScriptRun
 class Verification:
     facts: Facts
     assessment: Assessment
-    baseline: ScriptRun
-    current: ScriptRun | None
-    remedy: str | None
-    """Set when the capture's form hides what the rubric asks about."""
+    baseline: ScriptRun | None = None
+    """The task's check script on the starter, if it has one."""
+    current: ScriptRun | None = None
+    """The same script on the student's code, if that can be run."""
+    remedy: str | None = None
+    """Set when the log's form hides the two runs."""
+
+    @property
+    def criteria(self) -> list[CriterionResult]:
+        return self.assessment["criteria"]
 
     @property
     def falls_short(self) -> bool:
-        return any(each["status"] == "unmet" and not each["optional"] for each in self.assessment["criteria"])
+        return any(each["status"] == "unmet" and not each["optional"] for each in self.criteria)
+
+    @property
+    def provisional(self) -> list[CriterionResult]:
+        """Those whose points a reader may take away. Without a reader in the rubric, no one can."""
+        has_reader = any(each.get("confirms") for each in self.criteria)
+        return [each for each in self.criteria if has_reader and each.get("provisional")]
+
+    @property
+    def lacks_the_task(self) -> bool:
+        """Nothing of the starter is there, so this is probably the wrong folder."""
+        task, project = self.facts.rubric.task, self.facts.project
+        if task.named_files:
+            return not self.facts.code
+        return bool(
+            task.source and task.template and not project.source and project.files.keys().isdisjoint(task.template)
+        )
 
 
 def run_starter(task: Task, sandbox: Sandbox) -> ScriptRun:
@@ -34,10 +57,16 @@ def run_starter(task: Task, sandbox: Sandbox) -> ScriptRun:
         raise StudioError(f"Python could not be started to run the check: {fault}. Try `studio doctor`.") from None
 
 
+def fails_as_meant(task: Task, run: ScriptRun) -> bool:
+    """A missing module or a time limit also fails the check, but it is not the failure that the task is about."""
+    stated = any(all(piece in line for piece in task.baseline_output) for line in split_lines(run.output))
+    return stated and bool(run.exit_code) and not run.limit
+
+
 def verify_submission(rubric: Rubric, submission: Submission, sandbox: Sandbox) -> Verification:
     facts = gather_facts(rubric, submission, sandbox)
-    baseline = run_starter(rubric.task, sandbox)
+    baseline = run_starter(rubric.task, sandbox) if rubric.task.check else None
     assessment = assess_facts(facts)
-    if any(flag["id"] == "grader-error" for flag in assessment["flags"]):
-        return Verification(facts, assessment, baseline, None, None)
+    if baseline is None or any(flag["id"] == "grader-error" for flag in assessment["flags"]):
+        return Verification(facts, assessment, baseline)
     return Verification(facts, assessment, baseline, facts.get(candidate_run), log_remedy(facts))
