@@ -72,11 +72,17 @@ class _Judge:
         answer = rules.in_order(self.trace, selectors)
         found = answer.events
         chain = ", then ".join(map(self.say.noun, found))
-        message = f"The {self.subject} shows {chain}."
-        if len(found) < len(selectors):
-            missing = sought(selectors[len(found)])
-            shown = f"{chain}, but no {missing} after that" if found else f"no {missing}"
-            message = f"The {self.subject} shows {shown}."
+        if len(found) == len(selectors):
+            shown = chain
+        elif not found:
+            shown = f"no {sought(selectors[0])}"
+        elif all(selector.matches(event) for selector, event in zip(selectors, found, strict=False)):
+            shown = f"{chain}, but no {sought(selectors[len(found)])} after that"
+        else:
+            shown = (
+                f"no {sought(selectors[len(found)])} that could follow {_article(sought(selectors[len(found) - 1]))}"
+            )
+        message = f"The {self.subject} shows {shown}."
         order = ", then ".join(_article(sought(selector)) for selector in selectors)
         return self.verdict(answer, message, found, f"Work in this order: {order}.")
 

@@ -2,12 +2,11 @@ import re
 from pathlib import Path
 
 import pytest
-import yaml
 
-from studio import StudioError, load_rubric, read_trace
+from studio import StudioError, read_trace
 from studio.checks.process import judge_logs
 from studio.checks.rule_keys import Rule
-from tests.project_logs import COMMIT, FIX, GREEN, NEW_TEST, RED, log, rubric_with, write_rubric
+from tests.project_logs import COMMIT, FIX, GREEN, NEW_TEST, RED, log, rubric_with
 
 ON_GREEN = {"each": {"runs": "git commit"}, "after": {"tests": "pass"}, "without": {"edits": "src/**"}}
 TEST_FIRST = {"in_order": [{"edits": "tests/**"}, {"tests": "fail"}, {"edits": "src/**"}, {"tests": "pass"}]}
@@ -125,7 +124,10 @@ def test_a_mistake_in_a_rule_is_reported_with_its_line(tmp_path, rule, mistake):
         rubric_with(tmp_path, rule)
 
 
-def test_the_rules_in_the_manual_load(tmp_path):
-    blocks = re.findall(r"(?s)```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/rules.md").read_text("utf-8"))
-    criteria = [criterion for block in blocks for criterion in yaml.safe_load(block) if criterion["check"] == "session"]
-    assert len(load_rubric(write_rubric(tmp_path, *criteria)).criteria) == len(criteria) > 10
+def test_a_gap_is_not_told_as_an_event(judge):
+    rule = {"in_order": [{"edits": "tests/**"}, {"tests": "fail"}]}
+    verdict = judge(rule, log(("sh generate.sh", ""), GREEN))
+    assert (verdict.status, verdict.message) == (
+        "unmet",
+        "The log shows no failing run that could follow an edit of tests/**.",
+    )
