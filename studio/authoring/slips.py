@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator
 
-from studio.authoring.proofs import Remark
+from studio.authoring.remarks import Remark
 from studio.authoring.rule_slips import rule_slips
+from studio.base.globs import matches
 from studio.model.rubric import Rubric
 from studio.rubric.files import path_of
 from studio.rubric.located_yaml import Table
@@ -15,15 +16,16 @@ MISTAKES = (
     *("hidden-instructions", "claim-as-result", "inference-as-observed"),
 )
 """The ids that checks raise."""
+_BY_CASES = ("function-cases", "script-passes", "file-unchanged", "only-normalises-input", "no-keys")
 _TASK_KEY_NEEDED = {"prediction-answered": "prediction_file", "table-complete": "table_columns"}
 
 
 def _exposure(rubric: Rubric, source: Table) -> Iterator[Problem]:
     task = source["task"]
-    template = path_of(task["template"]).resolve()
-    if "reference" in task and path_of(task["reference"]).resolve().is_relative_to(template):
+    template = path_of(task["template"]).resolve() if "template" in task else None
+    if template and "reference" in task and path_of(task["reference"]).resolve().is_relative_to(template):
         yield task.places["reference"], "The reference lies inside the template, so every student gets a copy."
-    if rubric.private and rubric.path.resolve().is_relative_to(template):
+    if template and rubric.private and rubric.path.resolve().is_relative_to(template):
         yield source.place, "This private rubric lies inside the template, so every student gets a copy."
     for criterion in () if rubric.private else source["criteria"]:
         params = criterion.get("with", {})
@@ -34,7 +36,9 @@ def _exposure(rubric: Rubric, source: Table) -> Iterator[Problem]:
 def _task(rubric: Rubric, source: Table) -> Iterator[Problem]:
     task, places = rubric.task, source["task"].places
     for name in task.reference:
-        if name.endswith(".py") and name not in task.candidates:
+        if task.source and not matches(name, (*task.source, *task.tests, *task.candidates)):
+            yield places["reference"], f"The reference holds {name}, which is in neither `source` nor `tests`."
+        elif not task.source and name.endswith(".py") and name not in task.candidates:
             yield places["reference"], f"The reference holds {name}, which is not one of the `candidates`."
     if task.prediction_file and not rubric.cues:
         yield places["prediction_file"], "`studio predict` cannot read this form unless the rubric has `cues`."
@@ -50,7 +54,9 @@ def _criteria(rubric: Rubric, source: Table) -> Iterator[Problem]:
     if not rubric.max_score:
         yield source.places["criteria"], "The criteria that are not optional add up to no points."
     for criterion, written in zip(rubric.criteria, source["criteria"], strict=True):
-        if criterion.partial_credit and len(criterion.params.get("cases", ())) < 2:
+        if criterion.partial_credit and criterion.check == "tests-catch" and "faulty" not in criterion.params:
+            yield written.places["partial_credit"], "`partial_credit` does nothing without several `faulty` versions."
+        if criterion.partial_credit and criterion.check in _BY_CASES and len(criterion.params.get("cases", ())) < 2:
             yield written.places["partial_credit"], "`partial_credit` does nothing without several `cases`."
         if not criterion.optional and (extra := optional.intersection(criterion.requires)):
             yield written.places["requires"], f"{criterion.id} is not optional, yet requires {min(extra)}, which is."

@@ -62,4 +62,5 @@ SUITE_REPORT_BYTES = 16 * MB
 SUITE_DISK_BYTES = 256 * MB
 SUITE_FILES = 20_000
 SUITE_PROCESSES = 512  # threads count too
+SUITE_RETRY_SECONDS = 120  # for running tests one at a time, after a run was cut short
 SUITE_SETUP_SECONDS = 1800

@@ -12,9 +12,9 @@ from studio.bundle import results
 from studio.bundle.gradescope import RUBRIC_FOLDER
 from studio.gradebook.rows import submission_row
 from studio.grading.engine import assess
+from studio.grading.readiness import ready_sandbox
 from studio.model.submission import Part
 from studio.rubric import load_rubric
-from studio.run.sandbox import choose_sandbox, open_sandbox
 from studio.submission.history import wants_history
 from studio.submission.intake import read_submission
 
@@ -26,7 +26,7 @@ def _tell_staff(text: str) -> None:
 def _grade(root: Path) -> results.Results:
     rubric = load_rubric(root / "source" / RUBRIC_FOLDER)
     submission = read_submission([Part("", root / "submission")], history=wants_history(rubric))
-    with open_sandbox(choose_sandbox()) as sandbox:
+    with ready_sandbox(rubric) as sandbox:
         assessment = assess(rubric, submission, sandbox)
     _tell_staff(f"sandbox: {assessment['sandbox']}")
     for flag in assessment["flags"]:

@@ -67,15 +67,16 @@ def command(
       studio grade submissions.zip --roster gradebook.csv --out a1-grades
       studio grade from-email.zip --add --id 1003 --out a1-grades
     """
+    from studio.authoring.proofs import proof_warnings
     from studio.cli.class_table import show_class
     from studio.cli.regrading import LastRun, chosen_options
     from studio.gradebook import current_notices, publish, sole_grader
     from studio.gradebook.store import require_run
     from studio.grading.batch import Batch
     from studio.grading.class_run import add_to_class, grade_class, landmarks
+    from studio.grading.readiness import ready_sandbox
     from studio.lms import open_class
     from studio.lms.added import kept_additions
-    from studio.run.sandbox import choose_sandbox
 
     last, time = LastRun(out), _hand_in_time(submitted)
     if add:
@@ -95,7 +96,9 @@ def command(
         whose=whose,
         whole_class=not add,
     ) as students:
-        batch = Batch(loaded, out, choose_sandbox(unconfined), reuse=not fresh)
+        with ready_sandbox(loaded, unconfined) as sandbox:
+            students.notes += proof_warnings(loaded, sandbox)
+        batch = Batch(loaded, out, sandbox.name, reuse=not fresh, suites=sandbox.suites)
         grade = partial(_grade, batch, jobs, graded)
         with sole_grader(out):
             if add:

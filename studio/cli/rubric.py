@@ -58,7 +58,7 @@ def check(
     points = f"{loaded.max_score:g} points" + (f" and {extra:g} of extra credit" if extra else "")
     say(f"{loaded.title} ({loaded.id}{', private' if loaded.private else ''}): {points}", "heading")
     try:
-        with own_code_sandbox() as sandbox:
+        with own_code_sandbox(for_suites="preferred") as sandbox:
             remarks = [*prove(loaded, source, sandbox), *slips(loaded, source)]
     except SandboxFault as fault:
         raise StudioError(f"the check could not be run: {fault}. Try `studio doctor`.") from None
@@ -69,7 +69,7 @@ def check(
     counts = Counter(remark.kind for remark in remarks)
     outcome = f"valid, but {plural(counts['failed'], 'proof')} failed" if counts["failed"] else "valid and proved"
     warnings = f", with {plural(counts['warning'], 'warning')}" if counts["warning"] else ""
-    say(f"The rubric is {outcome}{warnings}. Sandbox: {sandbox.name}.")
+    say(f"The rubric is {outcome}{warnings}." + f" Sandbox: {sandbox.name}." * bool(loaded.task.candidates))
     raise typer.Exit(int(counts["failed"] > 0))
 
 

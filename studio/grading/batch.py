@@ -18,6 +18,7 @@ from studio.model.results import RUN_FORMAT, Run, RunEntry, flag, run_criterion
 from studio.model.rubric import Rubric
 from studio.model.submission import Entry, Part
 from studio.run.sandbox import Sandbox, open_sandbox
+from studio.run.suites.runner import SuiteRunner
 from studio.submission.history import wants_history
 from studio.submission.intake import read_submission
 
@@ -28,6 +29,8 @@ class Batch:
     out: Path
     sandbox: str
     reuse: bool = True
+    suites: SuiteRunner | None = None
+    """Prepared and closed. Each worker gets a copy, with the staff's runs that it remembers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +56,7 @@ def _grade(batch: Batch, setting: bytes, sandbox: Sandbox, parts: list[Part]) ->
 
 @contextmanager
 def _worker(batch: Batch, setting: bytes) -> Iterator[Callable[[list[Part]], Graded]]:
-    with open_sandbox(batch.sandbox) as sandbox:
+    with open_sandbox(batch.sandbox, batch.suites) as sandbox:
         yield partial(_grade, batch, setting, sandbox)
 
 
@@ -65,7 +68,8 @@ def _record_loss(batch: Batch, lost: Lost) -> Graded:
 
 def grade_entries(batch: Batch, entries: list[Entry], jobs: int | None) -> Iterator[tuple[str, Graded]]:
     """Each student's id and stored result, in the order they finish."""
-    pool = Pool(partial(_worker, batch, setting_digest(batch.rubric, batch.sandbox)), usable_workers(jobs))
+    sandboxes = " ".join([batch.sandbox, *(batch.suites.setting if batch.suites else ())])
+    pool = Pool(partial(_worker, batch, setting_digest(batch.rubric, sandboxes)), usable_workers(jobs))
     with closing(pool.run([entry.parts for entry in entries])) as results:
         for index, result in results:
             yield entries[index].id, _record_loss(batch, result) if isinstance(result, Lost) else result

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from studio.base.keys import redact_keys
@@ -68,6 +69,12 @@ def _given_unread_files(verdict: Verdict, submission: Submission) -> Verdict:
     )
 
 
+def _given_partial_credit(verdict: Verdict, criterion: Criterion) -> Verdict:
+    if verdict.status != "unmet" or verdict.fraction_known or not criterion.partial_credit:
+        return verdict
+    return replace(verdict, status="review", message=f"{verdict.message} A person decides how much of it counts.")
+
+
 def _result(criterion: Criterion, verdict: Verdict, basis: str, rubric: Rubric) -> CriterionResult:
     share = (
         1 if verdict.status == "met" else verdict.fraction * (criterion.partial_credit and verdict.status == "unmet")
@@ -129,6 +136,7 @@ def assess_facts(facts: Facts) -> Assessment:
     for criterion in rubric.criteria:
         check = CHECKS[criterion.check]
         verdict = faults.guard(criterion.id, review(_FAULT), check.run, facts, criterion.params)
+        verdict = _given_partial_credit(verdict, criterion)
         verdict = _given_prerequisites(_given_unread_files(verdict, facts.submission), criterion, verdicts, rubric)
         verdicts[criterion.id] = verdict
         reads = [criterion.params["reads"]] if "reads" in criterion.params else check.reads

@@ -61,6 +61,10 @@ class Suite:
     memory_mb: int = 1024
     also_run_as: tuple[str, ...] = ()
     """Further commands that count as a test run in a log."""
+    run_one: str = ""
+    """A command that runs only the test named in `$TEST_NAME` and `$TEST_CLASS`."""
+    toolchain: tuple[str, ...] = ()
+    """Further folders of this machine that a run may read."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,12 @@ class Rubric:
     """The YAML as plain data, with whatever it extends merged in."""
     suites: Mapping[str, Suite] = field(default_factory=dict)
     form: Form = field(default_factory=Form)
+
+    @property
+    def used_suites(self) -> list[Suite]:
+        """Those that some criterion runs."""
+        named = {criterion.params.get("suite") for criterion in self.criteria}
+        return [suite for name, suite in self.suites.items() if name in named]
 
     @property
     def test_commands(self) -> tuple[str, ...]:

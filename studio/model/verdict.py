@@ -34,6 +34,8 @@ class Verdict:
     findings: list[Finding] = field(default_factory=list)
     fraction: float = 0
     """For `unmet`: the share that was right, which earns points under `partial_credit`."""
+    fraction_known: bool = True
+    """False when more may have been right than `fraction` says. Under `partial_credit`, a person then decides."""
     staff_note: str = ""
     """The only field that may speak of staff-only cases. It never reaches a student."""
     repeatable: bool = True

@@ -1,6 +1,7 @@
 """Runs untrusted code. docs/sandbox.md says what each back end stops."""
 
-from studio.run.sandbox.choice import UNCONFINED, choose_sandbox, open_sandbox, own_code_sandbox
+from studio.run.sandbox.backend import UNCONFINED
+from studio.run.sandbox.choice import choose_sandbox, open_sandbox, own_code_sandbox
 from studio.run.sandbox.interface import Sandbox
 from studio.run.sandbox.runs import Batch, Call, Limit, Outcome, Raised, SandboxFault, ScriptRun
 

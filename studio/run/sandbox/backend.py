@@ -9,8 +9,9 @@ from typing import Protocol
 
 from studio.base import limits
 from studio.run.sandbox.guest.runner import Job
-from studio.run.sandbox.runs import Limit
+from studio.run.sandbox.runs import Limit, SandboxFault
 
+UNCONFINED = "unconfined"
 SCRATCH_PREFIX = "studio-sandbox-"
 RESOURCE_LIMITS = {
     "AS": limits.CODE_MEMORY_BYTES,
@@ -37,20 +38,30 @@ class Backend(Protocol):
     def close(self) -> None: ...
 
 
+class NoBackend:
+    """For a rubric whose code runs only in suites, or not at all."""
+
+    def execute(self, job: Job) -> Execution:
+        raise SandboxFault("the rubric names no `candidates`, so there is no sandbox for scripts")
+
+    def close(self) -> None:
+        """Nothing was started."""
+
+
 def framed(job: Job) -> bytes:
     """For `guest.process.read_job`. Marshal only ever travels towards the untrusted side."""
     data = marshal.dumps(job)
     return len(data).to_bytes(4, "big") + data
 
 
-def guest_command(module: str, *args: str, site_packages: bool = False) -> list[str]:
+def guest_command(module: str, *args: str, site_packages: bool = False, python: str = sys.executable) -> list[str]:
     """Starts `guest.MODULE.main(*args)` in a new interpreter that imports nothing from the current directory."""
     start = (
         f"import sys; sys.path[:] = [*filter(None, sys.path), sys.argv[1]]; "
         f"from guest.{module} import main; main(*sys.argv[2:])"
     )
     flags = [] if site_packages else ["-S"]
-    return [sys.executable, *flags, "-X", "utf8", "-c", start, str(Path(__file__).resolve().parent), *args]
+    return [python, *flags, "-X", "utf8", "-c", start, str(Path(__file__).resolve().parent), *args]
 
 
 def guest_environment() -> dict[str, str]:

@@ -6,12 +6,12 @@ import sys
 from contextlib import suppress
 
 from studio.base.errors import StudioError
-from studio.run.sandbox.backend import Backend
+from studio.run.sandbox.backend import UNCONFINED, Backend, NoBackend
 from studio.run.sandbox.guest.syscalls import MACHINES
 from studio.run.sandbox.interface import Sandbox
 from studio.run.sandbox.runs import SandboxFault
+from studio.run.suites.runner import Confinement, SuiteRunner
 
-UNCONFINED = "unconfined"
 CONFINED = ("landlock", "chroot", "wasi")
 """In order of preference."""
 VARIABLE = "STUDIO_SANDBOX"
@@ -38,9 +38,10 @@ def _backend(name: str) -> Backend:
     raise StudioError(f"there is no sandbox called {name!r} on this system")
 
 
-def open_sandbox(name: str) -> Sandbox:
-    """Starts nothing until the first run, and does not probe."""
-    return Sandbox(name, _backend(name))
+def open_sandbox(name: str, suites: SuiteRunner | None = None) -> Sandbox:
+    """Starts nothing until the first run, and does not probe. With `suites`, the name may be that of their sandbox."""
+    only_suites = suites is not None and name not in (UNCONFINED, *CONFINED)
+    return Sandbox(name, NoBackend() if only_suites else _backend(name), suites)
 
 
 def _unmet_need(name: str) -> str | None:
@@ -64,17 +65,18 @@ def _obstacle(name: str) -> str | None:
     return None
 
 
-def own_code_sandbox() -> Sandbox:
+def own_code_sandbox(for_suites: Confinement = "none") -> Sandbox:
     """One's own code needs no sandbox, so none is proved. Where Landlock starts, it shows what the TA will see."""
+    suites = SuiteRunner(for_suites)
     if os.environ.get(VARIABLE):
-        return open_sandbox(choose_sandbox())
+        return open_sandbox(choose_sandbox(), suites)
     if _unmet_need(CONFINED[0]) is None:
-        sandbox = open_sandbox(CONFINED[0])
+        sandbox = open_sandbox(CONFINED[0], suites)
         with suppress(SandboxFault):
             if sandbox.run_script({"empty.py": b""}, "empty.py").exit_code == 0:
                 return sandbox
         sandbox.close()
-    return open_sandbox(UNCONFINED)
+    return open_sandbox(UNCONFINED, suites)
 
 
 def choose_sandbox(unconfined: bool = False) -> str:

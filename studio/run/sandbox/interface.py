@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from studio.base import limits
-from studio.run.sandbox.backend import Backend
+from studio.run.sandbox.backend import UNCONFINED, Backend
 from studio.run.sandbox.guest.runner import Step
 from studio.run.sandbox.reports import Transcript, outcome_in, read_transcripts, script_run_in
 from studio.run.sandbox.runs import Batch, Call, Outcome, ScriptRun
+from studio.run.suites.runner import SuiteRunner
 
 # Once one call has overrun, the verdict is settled and only the share of right answers is open.
 _SHORTER_LEASH = 0.25
@@ -25,9 +26,11 @@ def _calling(files: Mapping[str, bytes], batch: Batch) -> Step:
 class Sandbox:
     """Runs code in a folder that holds `files` and nothing else. Use it from one thread at a time."""
 
-    def __init__(self, name: str, backend: Backend) -> None:
+    def __init__(self, name: str, backend: Backend, suites: SuiteRunner | None = None) -> None:
         self.name = name
         self._backend = backend
+        self.suites = suites or SuiteRunner("none" if name == UNCONFINED else "required")
+        """Runs whole test suites, which need a sandbox of another kind."""
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -37,6 +40,7 @@ class Sandbox:
 
     def close(self) -> None:
         self._backend.close()
+        self.suites.close()
 
     def run_script(
         self, files: Mapping[str, bytes], script: str, args: Sequence[str] = (), env: Mapping[str, str] | None = None

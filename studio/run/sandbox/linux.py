@@ -10,7 +10,9 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
+from studio.base import limits
 from studio.run.sandbox.backend import (
     RESOURCE_LIMITS,
     SCRATCH_PREFIX,
@@ -22,23 +24,28 @@ from studio.run.sandbox.backend import (
 from studio.run.sandbox.guest import scratch
 from studio.run.sandbox.guest.runner import Job
 from studio.run.sandbox.runs import SandboxFault
-from studio.run.sandbox.watch import TICK, ran_out_of_time, watch
+from studio.run.sandbox.watch import TICK, overfull, ran_out_of_time, watch
 
 assert sys.platform == "linux"
 
 _ANSWER_SECONDS = 120
 
 
-class _Server:
-    def __init__(self, confinement: str) -> None:
-        # The server makes this folder and removes it, so there is no moment at which killing the grader leaves it.
-        self._base = Path(tempfile.gettempdir(), SCRATCH_PREFIX + os.urandom(8).hex()).resolve()
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._control.settimeout(_ANSWER_SECONDS)
-        limits = (f"{name}={most}" for name, most in RESOURCE_LIMITS.items())
+def new_base() -> Path:
+    """A server makes this folder and removes it, so there is no moment at which killing the grader leaves it."""
+    return Path(tempfile.gettempdir(), SCRATCH_PREFIX + os.urandom(8).hex()).resolve()
+
+
+class Server:
+    """A process that forks, with a socket to it as its standard input."""
+
+    def __init__(self, command: list[str], base: Path) -> None:
+        self.base = base
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self.control.settimeout(_ANSWER_SECONDS)
         with theirs:
             self._process = subprocess.Popen(
-                guest_command("forkserver", confinement, str(self._base), *limits),
+                command,
                 cwd="/",
                 env=guest_environment(),
                 stdin=theirs.fileno(),
@@ -47,29 +54,28 @@ class _Server:
                 start_new_session=True,  # a signal to the grader's group must leave it alive to tidy up
             )
 
-    def next_child(self) -> tuple[socket.socket, int, str]:
-        message, descriptors, _, _ = socket.recv_fds(self._control, 8192, 1)
+    def receive(self, count: int) -> tuple[Any, list[int]]:
+        """What it says of its next child, and the descriptors that lead to that child."""
+        try:
+            message, descriptors, _, _ = socket.recv_fds(self.control, 8192, count)
+        except ConnectionResetError:  # It ended with a request unread. Its last words come after this error.
+            message, descriptors = self.control.recv(8192), []
         if not descriptors:
             raise SandboxFault(message.decode("utf-8", "replace") or "the sandbox's helper process has ended")
-        os.set_inheritable(descriptors[0], False)
-        pid, folder = marshal.loads(message)
-        return socket.socket(fileno=descriptors[0]), pid, folder
-
-    def reap(self) -> tuple[int | None, float]:
-        self._control.send(b".")
-        status, cpu_seconds = marshal.loads(self._control.recv(8192))
-        return status, cpu_seconds
+        for descriptor in descriptors:
+            os.set_inheritable(descriptor, False)
+        return marshal.loads(message), descriptors
 
     def stop(self) -> None:
-        with self._control, suppress(OSError):
-            self._control.shutdown(socket.SHUT_RDWR)
+        with self.control, suppress(OSError):
+            self.control.shutdown(socket.SHUT_RDWR)
         try:
             self._process.wait(_ANSWER_SECONDS)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
         with suppress(OSError):
-            scratch.remove(str(self._base))
+            scratch.remove(str(self.base))
 
 
 def _await_end(channel: socket.socket) -> None:
@@ -91,11 +97,15 @@ def _receive(channel: socket.socket) -> bytes | None:
 class Forked:
     def __init__(self, confinement: str) -> None:
         self._confinement = confinement
-        self._server: _Server | None = None
+        self._server: Server | None = None
+
+    def _start(self) -> Server:
+        base, most = new_base(), (f"{name}={most}" for name, most in RESOURCE_LIMITS.items())
+        return Server(guest_command("forkserver", self._confinement, str(base), *most), base)
 
     def execute(self, job: Job) -> Execution:
         try:
-            self._server = self._server or _Server(self._confinement)
+            self._server = self._server or self._start()
             return self._execute(self._server, job)
         except BaseException as error:
             self.close()  # the next job gets a new server
@@ -103,16 +113,19 @@ class Forked:
                 raise SandboxFault(f"the sandbox's helper process failed: {error}") from error
             raise
 
-    def _execute(self, server: _Server, job: Job) -> Execution:
-        channel, pid, folder = server.next_child()
-        with channel:
+    def _execute(self, server: Server, job: Job) -> Execution:
+        (pid, folder), (descriptor,) = server.receive(1)
+        with socket.socket(fileno=descriptor) as channel:
             with suppress(ConnectionError):  # a child that could not confine itself says why
                 channel.sendall(framed(job))
                 channel.shutdown(socket.SHUT_WR)
             _await_end(channel)
             channel.settimeout(TICK)
             stream, limit = watch(lambda: _receive(channel), pid, folder, job["seconds"])
-            status, cpu_seconds = server.reap()
+            server.control.send(b".")
+            status, cpu_seconds = marshal.loads(server.control.recv(8192))
+        # Most jobs are over before the first look at their folder.
+        limit = limit or ("disk" if overfull(folder, limits.CODE_DISK_BYTES, limits.CODE_FILES) else None)
         scratch.empty(folder)
         if status == -signal.SIGKILL and cpu_seconds < job["seconds"]:
             raise SandboxFault("the code's process was killed from outside, perhaps because memory is short")

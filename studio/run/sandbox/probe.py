@@ -3,7 +3,7 @@
 import os
 import socket
 import tempfile
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 
 import studio
@@ -41,11 +41,12 @@ def attempt(name, *args):
 """
 
 
-def _listener(stack: ExitStack) -> socket.socket | None:
+def listener() -> AbstractContextManager[socket.socket | None]:
+    """Something of our own for a probe to try to reach."""
     try:
-        return stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        return socket.create_server(("127.0.0.1", 0))
     except OSError:
-        return None  # a machine without even a loopback interface
+        return nullcontext()  # a machine without even a loopback interface
 
 
 def prove(sandbox: Sandbox) -> None:
@@ -60,8 +61,8 @@ def prove(sandbox: Sandbox) -> None:
             "start a process": ["start_process"],
             "signal the grader": ["signal", os.getpid()],
         }
-        if listener := _listener(stack):
-            escapes["open a connection"] = ["connect", listener.getsockname()[1]]
+        if server := stack.enter_context(listener()):
+            escapes["open a connection"] = ["connect", server.getsockname()[1]]
         calls = [Call(["work", "fine"]), *map(Call, escapes.values())]
         control, *outcomes = sandbox.call_function({"probe.py": _TRIES}, "probe.py", "attempt", calls)
     if control.value != "fine":

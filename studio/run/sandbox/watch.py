@@ -21,7 +21,7 @@ _RATE_WHILE_RUNNABLE = 0.01
 _RATE_WHEN_UNKNOWN = 0.25
 
 
-def _thread_states(pid: int) -> list[bytes]:
+def thread_states(pid: int) -> list[bytes]:
     """Empty where there is no /proc."""
     states = []
     with suppress(OSError):
@@ -34,13 +34,13 @@ def _thread_states(pid: int) -> list[bytes]:
 if sys.platform == "win32":
     _OUT_OF_TIME = (OUT_OF_TIME,)
 
-    def _load() -> float:
+    def machine_load() -> float:
         return 1.0
 
 else:
     _OUT_OF_TIME = (-signal.SIGPROF, -signal.SIGXCPU)
 
-    def _load() -> float:
+    def machine_load() -> float:
         return max(1.0, os.getloadavg()[0] / (os.cpu_count() or 1))
 
 
@@ -51,13 +51,13 @@ def ran_out_of_time(status: int) -> bool:
 def _waiting_rate(states: list[bytes]) -> float:
     """A process that only queues for a busy CPU or disk is not waiting by its own choice."""
     if not states:
-        return _RATE_WHEN_UNKNOWN / _load()
+        return _RATE_WHEN_UNKNOWN / machine_load()
     return 1.0 if set(states) <= {b"S", b"Z"} else _RATE_WHILE_RUNNABLE
 
 
-def _overfull(folder: str) -> bool:
+def overfull(folder: str, most_bytes: int, most_files: int) -> bool:
     size, count, pending = 0, 0, [folder]
-    while pending and size <= limits.CODE_DISK_BYTES and count <= limits.CODE_FILES:
+    while pending and size <= most_bytes and count <= most_files:
         try:
             for entry in list(os.scandir(pending.pop())):
                 size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
@@ -67,7 +67,7 @@ def _overfull(folder: str) -> bool:
             continue
         except OSError:
             return True  # too deep, or closed to us: it could hold anything
-    return size > limits.CODE_DISK_BYTES or count > limits.CODE_FILES
+    return size > most_bytes or count > most_files
 
 
 def watch(read: Read, pid: int, folder: str | None, cpu_seconds: float) -> tuple[bytes, Limit | None]:
@@ -83,12 +83,12 @@ def watch(read: Read, pid: int, folder: str | None, cpu_seconds: float) -> tuple
             continue
         # Looks are counted, not the clock, so a suspended laptop or a starved grader costs the code nothing.
         next_look = time.monotonic() + TICK
-        states = _thread_states(pid)
+        states = thread_states(pid)
         patience -= TICK * _waiting_rate(states)
         if patience <= 0:
             return bytes(stream), "waiting"
         if len(states) > limits.CODE_THREADS + (os.cpu_count() or 1):
             return bytes(stream), "memory"
-        if folder and _overfull(folder):
+        if folder and overfull(folder, limits.CODE_DISK_BYTES, limits.CODE_FILES):
             return bytes(stream), "disk"
     return bytes(stream), None

@@ -17,7 +17,6 @@ from . import jail, kernel, landlock, process, scratch, seccomp
 
 assert sys.platform == "linux"
 
-_PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
 _Files = landlock.Landlock | jail.Jail
 
 
@@ -28,7 +27,7 @@ def _child(channel: int, files: _Files, calls: seccomp.Filter, limits: dict[str,
         files.enter()
         os.chdir(files.folder_inside)
         # Asked for after the change of user, which would cancel it.
-        kernel.prctl("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL)
+        kernel.prctl("prctl", kernel.PARENT_DEATH_SIGNAL, signal.SIGKILL)
         os.closerange(3, 1024)
         process.limit_resources(limits)
         calls.install()
@@ -52,8 +51,8 @@ def _reap(pid: int) -> tuple[int | None, float]:
 
 
 def _serve(grader: socket.socket, files: _Files, limits: dict[str, int]) -> None:
-    calls, server = seccomp.Filter(), os.getpid()
-    kernel.prctl("prctl", _PR_SET_NO_NEW_PRIVS, 1)
+    calls, server = seccomp.Filter(seccomp.program(os.uname().machine)), os.getpid()
+    kernel.prctl("prctl", kernel.NO_NEW_PRIVILEGES, 1)
     process.forget_origins()
     os.environ["TMPDIR"] = files.folder_inside
     process.merge_output()

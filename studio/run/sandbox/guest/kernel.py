@@ -7,8 +7,11 @@ import sys
 assert sys.platform == "linux"
 
 _LIBC = ctypes.CDLL(None, use_errno=True)
-_LIBC.syscall.argtypes = [ctypes.c_long] * 5
+_LIBC.syscall.argtypes = [ctypes.c_long] * 6
 _LIBC.prctl.argtypes = [ctypes.c_long] * 5
+
+
+PARENT_DEATH_SIGNAL, DUMPABLE, CHILD_SUBREAPER, NO_NEW_PRIVILEGES = 1, 4, 36, 38
 
 
 def _checked(result: int, what: str) -> int:
@@ -17,8 +20,11 @@ def _checked(result: int, what: str) -> int:
     return result
 
 
-def syscall(what: str, number: int, first: int = 0, second: int = 0, third: int = 0) -> int:
-    return _checked(_LIBC.syscall(number, first, second, third, 0), what)
+def syscall(what: str, number: int, *arguments: int | bytes) -> int:
+    """Bytes are passed by their address."""
+    values = [ctypes.create_string_buffer(each) if isinstance(each, bytes) else each for each in arguments]
+    words = [each if isinstance(each, int) else ctypes.addressof(each) for each in values]
+    return _checked(_LIBC.syscall(number, *words, *[0] * (5 - len(words))), what)
 
 
 def prctl(what: str, option: int, first: int, second: int = 0) -> None:

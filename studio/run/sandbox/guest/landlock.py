@@ -1,6 +1,5 @@
 """Confines files with Landlock, which needs no privileges."""
 
-import ctypes
 import os
 import struct
 import sys
@@ -12,9 +11,10 @@ from . import kernel, library
 assert sys.platform == "linux"
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = 2, 4, 8, 16, 32
-_MAKE_DIR, _MAKE_FILE, _MOVE = 1 << 7, 1 << 8, 1 << 13
-_FIRST_VERSION_RIGHTS = (1 << 13) - 1
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = 1, 2, 4, 8, 16, 32
+_MAKE_DIR, _MAKE_FILE, _MOVE, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
+_FIRST_VERSION_RIGHTS, _THIRD_VERSION_RIGHTS = (1 << 13) - 1, (1 << 15) - 1
+_SIGNAL_SCOPE = 2
 _OWN_FOLDER = _WRITE_FILE | _READ_FILE | _READ_DIR | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _MOVE
 
 
@@ -33,27 +33,63 @@ def _shared_libraries() -> Iterator[str]:
             yield folder
 
 
-class Landlock:
-    def __init__(self, base: str) -> None:
-        self.folder = self.folder_inside = base
-        version = kernel.syscall("Landlock", _CREATE_RULESET, 0, 0, 1)
-        self._handled = _FIRST_VERSION_RIGHTS | (_MOVE if version > 1 else 0)
-        rights = ctypes.c_uint64(self._handled)
-        self._rules = kernel.syscall("Landlock", _CREATE_RULESET, ctypes.addressof(rights), ctypes.sizeof(rights))
-        self._grant(base, _OWN_FOLDER)
-        for folder in library.folders():
-            self._grant(folder, _READ_DIR)
-        self._grant(os.devnull, _READ_FILE | _WRITE_FILE)
-        readable = (entry.path for entry in library.contents())
-        for path in (*readable, *_shared_libraries(), "/etc/ld.so.cache"):
-            self._grant(path, _READ_FILE)
+def version() -> int:
+    return kernel.syscall("Landlock", _CREATE_RULESET, 0, 0, 1)
 
-    def _grant(self, path: str, rights: int) -> None:
+
+class Rules:
+    """Of the rights that are `handled`, only those that are granted remain."""
+
+    def __init__(self, handled: int, scopes: int = 0) -> None:
+        self._handled = handled
+        wanted = struct.pack("=QQQ", handled, 0, scopes)
+        self._rules = kernel.syscall("Landlock", _CREATE_RULESET, wanted, len(wanted))
+
+    def grant(self, path: str, rights: int) -> None:
         with suppress(FileNotFoundError, PermissionError):
             descriptor = os.open(path, os.O_PATH)
-            rule = ctypes.create_string_buffer(struct.pack("=Qi", rights & self._handled, descriptor))
-            kernel.syscall("Landlock", _ADD_RULE, self._rules, 1, ctypes.addressof(rule))
+            rule = struct.pack("=Qi", rights & self._handled, descriptor)
+            kernel.syscall("Landlock", _ADD_RULE, self._rules, 1, rule)
             os.close(descriptor)
 
     def enter(self) -> None:
         kernel.syscall("Landlock", _RESTRICT_SELF, self._rules)
+
+
+class Landlock(Rules):
+    """For code that runs in one process. Version 1 refuses every move between folders, whatever the rules."""
+
+    def __init__(self, base: str) -> None:
+        super().__init__(_FIRST_VERSION_RIGHTS | (_MOVE if version() > 1 else 0))
+        self.folder = self.folder_inside = base
+        self.grant(base, _OWN_FOLDER)
+        for folder in library.folders():
+            self.grant(folder, _READ_DIR)
+        self.grant(os.devnull, _READ_FILE | _WRITE_FILE)
+        readable = (entry.path for entry in library.contents())
+        for path in (*readable, *_shared_libraries(), "/etc/ld.so.cache"):
+            self.grant(path, _READ_FILE)
+
+
+class SuiteRules(Rules):
+    def __init__(self, folder: str, readable: list[str], hidden: list[str], devices: list[str]) -> None:
+        if (known := version()) < 3:
+            raise OSError("its Landlock is older than Linux 6.2's, and cannot stop a file from being emptied")
+        self.scopes_signals = known >= 6
+        super().__init__(_THIRD_VERSION_RIGHTS, _SIGNAL_SCOPE * self.scopes_signals)
+        self.grant(folder, _THIRD_VERSION_RIGHTS)
+        for device in devices:
+            self.grant(device, _READ_FILE | _WRITE_FILE | _TRUNCATE)
+        for path in (*readable, "/proc/cpuinfo", "/proc/meminfo", "/proc/stat"):
+            self._grant_reading(os.path.realpath(path), hidden)
+
+    def _grant_reading(self, path: str, hidden: list[str]) -> None:
+        """Landlock has no exceptions to a rule, so a folder that holds a hidden one is granted piece by piece."""
+        if path in hidden or os.path.islink(path):
+            return
+        if any(each.startswith(path + "/") for each in hidden):
+            self.grant(path, _READ_DIR)
+            for entry in os.scandir(path):
+                self._grant_reading(entry.path, hidden)
+        else:
+            self.grant(path, _EXECUTE | _READ_FILE | (_READ_DIR if os.path.isdir(path) else 0))

@@ -3,10 +3,13 @@
 The numbers are those of the kernel's `asm/unistd_64.h` and `asm-generic/unistd.h`.
 """
 
+Numbers = tuple[int, int | None]
+Table = dict[str, Numbers]
+
 MACHINES = ("x86_64", "aarch64")
 AUDIT_ARCHES = (0xC000003E, 0xC00000B7)
 
-ALWAYS: dict[str, tuple[int, int | None]] = {
+ALWAYS: Table = {
     # Descriptors that the process already holds.
     "read": (0, 63),
     "write": (1, 64),
@@ -102,7 +105,7 @@ ALWAYS: dict[str, tuple[int, int | None]] = {
 }
 
 # Allowed only with some arguments: see `seccomp.py`.
-GUARDED: dict[str, tuple[int, int | None]] = {
+GUARDED: Table = {
     "open": (2, None),
     "openat": (257, 56),
     "clone": (56, 220),
@@ -113,11 +116,87 @@ GUARDED: dict[str, tuple[int, int | None]] = {
 }
 
 # Answered with success, but not made. Landlock cannot keep them to the job's folder, and `shutil.copy` needs them.
-FEIGNED: dict[str, tuple[int, int | None]] = {
+FEIGNED: Table = {
     "chmod": (90, None),
     "fchmod": (91, 52),
     "fchmodat": (268, 53),
     "utimensat": (280, 88),
     "listxattr": (194, 11),
     "llistxattr": (195, 12),
+}
+
+SOCKET = (41, 198)
+
+# A suite may make any call but these: ways into other processes, into the kernel, and to memory that is not counted.
+NEVER_IN_A_SUITE: Table = {
+    "unshare": (272, 97),
+    "setns": (308, 268),
+    "mount": (165, 40),
+    "ptrace": (101, 117),
+    "process_vm_readv": (310, 270),
+    "process_vm_writev": (311, 271),
+    "add_key": (248, 217),
+    "request_key": (249, 218),
+    "keyctl": (250, 219),
+    "syslog": (103, 116),
+    "bpf": (321, 280),
+    "perf_event_open": (298, 241),
+    "userfaultfd": (323, 282),
+    "memfd_create": (319, 279),
+    "shmget": (29, 194),
+    "msgget": (68, 186),
+    # A process that lowers its own priority would seem to be queueing, which is not counted as its time.
+    "sched_setscheduler": (144, 119),
+    "sched_setattr": (314, 274),
+}
+
+# The rest concern a suite that has no namespaces of its own.
+SHARED_WITH_THE_MACHINE: Table = {
+    "chown": (92, None),
+    "fchown": (93, 55),
+    "lchown": (94, None),
+    "fchownat": (260, 54),
+    "utime": (132, None),
+    "utimes": (235, None),
+    "futimesat": (261, None),
+    "setxattr": (188, 5),
+    "lsetxattr": (189, 6),
+    "fsetxattr": (190, 7),
+    "removexattr": (197, 14),
+    "lremovexattr": (198, 15),
+    "fremovexattr": (199, 16),
+    "shmat": (30, 196),
+    "shmctl": (31, 195),
+    "semget": (64, 190),
+    "semop": (65, 193),
+    "semctl": (66, 191),
+    "semtimedop": (220, 192),
+    "msgsnd": (69, 189),
+    "msgrcv": (70, 188),
+    "msgctl": (71, 187),
+    "mq_open": (240, 180),
+    "mq_unlink": (241, 181),
+    "inotify_add_watch": (254, 27),
+    "setpriority": (141, 140),
+    "ioprio_set": (251, 30),
+}
+ONLY_ON_ITSELF: Table = {"prlimit64": (302, 261), "sched_setaffinity": (203, 122), "sched_setparam": (142, 118)}
+# Feigned, so that one signal to the group ends every process.
+LEAVING_THE_GROUP: Table = {"setsid": (112, 157), "setpgid": (109, 154)}
+SIGNALS: Table = {
+    "kill": (62, 129),
+    "tkill": (200, 130),
+    "tgkill": (234, 131),
+    "rt_sigqueueinfo": (129, 138),
+    "rt_tgsigqueueinfo": (297, 240),
+}
+
+# Made only in order to set a suite's sandbox up.
+SETTING_UP: dict[str, tuple[int, int]] = {
+    "unshare": (272, 97),
+    "mount": (165, 40),
+    "umount2": (166, 39),
+    "pivot_root": (155, 41),
+    "capset": (126, 91),
+    "mount_setattr": (442, 442),
 }

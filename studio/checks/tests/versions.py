@@ -1,0 +1,56 @@
+"""The versions of a project that are run: whose code, with whose tests."""
+
+from collections.abc import Mapping
+
+from studio.base.globs import matches
+from studio.base.python_source import runnable
+from studio.model.rubric import Rubric, Task
+
+Files = Mapping[str, bytes]
+
+# These steer a test runner, so they are the staff's even where `source` takes them in.
+_RUNNER_SETTINGS = (
+    *("**/conftest.py", "**/sitecustomize.py", "**/usercustomize.py", "**/*.pyc", "*.dist-info/", "*.egg-info/"),
+    *("**/pytest.ini", "**/.pytest.ini", "**/pytest.toml", "**/.pytest.toml", "**/tox.ini", "**/setup.cfg"),
+    *("**/pyproject.toml", "pytest.py", "pytest/", "_pytest/", "Makefile", ".rspec"),
+    *("package.json", ".npmrc", "jest.config.*", "vitest.*", "vite.config.*", ".mocharc*"),
+    *("**/pom.xml", ".mvn/", "**/*.gradle", "**/*.gradle.kts", "**/junit-platform.properties"),
+    *("**/Cargo.toml", "build.rs", ".cargo/", ".config/nextest.toml"),
+)
+_USUAL_TESTS = ("**/tests/", "**/test/", "**/test_*.py", "**/*_test.*", "**/*.test.*", "**/*.spec.*")
+
+
+def is_code(task: Task, name: str) -> bool:
+    """Whether a student's copy of this file is run in place of the template's."""
+    is_test = matches(name, task.tests) if task.tests else name in task.template and matches(name, _USUAL_TESTS)
+    return matches(name, task.source) and not is_test and not matches(name, _RUNNER_SETTINGS)
+
+
+def _as_run(files: Files) -> dict[str, bytes]:
+    return {name: runnable(data) if name.endswith(".py") else data for name, data in files.items()}
+
+
+def with_code(task: Task, project: Files) -> dict[str, bytes]:
+    """The template with the project's code. A file of code that the project lacks is gone."""
+    kept = {name: data for name, data in task.template.items() if not is_code(task, name)}
+    return kept | _as_run({name: data for name, data in project.items() if is_code(task, name)})
+
+
+def with_tests(task: Task, version: Files, project: Files) -> dict[str, bytes]:
+    kept = {name: data for name, data in version.items() if not matches(name, task.tests)}
+    return kept | _as_run({name: data for name, data in project.items() if matches(name, task.tests)})
+
+
+def starter(task: Task) -> dict[str, bytes]:
+    return with_code(task, task.template)
+
+
+def reference(task: Task) -> dict[str, bytes]:
+    """With the template's tests, not any of its own."""
+    return with_code(task, {**task.template, **task.reference})
+
+
+def faulty_version(rubric: Rubric, folder: str) -> dict[str, bytes]:
+    prefix = folder.rstrip("/") + "/"
+    laid = {name.removeprefix(prefix): data for name, data in rubric.staff_files.items() if name.startswith(prefix)}
+    return with_code(rubric.task, {**rubric.task.template, **rubric.task.reference, **laid})

@@ -1,0 +1,1 @@
+"""Runs a project's test suite: files and a command in, named test results out. See docs/sandbox.md."""

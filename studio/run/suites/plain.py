@@ -1,0 +1,90 @@
+"""Runs a suite as an ordinary process, with limits but no confinement: for one's own code, on any system."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from studio.base import limits
+from studio.run.sandbox.backend import SCRATCH_PREFIX
+from studio.run.sandbox.guest import project_folder, scratch
+from studio.run.suites.environment import Environment
+from studio.run.suites.job import VARIABLES, Ending, SuiteJob
+from studio.run.suites.meter import Meter
+
+_POLL_SECONDS = 0.02
+_LEFT_OUT = ("PYTHONHOME", "PYTHONPATH", "VIRTUAL_ENV", "PYTEST_", "NODE_TEST_")
+
+
+@contextmanager
+def scratch_project(job: SuiteJob, links: Mapping[str, str]) -> Iterator[Path]:
+    """The project, in a folder that is removed afterwards together with whatever is put beside it."""
+    base = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX)).resolve()
+    try:
+        project_folder.fill(str(base / "project"), dict(job.files), dict(links))
+        yield base / "project"
+    finally:
+        with suppress(OSError):
+            scratch.remove(str(base))
+
+
+def follow(process: "subprocess.Popen[bytes]", meter: Meter, log: Path, stop: Callable[[], None]) -> None:
+    """Until it ends or passes a limit. Its output is in a file, since Windows cannot wait on a pipe with a timeout."""
+    with log.open("rb") as printed:
+        try:
+            while process.poll() is None and meter.within_limits():
+                time.sleep(_POLL_SECONDS)
+                meter.hear(printed.read(limits.SUITE_OUTPUT_BYTES))
+        finally:
+            stop()
+            process.wait()
+        meter.hear(printed.read(limits.SUITE_OUTPUT_BYTES))
+
+
+def _end_tree(process: "subprocess.Popen[bytes]") -> None:
+    if process.poll() is None:
+        import psutil
+
+        with suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+        process.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+class Plain:
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+
+    def run(self, job: SuiteJob) -> Ending:
+        variables = {name: value for name, value in os.environ.items() if not name.startswith(_LEFT_OUT)}
+        variables |= VARIABLES | {"PATH": self._environment.search_path(os.environ.get("PATH", os.defpath))}
+        with scratch_project(job, self._environment.links) as project:
+            log = project.with_name("output")
+            with log.open("wb") as output:
+                process = subprocess.Popen(
+                    job.command,
+                    shell=True,
+                    cwd=project,
+                    env=variables | dict(job.variables),
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=subprocess.STDOUT,
+                    start_new_session=True,
+                )
+            # Where links cannot be made, what was installed is copied in, and would count as written.
+            meter = Meter(job, process.pid, None if sys.platform == "win32" else str(project))
+            follow(process, meter, log, lambda: _end_tree(process))
+            reports = project_folder.read_reports(str(project), job.report, limits.SUITE_REPORT_BYTES)
+            return meter.ending(reports, str(project))
+
+    def close(self) -> None:
+        """Nothing outlives a job."""
