@@ -1,13 +1,16 @@
 """What a marker needs beside the verdicts: the write-up, the diff and an outline of the capture."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from studio.base.keys import redact_keys
 from studio.base.text import clip, strip_escapes
 from studio.facts import Facts
+from studio.grading.commit_materials import add_commits
+from studio.grading.pictures import pictures_of
 from studio.model.results import Materials, OutlineRow, no_materials
 from studio.model.session import Call, Command, Message, Session, Span
+from studio.model.verdict import Verdict
 from studio.submission.transcripts import UNKNOWN_FORM
 from studio.writeup import writeup_files
 
@@ -51,7 +54,7 @@ def _outline(session: Session) -> Iterator[OutlineRow]:
             yield _row(event.span, "hidden", event.unseen.what)
 
 
-def gather_materials(facts: Facts) -> Materials:
+def gather_materials(facts: Facts, verdicts: Iterable[Verdict] = ()) -> Materials:
     materials = no_materials()
     materials["documents"] = [{"file": each.file, "text": "\n".join(each.lines)} for each in facts.get(writeup_files)]
     materials["diff"] = clip(facts.diff, _DIFF_WIDTH)
@@ -59,4 +62,7 @@ def gather_materials(facts: Facts) -> Materials:
         session = facts.task_logs[0].session
         materials["capture"] = " ".join(filter(None, [session.agent, session.agent_version, f"({session.file})"]))
         materials["outline"] = [row for row, _ in zip(_outline(session), range(_MOST_ROWS), strict=False)]
+    if pictures := pictures_of(materials["documents"], facts.submission.files, facts.project.root):
+        materials["pictures"] = pictures
+    add_commits(materials, facts, verdicts)
     return materials

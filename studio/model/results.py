@@ -1,7 +1,7 @@
 """The JSON that grading stores. All text in it has had its keys redacted."""
 
 from collections.abc import Iterable
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from studio.model.rubric import Criterion
 from studio.model.verdict import Status
@@ -96,7 +96,59 @@ class OutlineRow(TypedDict):
     text: str
 
 
-class Materials(TypedDict):
+class LogLine(TypedDict):
+    file: str
+    line: int
+
+
+class CommitData(TypedDict):
+    hash: str
+    subject: str
+    message: str
+    time: str
+    """In ISO form and UTC; empty if its date makes no sense."""
+    files: list[str]
+    diff: str
+    """Empty unless a verdict cites the commit."""
+    log: LogLine | None
+    """The command that made it, if a log shows that."""
+
+
+class TimelineRow(TypedDict):
+    kind: Literal["prompt", "tests", "commit"]
+    time: str
+    text: str
+    outcome: str
+    """For tests: `pass`, `fail`, or empty if it is not known."""
+    file: str
+    """Empty for a commit that no log shows being made."""
+    line: int
+    commit: str
+
+
+class LoggedShare(TypedDict):
+    """How much of the final code the logs show being written."""
+
+    share: float
+    sentence: str
+
+
+class Picture(TypedDict):
+    type: str
+    data: str
+    """In base64."""
+
+
+class _MaterialExtras(TypedDict, total=False):
+    commits: list[CommitData]
+    """The student's, oldest first, after any others that are cited."""
+    timeline: list[TimelineRow]
+    logged_share: LoggedShare
+    pictures: dict[str, Picture]
+    """By their address in the write-up."""
+
+
+class Materials(_MaterialExtras):
     """What a marker needs in view, so that review works without the submissions."""
 
     documents: list[DocumentText]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
-from studio.base.text import decode, is_plain_text, one_line
+from studio.base.text import decode, is_plain_text, is_text, one_line
 from studio.model.rubric import Rubric
 from studio.model.session import Session
 from studio.model.submission import Skipped, Submission
@@ -15,10 +15,14 @@ from studio.submission.project import Project, find_project
 from studio.submission.transcripts import is_json, is_transcript, of_unknown_form, stand_in
 from studio.trace.readers import Captures, read_captures
 
-_PROGRAM = re.compile(
-    r"(?i)\.(?:py[ciw]?|[cm]?[jt]sx?|vue|svelte|s?css|java|kt|scala|go|rs|rb|php|cs|swift|[ch](?:pp)?|cc|r|sql|sh|bat|ps1"
-    r"|toml|ini|cfg|lock|map|so|exe|dll|class|jar|whl|woff2?|[ot]tf|ico|svg)$"
+_LANGUAGES = (
+    r"py[iw]?|[cm]?[jt]sx?|vue|svelte|s?css|java|kt|scala|go|rs|rb|php|cs|swift|[ch](?:pp)?|cc|r|sql|sh|bat|ps1"
 )
+_PROGRAM = re.compile(
+    rf"(?i)\.(?:{_LANGUAGES}|pyc|toml|ini|cfg|lock|map|so|exe|dll|class|jar|whl|woff2?|[ot]tf|ico|svg)$"
+)
+_SOURCE = re.compile(rf"(?i)\.(?:{_LANGUAGES}|html?|astro|dart|lua|exs?|hs|jl|ml|zig|glsl)$")
+_GENERATED = re.compile(r"(?i)(?:^|/)(?:dist|build|out|target|vendor|coverage|\.next|\.astro)/|\.min\.\w+$")
 _DATA = re.compile(r"(?i)\.(?:jsonl?|ndjson|ya?ml|xml|zstd?|gz|zip|db|sqlite3?|mp[34]|wav|mov|webm)$")
 _PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|heic|tiff?|bmp|mov|mp4|webm)$")
 _PROSE = re.compile(r"(?i)\.(?:md|markdown|rst|docx|pdf|odt|html?)$")
@@ -52,6 +56,16 @@ class Roles:
     @cached_property
     def project(self) -> Project:
         return find_project(self._task, self._submission, self._writeup_name)
+
+    @cached_property
+    def written_code(self) -> dict[str, bytes]:
+        """By path in the project: what the task calls code, or else every source file that no tool seems to have built."""
+        if self._task.source or self._task.tests:
+            return {name: data for name, data in (self.project.source | self.project.tests).items() if is_text(data)}
+        if self._task.candidates:
+            return {name: file.data for name, file in self.code.items() if name in self._task.candidates}
+        own = (name for name in self.project.files if self.project.path_of(name) not in self.log_files)
+        return {name: self.project.files[name] for name in own if _SOURCE.search(name) and not _GENERATED.search(name)}
 
     def is_among_code(self, path: str) -> bool:
         """It lies with a project's source or tests, as a fixture does."""
