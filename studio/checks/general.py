@@ -3,11 +3,17 @@
 from studio.base.text import is_plain_text, plural
 from studio.checks.spec import check
 from studio.facts import Facts
+from studio.model.submission import Skipped
 from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.submission.history import leaks_in_history
 from studio.submission.leaks import Leak, leaks_in
 from studio.writeup import writeup_files
 
 _MOST_CITED = 10
+_CLEAN_HISTORY = (
+    "Git keeps a file after it is deleted. Rewrite the commits that hold the key, for example with git-filter-repo, "
+    "then run `git reflog expire --expire=now --all` and `git gc --prune=now`."
+)
 
 
 def all_leaks(facts: Facts) -> list[Leak]:
@@ -19,16 +25,29 @@ def all_leaks(facts: Facts) -> list[Leak]:
     return [*facts.leaks, *(leak for file in packed for leak in leaks_in(file, "\n".join(unpacked[file])))]
 
 
+def history_leaks(facts: Facts) -> list[Leak]:
+    return list(leaks_in_history(facts.history, facts.submission)) if facts.history else []
+
+
+def _leaked(leaks: list[Leak], next_step: str) -> Verdict:
+    return unmet(
+        f"A key or token is in {', '.join(dict.fromkeys(leak.file for leak in leaks[:_MOST_CITED]))}.",
+        *(Quote(leak.file, leak.line, f"[REDACTED: {leak.kind}]") for leak in leaks[:_MOST_CITED]),
+        next_step=f"Revoke the key with its vendor, then take it out. {next_step}",
+    )
+
+
 @check("no-keys", reads=("everything",))
 def no_keys(facts: Facts) -> Verdict:
-    """No key or token is in any file handed in."""
+    """No key or token is in any file handed in, nor in its git history."""
     if leaks := facts.get(all_leaks):
-        return unmet(
-            f"A key or token is in {', '.join(dict.fromkeys(leak.file for leak in leaks[:_MOST_CITED]))}.",
-            *(Quote(leak.file, leak.line, f"[REDACTED: {leak.kind}]") for leak in leaks[:_MOST_CITED]),
-            next_step="Revoke the key with its vendor, then take it out. `studio capture` redacts a log for you.",
-        )
-    if unread := facts.submission.unread:
+        return _leaked(leaks, "`studio capture` redacts a log for you.")
+    if leaks := facts.get(history_leaks):
+        return _leaked(leaks, _CLEAN_HISTORY)
+    unread = [*facts.submission.unread, *facts.submission.history_skipped]
+    if facts.history and facts.history.past_limit:
+        unread.append(Skipped(facts.history.path, facts.history.past_limit))
+    if unread:
         return review(
             "No key was found, but not every file could be searched.",
             *(Quote(each.name, None, each.reason) for each in unread[:_MOST_CITED]),

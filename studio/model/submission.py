@@ -12,6 +12,8 @@ class Part:
     name: str
     path: Path
     member: str | None = None
+    problem: str = ""
+    """Why it cannot be read, if that is known beforehand: a clause, as in `Skipped.reason`."""
 
 
 @dataclass(slots=True)

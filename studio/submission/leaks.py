@@ -23,13 +23,17 @@ def leaks_in(file: str, text: str) -> Iterator[Leak]:
         yield Leak(file, line, key.kind)
 
 
+def leaks_in_file(file: str, data: bytes) -> list[Leak]:
+    if is_plain_text(data):
+        return list(leaks_in(file, decode(data)))
+    return [Leak(file, None, key.kind) for key in find_keys(data.decode("latin-1"))]
+
+
 def scrub(submission: Submission) -> tuple[Submission, list[Leak]]:
     """Nothing later sees a key, so no quotation can hold one, however it is cut or wrapped."""
     files, originals, leaks = dict(submission.files), {}, []
     for file, data in submission.files.items():
-        if not is_plain_text(data):
-            leaks += [Leak(file, None, key.kind) for key in find_keys(data.decode("latin-1"))]
-        elif found := list(leaks_in(file, text := decode(data))):
-            leaks += found
-            files[file], originals[file] = redact_keys(text).encode("utf-8", "replace"), data
+        leaks += (found := leaks_in_file(file, data))
+        if found and is_plain_text(data):
+            files[file], originals[file] = redact_keys(decode(data)).encode("utf-8", "replace"), data
     return replace(submission, files=files, originals=originals), leaks

@@ -85,7 +85,7 @@ def _same(one: bytes | None, other: bytes | None) -> bool:
     return is_text(one) and is_text(other) and decode(one).rstrip("\n") == decode(other).rstrip("\n")
 
 
-def _folders_holding(names: Iterable[str], paths: Iterable[str]) -> Iterator[str]:
+def folders_holding(names: Iterable[str], paths: Iterable[str]) -> Iterator[str]:
     """For each path that ends in one of the names, what comes before the name."""
     by_base: dict[str, list[str]] = {}
     for name in names:
@@ -119,8 +119,8 @@ def _is_worked_on(project: Project) -> bool:
 def _likely_roots(task: Task, submission: Submission, writeup: str | None) -> Counter[str]:
     """Each with how many of the files that a project should have are there."""
     marks = {*task.template, *([writeup] if writeup else [])}
-    roots = Counter(_folders_holding(marks, [*submission.files, *submission.archives]))
-    for root in _folders_holding([f"{GIT_FOLDER}/HEAD"], submission.history):
+    roots = Counter(folders_holding(marks, [*submission.files, *submission.archives]))
+    for root in folders_holding([f"{GIT_FOLDER}/HEAD"], submission.history):
         roots[root] += 0 if task.template else 2
     starts = {glob.removeprefix("./").partition("/")[0] for glob in (*task.source, *task.tests) if "/" in glob}
     holders = {

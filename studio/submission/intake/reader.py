@@ -4,8 +4,10 @@ import hashlib
 import io
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import BinaryIO
 
 from studio.base import limits
@@ -35,6 +37,23 @@ def read_submission(parts: Sequence[Part], *, history: bool = False) -> Submissi
         reader.add(part)
     if not (history or reader.files or reader.git.files):
         return read_submission(parts, history=True)
+    return _gathered(reader)
+
+
+def add_files(submission: Submission, files: Mapping[str, bytes]) -> Submission:
+    """As if these lay in it too, under the same limits. A file that it already has stays."""
+    reader = _Reader(history=False)
+    reader.add_files({name: data for name, data in files.items() if name not in submission.files})
+    added = _gathered(reader)
+    return replace(
+        submission,
+        files=dict(sorted((added.files | submission.files).items())),
+        skipped=submission.skipped + added.skipped,
+        archives=added.archives | submission.archives,
+    )
+
+
+def _gathered(reader: "_Reader") -> Submission:
     skipped, rest = reader.skipped[:_MOST_SKIPS_LISTED], reader.skipped[_MOST_SKIPS_LISTED:]
     if rest:
         reason = f"was not read, nor were {len(rest) - 1:,} more files"
@@ -89,6 +108,8 @@ class _Reader:
     def add(self, part: Part) -> None:
         label = part.name or tidy(posixpath.basename((part.member or "").rstrip("/")) or part.path.name)
         try:
+            if part.problem:
+                raise Unreadable(part.problem)
             if part.member is None:
                 status = part.path.lstat()
                 if is_folder(status):
@@ -106,6 +127,9 @@ class _Reader:
                 self._take(archive.item(label, part.member), part.name, 0)
         except (Unreadable, OSError) as error:
             self._skip(label, error)
+
+    def add_files(self, files: Mapping[str, bytes]) -> None:
+        self._take_all((Item(name, len(data), partial(bytes, data)) for name, data in files.items()), 0)
 
     def _skip(self, name: str, error: Unreadable | OSError, digest: str = "") -> None:
         self.skipped.append(Skipped(name, reason_for(error), digest=digest))

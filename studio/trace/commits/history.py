@@ -49,6 +49,7 @@ class History:
     store: "ObjectStore"
     head: GitCommit | None = None
     head_versions: "dict[str, Version]" = field(default_factory=dict)
+    """The files of the commit that a clone would check out, by their paths from `root`."""
     commits: list[GitCommit] = field(default_factory=list)
     """Those on any branch or tag, parents first, and otherwise by date."""
     stored: dict[str, GitCommit] = field(default_factory=dict)
@@ -56,6 +57,8 @@ class History:
     lost: list[str] = field(default_factory=list)
     """Why commits may be missing from any part of it, as noun phrases."""
     shallow: bool = False
+    past_limit: str = ""
+    """If it was too large to read, a clause such as "has more than 20,000 commits"."""
 
     def is_cut_at(self, commit: GitCommit) -> bool:
         return any(parent not in self.stored for parent in commit.parents)
@@ -115,28 +118,17 @@ class History:
     def content(self, version: "Version | None") -> bytes | None:
         return self.store.get(version.hash, "blob") if version else None
 
-    def head_files(self) -> dict[str, bytes]:
-        """The regular files of the commit that a clone would check out, by their paths from `root`."""
-        return {
-            path: data
-            for path, version in sorted(self.head_versions.items())
-            if version.is_file and (data := self.content(version)) is not None and _stays_inside(path)
-        }
-
-    def old_files(self) -> Iterator[tuple[str, bytes]]:
-        """Each commit's message and each version of each file, once, under a name that says where it is."""
+    def stored_texts(self) -> Iterator[tuple[str, str, bytes]]:
+        """Each message and each version of each file, once: where it is in words, its path if known, and its content."""
         seen: set[str] = set()
-        for commit in self.commits:
-            yield f"the message of commit {commit.short}", commit.message.encode("utf-8", "replace")
+        # Whoever gets the repository also gets a stash, an amended commit and a file that was only ever staged.
+        for commit in dict.fromkeys([*self.commits, *self.stored.values()]):
+            yield f"the message of commit {commit.short}", "", self.store.objects[commit.hash].data
             for path, _, new in commit.changes or ():
                 if new and new.hash not in seen and (data := self.content(new)) is not None:
                     seen.add(new.hash)
-                    yield f"{path} in commit {commit.short}", data
-        # Whoever gets the repository gets these too: a merge's own versions, a stash, an amended commit.
-        for name in self.store.named("blob"):
+                    yield f"{path} in commit {commit.short}", path, data
+        paths = {version.hash: path for path, version in self.head_versions.items()}
+        for name in (*self.store.named("blob"), *self.store.named("tag")):
             if name not in seen:
-                yield f"{self.path or 'the repository'} (stored file {name[:SHORT]})", self.store.objects[name].data
-
-
-def _stays_inside(path: str) -> bool:
-    return not {"", ".", "..", ".git"} & set(path.lower().replace("\\", "/").split("/"))
+                yield f"git's stored object {name[:SHORT]}", paths.get(name, ""), self.store.objects[name].data

@@ -82,6 +82,10 @@ def _changes(commit: GitCommit, history: History, trees: Trees) -> list[FileChan
     return sorted(changes, key=lambda change: change.path)
 
 
+def _stays_inside(path: str) -> bool:
+    return not {"", ".", "..", ".git"} & set(path.lower().replace("\\", "/").split("/")) and ":/" not in path
+
+
 def _fill(history: History, repositories: list[Repository]) -> None:
     store = history.store
     for repository in repositories:
@@ -100,7 +104,7 @@ def _fill(history: History, repositories: list[Repository]) -> None:
     trees = Trees(store)
     with suppress(MissingTree):
         files = trees.changes(None, history.head.tree)
-        history.head_versions = {path: new for path, _, new in files if new}
+        history.head_versions = {path: new for path, _, new in files if new and _stays_inside(path)}
     for commit in history.stored.values():
         if not history.is_cut_at(commit):
             with suppress(MissingTree):
@@ -122,5 +126,5 @@ def read_history(raw: Mapping[str, bytes]) -> History | None:
         _fill(history, repositories)
     except LimitError as error:
         lost = f"a history that was not read, because it has {error}"
-        return History(main.path, main.root, main.has_work_tree, ObjectStore(), lost=[lost])
+        return History(main.path, main.root, main.has_work_tree, ObjectStore(), lost=[lost], past_limit=f"has {error}")
     return history

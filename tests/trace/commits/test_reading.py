@@ -21,6 +21,10 @@ def filled(path, *options):
     return repo
 
 
+def head_files(history):
+    return {path: history.content(version) for path, version in history.head_versions.items() if version.is_file}
+
+
 @pytest.fixture
 def repo(tmp_path):
     return filled(tmp_path / "work")
@@ -59,7 +63,7 @@ def test_every_form_gives_the_same_history(tmp_path, form, algorithm):
     history = read_history(raw_files(other) or raw_files(repo.path))
     assert log(history) == LOG
     assert history.head.hash == repo.git("rev-parse", "HEAD")
-    assert history.head_files() == {"a.txt": (LONG + "most\n").encode(), "src/b.txt": b"b\n"}
+    assert head_files(history) == {"a.txt": (LONG + "most\n").encode(), "src/b.txt": b"b\n"}
     assert history.gaps == []
     assert history.has_work_tree == (form not in ("bare", "bundle"))
 
@@ -115,7 +119,7 @@ def test_a_shallow_clone_says_so(repo, tmp_path):
     history = read_history(raw_files(tmp_path / "shallow"))
     assert history.gaps == ["the commits that a shallow clone leaves out"]
     assert history.head.changes is None
-    assert "src/b.txt" in history.head_files()
+    assert "src/b.txt" in head_files(history)
 
 
 def test_lost_branches_are_a_gap(repo):
@@ -133,11 +137,11 @@ def test_a_library_inside_is_left_out_and_a_repository_beside_is_a_gap(tmp_path)
     assert read_history(raw_files(tmp_path)).gaps == ["the commits of a second repository (b/.git)"]
 
 
-def test_old_files_hold_what_was_deleted(repo):
+def test_stored_texts_hold_what_was_deleted(repo):
     added = repo.commit({"notes.txt": "secret"})
     repo.git("rm", "-q", "notes.txt")
     repo.commit({}, "Tidy")
-    assert dict(repo.history().old_files())[f"notes.txt in commit {added[:7]}"] == b"secret"
+    assert (f"notes.txt in commit {added[:7]}", "notes.txt", b"secret") in repo.history().stored_texts()
 
 
 @given(st.data())
@@ -177,4 +181,4 @@ def test_a_path_that_leads_outside_is_no_file():
     entries = (b"100644 %s\0%s" % (name, bytes.fromhex(blob)) for name in (b"../up", b"/top", b"fine"))
     tree, more = loose("tree", b"".join(entries) + b"120000 link\0" + bytes.fromhex(blob))
     commit, most = loose("commit", f"tree {tree}\nauthor A <a> 1 +0000\ncommitter A <a> 1 +0000\n\nHi".encode())
-    assert read_history(files | more | most | {".git/HEAD": commit.encode()}).head_files() == {"fine": b"x"}
+    assert head_files(read_history(files | more | most | {".git/HEAD": commit.encode()})) == {"fine": b"x"}
