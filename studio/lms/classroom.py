@@ -50,7 +50,7 @@ class Class:
 
 @contextmanager
 def open_class(
-    source: Path,
+    source: Path | Download,
     roster: Path | None,
     deadline: Deadline,
     ignore: Path | None = None,
@@ -70,9 +70,12 @@ def open_class(
     ignored = frozenset(path.resolve() for path in (roster, ignore) if path)
     shapes = Shapes(frozenset(landmarks))
     with opening() as opener:
-        download = (
-            one_student(source, whose, ignored) if whose else find_class(opener, source, ignored, known_ids, shapes)
-        )
+        if isinstance(source, Download):
+            download = source
+        elif whose:
+            download = one_student(source, whose, ignored)
+        else:
+            download = find_class(opener, source, ignored, known_ids, shapes)
         found = Class(download.lms, download.entries, [], [node.name for node in download.strays], download.notes)
         found.single = download.single
         if found.single and not whole_class:
@@ -83,6 +86,8 @@ def open_class(
         found.entries.sort(key=lambda entry: entry.id)
         if listed:
             _apply_roster(found, listed, deadline)
+        if download.fetch:
+            found.notes += download.fetch(download.entries)
         _note_timely_attempts(found, download, deadline)
         if whole_class:
             found.notes += deadline_notes(found.entries, deadline)

@@ -1,5 +1,6 @@
 """What every download is read into, and the rule for several attempts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 
@@ -23,6 +24,8 @@ class Download:
     """By id, a warning where the graded attempt holds less than an earlier one."""
     other_times: dict[str, list[datetime]] = field(default_factory=dict)
     """By id, when the attempts that are not graded were handed in."""
+    fetch: Callable[[list[Entry]], list[str]] | None = None
+    """For work that is not here yet: fills in these entries' parts, once their due times are known, and gives notes."""
 
     def add_latest(self, attempts: list[Entry]) -> None:
         """Exactly one attempt is graded: the latest, which is also the one that Canvas and Moodle hand over."""

@@ -1,0 +1,131 @@
+"""A class handed in as git addresses: fetches each repository, and picks the commit to grade."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
+from datetime import datetime, timezone
+from pathlib import Path
+
+from studio.base.errors import StudioError
+from studio.base.text import clip, plural
+from studio.gradebook.layout import file_stem
+from studio.lms.downloads.download import Download
+from studio.lms.late import lateness
+from studio.lms.mirrors import GitRunner, Mirror, without_password
+from studio.lms.repository_sheet import Listed, Location, locate, read_sheet
+from studio.lms.times import show_time
+from studio.model.rubric import Deadline
+from studio.model.submission import Entry, Part
+
+Progress = Callable[[Iterable[list[str]], int], Iterable[list[str]]]
+"""Passes on each repository's notes, given how many will come."""
+FOLDER = "repositories"
+_AT_ONCE = 8
+_LATEST_DATE = 2**32
+
+
+def _time(seconds: int) -> datetime:
+    """In this computer's zone, which a due time without one is taken to be in."""
+    return datetime.fromtimestamp(min(max(seconds, 86_400), _LATEST_DATE), timezone.utc).astimezone()
+
+
+def _named_commit(mirror: Mirror, listed: Listed, place: Location, branches: dict[str, str]) -> tuple[str, bool]:
+    """Where to start, and whether it is fixed. A branch is not: it may have moved on since the deadline."""
+    given = listed.commit.rstrip("/").rpartition("/")[2] if "://" in listed.commit else listed.commit
+    parts = place.page.split("/")
+    names = [given] if given else ["/".join(parts[:end]) for end in range(len(parts), 0, -1) if place.page]
+    for name in names or ["HEAD", "main", "master"]:
+        if commit := branches.get(f"refs/heads/{name}"):
+            return commit, False
+        if commit := mirror.commit_named(name):
+            return commit, name != "HEAD"
+    if names:
+        raise StudioError(f"it has no commit, tag or branch '{clip(names[-1], 70)}'")
+    if not branches:
+        raise StudioError("it has no commits")
+    return next(iter(branches.values())), False
+
+
+def _last(line: list[tuple[str, int]], counts: Callable[[int], bool]) -> int | None:
+    return next((place for place, (_, time) in enumerate(line) if counts(time)), None)
+
+
+def _fetch(entry: Entry, listed: Listed, place: Location, mirror: Mirror, deadline: Deadline) -> list[str]:
+    def on_time(seconds: int) -> bool:
+        return lateness(replace(entry, submitted=_time(seconds)), deadline) is None
+
+    mirror.update(place.address)
+    branches = mirror.branches()
+    tip, fixed = _named_commit(mirror, listed, place, branches)
+    line = mirror.line_of(tip)
+    later = 0 if fixed else _last(line, on_time) or 0
+    commit, time = line[later]
+    # The other branches count as they stood then, since a write-up may cite a commit that was never merged.
+    counts = on_time if on_time(time) and not fixed else lambda seconds: seconds <= time
+    refs = {"HEAD": commit}
+    for name, target in branches.items():
+        other = line if target == tip else mirror.line_of(target)
+        if target != tip and (kept := _last(other, counts)) is not None:
+            refs[name] = other[kept][0]
+    entry.parts = [Part("repository.bundle", mirror.bundle(refs))]
+    entry.submitted = entry.submitted or _time(time)
+    entry.attempt = f"Commit {commit[:7]} of {without_password(listed.address)}, dated {show_time(_time(time))}."
+    if not later:
+        return []
+    entry.attempt += f" It is the last before the deadline, and leaves out {plural(later, 'later commit')}."
+    return [f"{entry.id}: {entry.attempt}"]
+
+
+def _fetch_all(
+    entries: list[Entry], listed: dict[str, Listed], sheet: Path, folder: Path, deadline: Deadline
+) -> Iterator[list[str]]:
+    """Fills in each entry, and gives the notes for the TA on each as it is done."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / ".gitignore").write_text("*\n", "utf-8")
+    git = GitRunner()
+
+    def fetch(entry: Entry) -> list[str]:
+        try:
+            place = locate(listed[entry.id].address, sheet.parent)
+            return _fetch(entry, listed[entry.id], place, Mirror(folder / file_stem(entry.id), git), deadline)
+        except (StudioError, OSError) as error:
+            entry.parts = [Part("the repository", folder, problem=f"could not be fetched: {error}")]
+            entry.attempt = f"The repository could not be fetched: {error}."
+            return [f"{entry.id} is waiting. {entry.attempt}"]
+
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        yield from (done.result() for done in as_completed([pool.submit(fetch, entry) for entry in entries]))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        git.stop()
+
+
+def listed_class(sheet: Path, out: Path, deadline: Deadline, shown: Progress) -> Download:
+    """The students of a sheet. Their repositories are kept in `out`."""
+    if shutil.which("git") is None:
+        raise StudioError("--repos needs git, which is not installed here.")
+    listed = {each.id: each for each in read_sheet(sheet)}
+
+    def fetch(entries: list[Entry]) -> list[str]:
+        done = _fetch_all(entries, listed, sheet, (out / FOLDER).resolve(), deadline)
+        return sorted(note for notes in shown(done, len(entries)) for note in notes)
+
+    entries = [Entry(each.id, each.name, []) for each in listed.values()]
+    return Download(entries=entries, notes=_sheet_notes(list(listed.values()), deadline), fetch=fetch)
+
+
+def _sheet_notes(sheet: list[Listed], deadline: Deadline) -> list[str]:
+    sharing: dict[str, list[str]] = {}
+    for listed in sheet:
+        sharing.setdefault(listed.address.casefold().rstrip("/").removesuffix(".git"), []).append(listed.id)
+    notes = [
+        f"These gave the same address: {', '.join(ids)}." for address, ids in sharing.items() if address and ids[1:]
+    ]
+    if deadline.due or deadline.extensions:
+        notes.append(
+            "A commit's date is the student's own word, and is not when it was pushed. "
+            "To be sure of what was there at the deadline, collect each commit's hash then."
+        )
+    return notes
