@@ -59,7 +59,7 @@ class Roles:
 
     @cached_property
     def written_code(self) -> dict[str, bytes]:
-        """By path in the project: what the task calls code, or else every source file that no tool seems to have built."""
+        """By path in the project: what the task calls code, or else each source file that no tool has built."""
         if self._task.source or self._task.tests:
             return {name: data for name, data in (self.project.source | self.project.tests).items() if is_text(data)}
         if self._task.candidates:

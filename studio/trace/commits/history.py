@@ -119,7 +119,7 @@ class History:
         return self.store.get(version.hash, "blob") if version else None
 
     def stored_texts(self) -> Iterator[tuple[str, str, bytes]]:
-        """Each message and each version of each file, once: where it is in words, its path if known, and its content."""
+        """Each message and each version of a file, once: its place in words, its path if known, and its content."""
         seen: set[str] = set()
         # Whoever gets the repository also gets a stash, an amended commit and a file that was only ever staged.
         for commit in dict.fromkeys([*self.commits, *self.stored.values()]):
