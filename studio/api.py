@@ -36,11 +36,12 @@ def grade_submission(rubric: "Rubric", path: str | Path) -> "Row":
     """Grades one folder or archive, with its code in the sandbox, and returns what `verify --json` would print."""
     from studio.gradebook.rows import submission_row
     from studio.grading.engine import assess
+    from studio.grading.readiness import ready_sandbox
     from studio.model.submission import Part
-    from studio.run.sandbox import choose_sandbox, open_sandbox
+    from studio.submission.history import wants_history
     from studio.submission.intake import read_submission
 
     source = _existing(path).resolve()
-    submission = read_submission([Part("" if source.is_dir() else source.name, source)])
-    with open_sandbox(choose_sandbox()) as sandbox:
+    submission = read_submission([Part("" if source.is_dir() else source.name, source)], history=wants_history(rubric))
+    with ready_sandbox(rubric) as sandbox:
         return submission_row(source.stem, source.stem, assess(rubric, submission, sandbox))

@@ -14,7 +14,6 @@ from studio.submission.code_files import CodeFile
 from studio.submission.leaks import Leak
 from studio.submission.project import Project
 from studio.submission.roles import Roles
-from studio.trace.commits import read_history
 from studio.trace.commits.history import History
 from studio.trace.commits.own_work import OwnWork, Starter, own_work
 from studio.trace.commits.repositories import below
@@ -33,6 +32,8 @@ class Facts:
     sandbox: Sandbox
     leaks: list[Leak] = field(default_factory=list)
     """The keys that were taken out of `submission`."""
+    history: History | None = None
+    """`None` if no repository was handed in."""
     _derived: dict[Callable[["Facts"], Any], Any] = field(default_factory=dict)
 
     def get(self, derive: Callable[["Facts"], T]) -> T:
@@ -93,14 +94,6 @@ class Facts:
     @property
     def sessions(self) -> list[Session]:
         return self.captures.sessions
-
-    @cached_property
-    def history(self) -> History | None:
-        """`None` if no repository was handed in."""
-        history = read_history(self.roles.history)
-        if history:
-            history.lost += [f"{each.name}, which {each.reason}" for each in self.submission.history_skipped]
-        return history
 
     @cached_property
     def own_work(self) -> OwnWork:

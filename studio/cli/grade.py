@@ -1,6 +1,7 @@
 """`studio grade`."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -28,6 +29,19 @@ def _hand_in_time(typed: str | None) -> "datetime | None":
     return time
 
 
+def _one_source(source: Path | None, repos: Path | None, add: bool) -> Path:
+    if repos and (source or add):
+        raise StudioError("--repos gives the whole class, so it goes without SOURCE and without --add.")
+    if given := source or repos:
+        return given
+    raise StudioError("Name what to grade: a folder or archive of submissions, or --repos with a sheet of addresses.")
+
+
+def _fetching(done: Iterable[list[str]], count: int) -> Iterator[list[str]]:
+    with typer.progressbar(done, count, "Fetching repositories", show_pos=True, file=sys.stderr) as shown:
+        yield from shown
+
+
 def _grade(batch: "Batch", jobs: int | None, done: "dict[str, Graded]", entries: "list[Entry]") -> "dict[str, Graded]":
     from studio.grading.batch import grade_entries
 
@@ -39,8 +53,8 @@ def _grade(batch: "Batch", jobs: int | None, done: "dict[str, Graded]", entries:
 
 def command(
     source: Annotated[
-        Path, typer.Argument(metavar="SOURCE", help="A folder or archive of submissions, or an LMS's download.")
-    ],
+        Path | None, typer.Argument(metavar="SOURCE", help="A folder or archive of submissions, or an LMS's download.")
+    ] = None,
     out: Annotated[Path, typer.Option("--out", metavar="OUT", help="Where results and marks go.")] = Path("studio-out"),
     rubric: RubricName = None,
     roster: Annotated[
@@ -57,6 +71,9 @@ def command(
     ] = False,
     whose: Annotated[str | None, typer.Option("--id", metavar="ID", help="With --add: whose work SOURCE is.")] = None,
     submitted: Annotated[str | None, typer.Option(metavar="TIME", help="With --add: when it was handed in.")] = None,
+    repos: Annotated[
+        Path | None, typer.Option(metavar="SHEET", help="In place of SOURCE: a CSV of ids and git addresses to fetch.")
+    ] = None,
 ) -> None:
     """Grade a class, and write its grades and feedback.
 
@@ -66,6 +83,7 @@ def command(
     Example:
       studio grade submissions.zip --roster gradebook.csv --out a1-grades
       studio grade from-email.zip --add --id 1003 --out a1-grades
+      studio grade --repos students.csv --rubric prototype.yaml --out prototype-grades
     """
     from studio.authoring.proofs import proof_warnings
     from studio.cli.class_table import show_class
@@ -77,7 +95,9 @@ def command(
     from studio.grading.readiness import ready_sandbox
     from studio.lms import open_class
     from studio.lms.added import kept_additions
+    from studio.lms.repositories import listed_class
 
+    source = _one_source(source, repos, add)
     last, time = LastRun(out), _hand_in_time(submitted)
     if add:
         require_run(out)
@@ -87,7 +107,7 @@ def command(
     graded: dict[str, Graded] = {}
     additions = () if add else kept_additions(out)
     with open_class(
-        source,
+        listed_class(repos, out, loaded.deadline, _fetching) if repos else source,
         roster,
         loaded.deadline,
         out,

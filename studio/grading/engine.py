@@ -28,6 +28,7 @@ from studio.model.rubric import Criterion, Rubric
 from studio.model.submission import Submission
 from studio.model.verdict import Quote, Verdict, review, unmet
 from studio.run.sandbox import Sandbox
+from studio.submission.history import open_history
 from studio.submission.leaks import scrub
 from studio.trace.fingerprints import fingerprints
 
@@ -36,8 +37,9 @@ _FAULT = "studio failed while checking this, so a person decides."
 
 
 def gather_facts(rubric: Rubric, submission: Submission, sandbox: Sandbox) -> Facts:
+    submission, history = open_history(submission, rubric)
     scrubbed, leaks = scrub(submission)
-    return Facts(rubric, scrubbed, sandbox, leaks)
+    return Facts(rubric, scrubbed, sandbox, leaks, history)
 
 
 def _given_prerequisites(
@@ -143,7 +145,7 @@ def assess_facts(facts: Facts) -> Assessment:
         results.append(_result(criterion, verdict, faults.guard(criterion.id, "", bases.of, reads), rubric))
     flags: list[Flag] = faults.guard("the flags", [], edit_flags, facts)
     prints: list[str] = faults.guard("the search for copies", [], _run_prints, facts)
-    materials = faults.guard("the marker's materials", no_materials(), gather_materials, facts)
+    materials = faults.guard("the marker's materials", no_materials(), gather_materials, facts, verdicts.values())
     assessment: Assessment = {
         "format": RESULT_FORMAT,
         "sandbox": facts.sandbox.name,

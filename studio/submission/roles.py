@@ -214,13 +214,6 @@ class Roles:
         readable = set(self.documents)
         return [*(Skipped(path, reason) for path in self._document_paths if path not in readable), *self.unread]
 
-    # History
-
-    @property
-    def history(self) -> Mapping[str, bytes]:
-        """Git's data and bundles, by path."""
-        return self._submission.history
-
 
 def _unreadable(skipped: Skipped) -> Session:
     return stand_in(skipped.name, f"{skipped.name}, which could not be read (it {skipped.reason})")
