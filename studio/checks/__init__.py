@@ -3,10 +3,8 @@
 import importlib
 import pkgutil
 
-from studio.checks import code
 from studio.checks.spec import CHECKS as CHECKS
 
 # A check registers itself when its module is imported.
 for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
     importlib.import_module(_module.name)
-CHECKS.update((check.name, check) for module in (code,) for check in module.CHECKS)

@@ -1,5 +1,1 @@
-"""Checks on the code that was handed in."""
-
-from studio.checks.code import cases, normalising, scripts, unchanged
-
-CHECKS = (unchanged.CHECK, scripts.CHECK, cases.CHECK, normalising.CHECK)
+"""Checks on the code files that a task names."""

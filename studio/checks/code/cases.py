@@ -1,19 +1,19 @@
 """`function-cases`: calls the student's function, and compares the answers here, outside the sandbox."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from studio.base.text import plural
-from studio.checks.code.choice import FUNCTION, TASK_FILE, judge_candidates
+from studio.checks.code.choice import FunctionName, TaskFile, judge_candidates
 from studio.checks.code.failures import ENDED_EARLY, OVERRUNS, beyond_the_sandbox, brief, cite, remedy
-from studio.checks.code.programs import Bench, Chosen, batch_of, bench_for, cases_of
-from studio.checks.spec import Check, Params
+from studio.checks.code.programs import Chosen, Program, assemble
+from studio.checks.spec import check
 from studio.facts import Facts
 from studio.model.verdict import Verdict, met
-from studio.run.sandbox import Outcome
+from studio.run.sandbox import Call, Outcome
 
-CASES = {
-    "type": "array",
+_CASES_SCHEMA = {
     "minItems": 1,
     "items": {
         "type": "object",
@@ -30,6 +30,10 @@ CASES = {
         "oneOf": [{"required": ["returns"]}, {"required": ["raises"]}],
     },
 }
+Case = Mapping[str, Any]
+Cases = Annotated[
+    Sequence[Case], "Calls to make: `args`, perhaps `kwargs`, and what each `returns` or `raises`.", _CASES_SCHEMA
+]
 _FAILURES_NAMED = 5
 
 
@@ -57,7 +61,7 @@ def _happened(outcome: Outcome) -> str:
 
 @dataclass(frozen=True)
 class _Trial:
-    case: Params
+    case: Case
     outcome: Outcome
 
     @property
@@ -82,27 +86,25 @@ class _Trial:
         return f"{name}{call} should {wanted}, but {_happened(self.outcome)}"
 
 
-def _failures(bench: Bench, params: Params, staff_only: bool) -> list[_Trial]:
-    """Staff-only cases get a process of their own, so that no public answer can carry one of their inputs."""
-    cases = cases_of(params, staff_only)
-    rehearsed = None if staff_only else bench.rehearsed(params)
-    if rehearsed and all(trial.right for trial in map(_Trial, cases, rehearsed)):
-        return []
-    outcomes = bench.call(batch_of(params, staff_only))
+def _failures(facts: Facts, program: Program, file: str, function: str, cases: Sequence[Case]) -> list[_Trial]:
+    """Only the inputs go into the sandbox, never what is expected of them."""
+    calls = [Call(case["args"], case.get("kwargs", {})) for case in cases]
+    outcomes = facts.sandbox.call_function(program.files, file, function, calls)
     return [trial for trial in map(_Trial, cases, outcomes) if not trial.right]
 
 
-def _listing(failed: list[_Trial], params: Params, most: int) -> str:
+def _listing(failed: list[_Trial], file: str, function: str, most: int) -> str:
     if failed[0].outcome.loading:
-        return f"{params['function']} could not be called: loading {params['file']} {_happened(failed[0].outcome)}."
+        return f"{function} could not be called: loading {file} {_happened(failed[0].outcome)}."
     more = f"; and {len(failed) - most} more" if len(failed) > most else ""
-    return "; ".join(trial.describe(params["function"]) for trial in failed[:most]) + f"{more}."
+    return "; ".join(trial.describe(function) for trial in failed[:most]) + f"{more}."
 
 
-def judge_cases(facts: Facts, chosen: Chosen, params: Params) -> Verdict:
-    bench = bench_for(facts, chosen)
-    program, file, function, total = bench.program, params["file"], params["function"], len(params["cases"])
-    shown, hidden = _failures(bench, params, staff_only=False), _failures(bench, params, staff_only=True)
+def judge_cases(facts: Facts, chosen: Chosen, file: str, function: str, cases: Sequence[Case]) -> Verdict:
+    program, total = assemble(facts, chosen, {}), len(cases)
+    # Staff-only cases get a process of their own, so that no public answer can carry one of their inputs.
+    shown = _failures(facts, program, file, function, [case for case in cases if not case.get("staff_only")])
+    hidden = _failures(facts, program, file, function, [case for case in cases if case.get("staff_only")])
     failed = shown + hidden
     if not failed:
         return met(f"{function} gets {total} of {plural(total, 'case')} right.", cite(program, file, function))
@@ -111,7 +113,7 @@ def judge_cases(facts: Facts, chosen: Chosen, params: Params) -> Verdict:
     first = shown[0].outcome if shown else Outcome("not run")
     undecided = all(trial.undecided for trial in failed)
     sentences = [f"{len(failed)} of {plural(total, 'case')} {'could not be tried here' if undecided else 'failed'}."]
-    sentences += [_listing(shown, params, _FAILURES_NAMED)] if shown else []
+    sentences += [_listing(shown, file, function, _FAILURES_NAMED)] if shown else []
     sentences += [f"Staff-only cases, which are not shown, account for {len(hidden)}."] if hidden else []
     advice = ENDED_EARLY if first.kind == "died" else remedy(first.raised, first.limit)
     return Verdict(
@@ -120,19 +122,12 @@ def judge_cases(facts: Facts, chosen: Chosen, params: Params) -> Verdict:
         [cite(program, file, function, first.raised)],
         "A person will run the code." if undecided else advice,
         fraction=0 if undecided else 1 - len(failed) / total,
-        staff_note=f"Staff-only cases: {_listing(hidden, params, len(hidden))}" if hidden else "",
+        staff_note=f"Staff-only cases: {_listing(hidden, file, function, len(hidden))}" if hidden else "",
         repeatable=not any(trial.outcome.limit == "waiting" or trial.undecided for trial in failed),
     )
 
 
-def function_cases(facts: Facts, params: Params) -> Verdict:
-    return judge_candidates(facts, params["file"], lambda chosen: judge_cases(facts, chosen, params))
-
-
-CHECK = Check(
-    "function-cases",
-    function_cases,
-    reads=("code",),
-    params={"file": TASK_FILE, "function": FUNCTION, "cases": CASES},
-    required=("file", "function", "cases"),
-)
+@check("function-cases", reads=("code",), needs=("candidates",))
+def function_cases(facts: Facts, *, file: TaskFile, function: FunctionName, cases: Cases) -> Verdict:
+    """The student's function gives the right answer in every case. Partial credit is the share that is right."""
+    return judge_candidates(facts, file, lambda chosen: judge_cases(facts, chosen, file, function, cases))

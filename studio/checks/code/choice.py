@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
+from typing import Annotated
 
 from studio.base import limits
 from studio.checks.code.programs import Chosen, chosen_candidates, oversized
@@ -10,8 +11,8 @@ from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, review, unmet
 from studio.submission.code_files import CodeFile
 
-TASK_FILE = {"type": "string", "format": "task-file"}
-FUNCTION = {"type": "string", "pattern": r"^[^\W\d]\w*(\.[^\W\d]\w*)*$"}
+TaskFile = Annotated[str, "A file of the template.", {"format": "task-file"}]
+FunctionName = Annotated[str, "A function in that file.", {"pattern": r"^[^\W\d]\w*(\.[^\W\d]\w*)*$"}]
 
 _MOST_RIVALS_TRIED = 4
 

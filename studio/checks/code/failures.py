@@ -25,6 +25,8 @@ _REMEDIES = {
     "EOFError": 'The code gets no input. Put anything interactive under `if __name__ == "__main__":`.',
     "PermissionError": "The code is graded without a network, other programs, or files outside its own folder.",
 }
+# Before Linux 5.19, Landlock refuses every move between folders, as if they lay on different disks.
+_REFUSED_BY_THE_MACHINE = ("can't start new thread", "[Errno 28] No space left", "[Errno 18] Invalid cross-device link")
 ENDED_EARLY = 'Do not exit from code that is imported. Put it under `if __name__ == "__main__":`.'
 
 
@@ -42,13 +44,13 @@ def remedy(raised: Raised | None, limit: Limit | None) -> str:
 
 
 def beyond_the_sandbox(raised: Raised | None) -> bool:
-    """The code asked for a module, a thread or disk space that the student may have and this sandbox lacks."""
+    """The code asked for a module, a thread, disk space or a move that the student may have and this sandbox lacks."""
     if raised is None:
         return False
     lacking = re.match(r"No module named '(\w+)'", raised.message)
     if lacking and "ModuleNotFoundError" in raised.kinds:
         return lacking[1] in sys.stdlib_module_names
-    return raised.message.startswith(("can't start new thread", "[Errno 28] No space left on device"))
+    return raised.message.startswith(_REFUSED_BY_THE_MACHINE)
 
 
 def cite(program: Program, file: str | None, function: str | None, raised: Raised | None = None) -> Quote:

@@ -2,31 +2,49 @@
 
 import posixpath
 import re
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
 
 from studio.base.errors import StudioError
-from studio.checks.code.cases import CASES, judge_cases
-from studio.checks.code.choice import FUNCTION, TASK_FILE, judge_candidates
+from studio.checks.code.cases import Cases, judge_cases
+from studio.checks.code.choice import FunctionName, TaskFile, judge_candidates
 from studio.checks.code.failures import ENDED_EARLY, OVERRUNS, beyond_the_sandbox, brief, cite, remedy
-from studio.checks.code.programs import Chosen, Program, assemble, bench_for
-from studio.checks.spec import Check, Params
+from studio.checks.code.programs import Chosen, Program, assemble, run_check
+from studio.checks.spec import Keywords, Params, Problems, check
 from studio.facts import Facts
 from studio.model.verdict import Verdict, met
 from studio.run.sandbox import ScriptRun
 
-_STAFF_FILE = {"type": "string", "format": "staff-file"}
+_StaffFile = Annotated[str, Keywords(format="staff-file")]
+_Variables = Annotated[Mapping[str, str], Keywords(propertyNames={"pattern": r"^\w+$"})]
 _NOTED_OUTPUT = 2_000
 
 
-def _run(facts: Facts, chosen: Chosen, params: Params) -> tuple[Program, ScriptRun]:
+@dataclass(frozen=True)
+class Script:
+    script: Annotated[_StaffFile, "A script of the staff's. Default: the task's `check`."] = ""
+    support: Annotated[Sequence[_StaffFile], "Further staff files that it needs."] = ()
+    args: Annotated[Sequence[str], "Its arguments."] = ()
+    env: Annotated[_Variables | None, "Its environment variables. `$PWD` is the code's folder."] = None
+    expect_output: Annotated[str | None, "Text that it must print. For the `check`, `passing_output`."] = None
+    staff_only: Annotated[bool, "Students see only whether it passed."] = False
+    file: TaskFile = ""
+    function: FunctionName = ""
+    cases: Cases = ()
+
+
+def _run(facts: Facts, chosen: Chosen, given: Script) -> tuple[Program, ScriptRun]:
     task = facts.rubric.task
-    if not params.keys() & {"script", "support", "args", "env"}:
-        bench = bench_for(facts, chosen)
-        return bench.with_check, bench.check_run
-    paths = [*params.get("support", ()), *([params["script"]] if "script" in params else [])]
-    staff = task.starter(task.check) | {posixpath.normpath(path): facts.rubric.staff_files[path] for path in paths}
-    program, script = assemble(facts, chosen, staff), posixpath.normpath(params.get("script", task.check))
-    return program, facts.sandbox.run_script(program.files, script, params.get("args", ()), params.get("env"))
+    if not (given.script or given.support or given.args or given.env):
+        return run_check(facts, chosen)
+    staff = task.starter(task.check) if task.check else {}
+    paths = filter(None, (*given.support, given.script))
+    program = assemble(
+        facts, chosen, staff | {posixpath.normpath(path): facts.rubric.staff_files[path] for path in paths}
+    )
+    script = posixpath.normpath(given.script or task.check)
+    return program, facts.sandbox.run_script(program.files, script, given.args, given.env)
 
 
 def _ended_by_student(program: Program, run: ScriptRun) -> bool:
@@ -52,12 +70,12 @@ def _shortfall(program: Program, run: ScriptRun, expected: str) -> tuple[str, st
     return None if expected in run.output else (f"exits with status 0, but does not print `{expected}`.", "")
 
 
-def _judge_script(facts: Facts, chosen: Chosen, params: Params) -> Verdict:
-    task, hidden = facts.rubric.task, params.get("staff_only", False)
-    file, function = params.get("file"), params.get("function")
-    program, run = _run(facts, chosen, params)
-    expected = params.get("expect_output", "" if "script" in params else task.passing_output)
-    subject = f"The staff's copy of {posixpath.basename(params.get('script', task.check))}"
+def _judge_script(facts: Facts, chosen: Chosen, given: Script) -> Verdict:
+    task, hidden, file, function = facts.rubric.task, given.staff_only, given.file, given.function
+    program, run = _run(facts, chosen, given)
+    usual = "" if given.script else task.passing_output
+    expected = usual if given.expect_output is None else given.expect_output
+    subject = f"The staff's copy of {posixpath.basename(given.script or task.check)}"
     shortfall = _shortfall(program, run, expected)
     if shortfall is None:
         printed = f" and prints `{expected}`" if expected else ""
@@ -86,35 +104,26 @@ def _judge_script(facts: Facts, chosen: Chosen, params: Params) -> Verdict:
     )
 
 
-def _judge(facts: Facts, chosen: Chosen, params: Params) -> Verdict:
-    verdict = _judge_script(facts, chosen, params)
-    if verdict.status != "met" or "cases" not in params:
+def _judge(facts: Facts, chosen: Chosen, given: Script) -> Verdict:
+    verdict = _judge_script(facts, chosen, given)
+    if verdict.status != "met" or not given.cases:
         return verdict
     # The script shares a process with the code under test, so an object that equals everything would pass it.
-    values = judge_cases(facts, chosen, params)
+    cases = [{"staff_only": given.staff_only, **case} for case in given.cases]
+    values = judge_cases(facts, chosen, given.file, given.function, cases)
     link = "Called on its own," if values.status == "met" else "But when the function is called on its own,"
     return replace(values, message=f"{verdict.message} {link} {values.message}")
 
 
-def script_passes(facts: Facts, params: Params) -> Verdict:
-    if "cases" in params and not params.keys() >= {"file", "function"}:
+def _nothing_to_run(params: Params, rubric: Mapping[str, Any]) -> Problems:
+    if "script" not in params and "check" not in rubric["task"]:
+        yield [], "give a `script`, or give the task a `check`"
+
+
+@check("script-passes", reads=("code",), needs=("candidates",), problems=_nothing_to_run)
+def script_passes(facts: Facts, given: Script) -> Verdict:
+    """The staff's copy of a script runs to its end on the student's code, and exits with status 0. With `cases`, the
+    function must also give those answers when it is called on its own."""
+    if given.cases and not (given.file and given.function):
         raise StudioError("the rubric gives script-passes `cases` without the `file` and `function` to call")
-    return judge_candidates(facts, params.get("file"), lambda chosen: _judge(facts, chosen, params))
-
-
-CHECK = Check(
-    "script-passes",
-    script_passes,
-    reads=("code",),
-    params={
-        "script": _STAFF_FILE,
-        "support": {"type": "array", "items": _STAFF_FILE},
-        "args": {"type": "array", "items": {"type": "string"}},
-        "env": {"type": "object", "propertyNames": {"pattern": r"^\w+$"}, "additionalProperties": {"type": "string"}},
-        "expect_output": {"type": "string"},
-        "staff_only": {"type": "boolean"},
-        "file": TASK_FILE,
-        "function": FUNCTION,
-        "cases": CASES,
-    },
-)
+    return judge_candidates(facts, given.file or None, lambda chosen: _judge(facts, chosen, given))

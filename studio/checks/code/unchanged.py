@@ -4,13 +4,13 @@ from itertools import zip_longest
 
 from studio.base.python_source import TooIntricate, first_difference, parse
 from studio.base.text import decode
-from studio.checks.code.choice import TASK_FILE, missing, whichever_copy
-from studio.checks.code.programs import draft_folder
+from studio.checks.code.choice import TaskFile, missing, whichever_copy
 from studio.checks.code.quoting import line_of, quote_definition, quote_line
-from studio.checks.spec import Check, Params
+from studio.checks.spec import check
 from studio.facts import Facts
 from studio.model.verdict import Verdict, met, review, unmet
 from studio.submission.code_files import CodeFile
+from studio.submission.helper_modules import draft_folder
 
 
 def _find(facts: Facts, name: str) -> CodeFile | None:
@@ -18,7 +18,7 @@ def _find(facts: Facts, name: str) -> CodeFile | None:
     if name in facts.code:
         return facts.code[name]
     files = facts.submission.files
-    beside = [draft_folder(*code) + name for code in facts.code.items()]
+    beside = [draft_folder(*code) + name for code in facts.code.items()] or [facts.project.path_of(name)]
     elsewhere = [path for path in files if f"/{path}".endswith(f"/{name}")]
     return next((CodeFile(path, files[path]) for path in (*beside, *elsewhere) if path in files), None)
 
@@ -58,13 +58,12 @@ def _compare(name: str, starter: bytes, file: CodeFile) -> Verdict:
     return unmet(f"{name} was changed.{where}", quote_line(file, lines[1]), next_step=restore, mistake="weakened-check")
 
 
-def file_unchanged(facts: Facts, params: Params) -> Verdict:
-    name = params["file"]
-    file = _find(facts, name)
-    if file is None:
-        return missing(facts, name, "it cannot be shown to be unchanged")
-    starter = facts.rubric.task.template[name]
-    return whichever_copy(facts, {name: file}, lambda chosen: _compare(name, starter, chosen[name]))
-
-
-CHECK = Check("file-unchanged", file_unchanged, reads=("code",), params={"file": TASK_FILE}, required=("file",))
+@check("file-unchanged", reads=("code",), needs=("template",))
+def file_unchanged(facts: Facts, *, file: TaskFile) -> Verdict:
+    """The file is the template's. Line ends, encoding and blank lines do not count, nor do Python's layout and
+    comments."""
+    found = _find(facts, file)
+    if found is None:
+        return missing(facts, file, "it cannot be shown to be unchanged")
+    starter = facts.rubric.task.template[file]
+    return whichever_copy(facts, {file: found}, lambda chosen: _compare(file, starter, chosen[file]))

@@ -3,11 +3,10 @@
 from studio.run.sandbox.backend import UNCONFINED
 from studio.run.sandbox.choice import choose_sandbox, open_sandbox, own_code_sandbox
 from studio.run.sandbox.interface import Sandbox
-from studio.run.sandbox.runs import Batch, Call, Limit, Outcome, Raised, SandboxFault, ScriptRun
+from studio.run.sandbox.runs import Call, Limit, Outcome, Raised, SandboxFault, ScriptRun
 
 __all__ = [
     "UNCONFINED",
-    "Batch",
     "Call",
     "Limit",
     "Outcome",

@@ -7,20 +7,19 @@ from dataclasses import replace
 
 from studio.base import limits
 from studio.run.sandbox.backend import UNCONFINED, Backend
-from studio.run.sandbox.guest.runner import Step
-from studio.run.sandbox.reports import Transcript, outcome_in, read_transcripts, script_run_in
-from studio.run.sandbox.runs import Batch, Call, Outcome, ScriptRun
+from studio.run.sandbox.guest.runner import Job
+from studio.run.sandbox.reports import Transcript, outcome_in, read_transcript, script_run_in
+from studio.run.sandbox.runs import Call, Outcome, ScriptRun
 from studio.run.suites.runner import SuiteRunner
 
 # Once one call has overrun, the verdict is settled and only the share of right answers is open.
 _SHORTER_LEASH = 0.25
 _LEAST_RESTART_COST = 0.1
-_REHEARSAL_SECONDS = 0.25
 
 
-def _calling(files: Mapping[str, bytes], batch: Batch) -> Step:
-    calls = json.dumps([[list(call.args), dict(call.kwargs)] for call in batch.calls])
-    return {"files": dict(files), "file": batch.file, "function": batch.function, "calls": calls}
+def _calling(files: Mapping[str, bytes], file: str, function: str, calls: Sequence[Call]) -> Job:
+    inputs = json.dumps([[list(call.args), dict(call.kwargs)] for call in calls])
+    return {"files": dict(files), "file": file, "function": function, "calls": inputs}
 
 
 class Sandbox:
@@ -46,8 +45,8 @@ class Sandbox:
         self, files: Mapping[str, bytes], script: str, args: Sequence[str] = (), env: Mapping[str, str] | None = None
     ) -> ScriptRun:
         """Like `python SCRIPT ARGS`. In `env`, `$PWD` is the folder, and PYTHONPATH is split at colons."""
-        step = {"files": dict(files), "file": script, "args": list(args), "env": dict(env or {})}
-        return script_run_in(self._execute([step], limits.CODE_CPU_SECONDS)[0])
+        job = {"files": dict(files), "file": script, "args": list(args), "env": dict(env or {})}
+        return script_run_in(self._execute(job, limits.CODE_CPU_SECONDS))
 
     def call_function(
         self, files: Mapping[str, bytes], file: str, function: str, calls: Sequence[Call]
@@ -55,13 +54,19 @@ class Sandbox:
         """One outcome for each call. They share a process, and when that ends early the rest get a new one."""
         outcomes: list[Outcome] = []
         seconds, budget = float(limits.CODE_CPU_SECONDS), float(limits.CODE_CASES_SECONDS)
+        singly = False
         while (pending := calls[len(outcomes) :]) and budget > 0:
-            seen = self._execute([_calling(files, Batch(file, function, pending))], seconds)[0]
+            seen = self._execute(_calling(files, file, function, pending[:1] if singly else pending), seconds)
             ending = Outcome("limit" if seen.limit else "died", limit=seen.limit)
             loading, *answers = seen.reports or [{}]
             if not loading.get("loaded"):
                 return outcomes + [replace(outcome_in(loading) if loading else ending, loading=True)] * len(pending)
-            outcomes += map(outcome_in, answers[: len(pending)])
+            if seen.limit == "disk":
+                # The folder may be seen only after the answers, so each call is tried alone to find the one at fault.
+                outcomes += [ending] * (singly or len(pending) == 1)
+                singly, budget = True, budget - _LEAST_RESTART_COST
+                continue
+            outcomes += map(outcome_in, answers[: 1 if singly else len(pending)])
             slow = seen.limit in ("time", "waiting")
             budget -= seconds if slow else _LEAST_RESTART_COST
             # A call is blamed only when it had the process to itself: earlier ones may have used up the limit.
@@ -70,21 +75,6 @@ class Sandbox:
                 seconds = limits.CODE_CPU_SECONDS * _SHORTER_LEASH if slow else seconds
         return outcomes + [Outcome("not run")] * len(pending)
 
-    def rehearse(
-        self, files: Mapping[str, bytes], batches: Sequence[Batch], script: str
-    ) -> tuple[list[list[Outcome]], ScriptRun] | None:
-        """The calls and then the script, in one short-lived process; None if that does not get to its end.
-
-        It costs a third of running them apart. One step can spoil the next, so only a success should be believed.
-        """
-        code = {name: data for name, data in files.items() if name != script}
-        steps = [_calling({}, batch) for batch in batches] + [{"files": {script: files[script]}, "file": script}]
-        steps[0]["files"] |= code
-        *called, last = self._execute(steps, _REHEARSAL_SECONDS)
-        if last.limit or [len(seen.reports) - 1 for seen in called] != [len(batch.calls) for batch in batches]:
-            return None
-        return [[*map(outcome_in, seen.reports[1:])] for seen in called], script_run_in(last)
-
-    def _execute(self, steps: list[Step], seconds: float) -> list[Transcript]:
+    def _execute(self, job: Job, seconds: float) -> Transcript:
         mark = os.urandom(8).hex()
-        return read_transcripts(self._backend.execute({"steps": steps, "seconds": seconds, "mark": mark}), mark)
+        return read_transcript(self._backend.execute(job | {"seconds": seconds, "mark": mark}), mark)

@@ -12,31 +12,22 @@ _FILE_TOO_LARGE = ("File too large", "[Errno 29] I/O error")  # natively, and un
 
 @dataclass(slots=True)
 class Transcript:
-    """Of one step. The status and the limit are those of the whole process."""
-
     output: str
     reports: list[dict[str, Any]]
     status: int
     limit: Limit | None
 
 
-def read_transcripts(execution: Execution, mark: str) -> list[Transcript]:
-    """One for each step that was started."""
+def read_transcript(execution: Execution, mark: str) -> Transcript:
+    """The first report, made before any of the code runs, names the code's folder."""
     before, *pieces = execution.stream.decode("utf-8", "replace").split(mark)
-    steps: list[Transcript] = []
-    root = ""
-    for piece in pieces:
-        line, ended, printed = piece.partition("\n")
-        report = _parse(line)
-        if isinstance(report.get("root"), str):
-            root = report["root"]
-            steps.append(Transcript(printed.replace(root, ""), [], execution.status, execution.limit))
-        elif steps and ended:
-            steps[-1].reports.append(report)
-            steps[-1].output += printed.replace(root, "")
-    if not steps:
+    lines = [piece.partition("\n") for piece in pieces]
+    root = _parse(lines[0][0]).get("root") if lines else None
+    if not isinstance(root, str):
         raise SandboxFault(f"the code was not started (status {execution.status}): {before[-300:].strip()}")
-    return steps
+    output = "".join(printed for _, _, printed in lines).replace(root, "")
+    reports = [_parse(line) for line, ended, _ in lines[1:] if ended]
+    return Transcript(output, reports, execution.status, execution.limit)
 
 
 def _parse(line: str) -> dict[str, Any]:
@@ -76,10 +67,10 @@ def outcome_in(report: dict[str, Any]) -> Outcome:
     return Outcome("opaque", str(report.get("opaque", "object")))
 
 
-def script_run_in(step: Transcript) -> ScriptRun:
-    last = step.reports[-1] if step.reports else {}
-    if step.limit or not isinstance(last.get("exit"), int):
-        return ScriptRun(step.status or int(bool(step.limit)), step.output, step.limit, cut_short=True)
+def script_run_in(seen: Transcript) -> ScriptRun:
+    last = seen.reports[-1] if seen.reports else {}
+    if seen.limit or not isinstance(last.get("exit"), int):
+        return ScriptRun(seen.status or int(bool(seen.limit)), seen.output, seen.limit, cut_short=True)
     raised = _raised_in(last)
     traceback = raised.traceback() if raised and "SystemExit" not in raised.kinds else ""
-    return ScriptRun(last["exit"], step.output + traceback, _limit_behind(raised), raised)
+    return ScriptRun(last["exit"], seen.output + traceback, _limit_behind(raised), raised)

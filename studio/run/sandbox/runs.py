@@ -60,13 +60,6 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Batch:
-    file: str
-    function: str
-    calls: Sequence[Call]
-
-
-@dataclass(frozen=True, slots=True)
 class Outcome:
     """How one call ended."""
 

@@ -1,9 +1,10 @@
 """No confinement, only limits: for one's own code, on any operating system."""
 
+from studio.base import limits
 from studio.run.sandbox.backend import RESOURCE_LIMITS, Execution, guest_command
 from studio.run.sandbox.guest.runner import Job
 from studio.run.sandbox.helper import Helper
-from studio.run.sandbox.watch import ran_out_of_time, watch
+from studio.run.sandbox.watch import overfull, ran_out_of_time, watch
 
 
 class Unconfined:
@@ -12,6 +13,7 @@ class Unconfined:
         try:
             helper.send(job | {"limits": RESOURCE_LIMITS})
             stream, limit = watch(helper.read, helper.pid, helper.folder, job["seconds"])
+            limit = limit or ("disk" if overfull(helper.folder, limits.CODE_DISK_BYTES, limits.CODE_FILES) else None)
         finally:
             status = helper.stop()
         return Execution(stream, status, limit or ("time" if ran_out_of_time(status) else None))

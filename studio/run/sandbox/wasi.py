@@ -7,17 +7,17 @@ from studio.run.sandbox.backend import Execution, guest_command
 from studio.run.sandbox.guest.runner import Job
 from studio.run.sandbox.helper import Helper
 from studio.run.sandbox.runs import SandboxFault
-from studio.run.sandbox.watch import TICK, ran_out_of_time, watch
+from studio.run.sandbox.watch import START_SECONDS, TICK, ran_out_of_time, watch
 
 # The same work costs more CPU here, and each import is compiled afresh.
 SLOWDOWN = 3
-_START_SECONDS = 120
+_OVERFULL = 2
 
 
 class _Worker:
     def __init__(self) -> None:
         mark = os.urandom(8).hex()
-        sizes = map(str, (limits.CODE_MEMORY_BYTES, limits.CODE_DISK_BYTES))
+        sizes = map(str, (limits.CODE_MEMORY_BYTES, limits.CODE_DISK_BYTES, limits.CODE_FILES))
         self.helper = Helper(guest_command("wasi_worker", mark, *sizes, site_packages=True))
         self.mark = mark.encode("ascii")
         self._tail = b""
@@ -34,7 +34,7 @@ class _Worker:
 
     def await_start(self) -> None:
         said = b""
-        for _ in range(int(_START_SECONDS / TICK)):
+        for _ in range(int(START_SECONDS / TICK)):
             if (chunk := self.read()) == b"":
                 break
             said += chunk or b""
@@ -64,7 +64,7 @@ class Wasi:
             raise
         if worker.idle and not limit:
             output, _, status = stream.rpartition(worker.mark)
-            return Execution(output, int(status), None)
+            return Execution(output, int(status), "disk" if int(status) == _OVERFULL else None)
         self._worker = None
         exit_status = worker.helper.stop()
         if not limit and not ran_out_of_time(exit_status):

@@ -13,6 +13,7 @@ from studio.run.sandbox.guest.process import OUT_OF_TIME
 from studio.run.sandbox.runs import Limit
 
 TICK = 0.05
+START_SECONDS = 120
 Read = Callable[[], bytes | None]
 """Waits a tick for output. None means that there was none yet, and `b""` that there will be no more."""
 
@@ -74,7 +75,7 @@ def watch(read: Read, pid: int, folder: str | None, cpu_seconds: float) -> tuple
     """Collects a process's output until that ends or a limit is passed. The caller then ends the process."""
     stream = bytearray()
     patience = limits.CODE_WAIT_SECONDS * cpu_seconds / limits.CODE_CPU_SECONDS
-    next_look = time.monotonic() + TICK
+    starting, next_look = float(START_SECONDS), time.monotonic() + TICK
     while (chunk := read()) != b"":
         stream += chunk or b""
         if len(stream) > limits.CODE_OUTPUT_BYTES:
@@ -84,8 +85,11 @@ def watch(read: Read, pid: int, folder: str | None, cpu_seconds: float) -> tuple
         # Looks are counted, not the clock, so a suspended laptop or a starved grader costs the code nothing.
         next_look = time.monotonic() + TICK
         states = thread_states(pid)
-        patience -= TICK * _waiting_rate(states)
-        if patience <= 0:
+        if stream:
+            patience -= TICK * _waiting_rate(states)
+        else:  # The runner reports before any of the code runs, so this is the interpreter's own start.
+            starting -= TICK
+        if min(patience, starting) <= 0:
             return bytes(stream), "waiting"
         if len(states) > limits.CODE_THREADS + (os.cpu_count() or 1):
             return bytes(stream), "memory"

@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 
 from studio.base import limits
+from studio.checks.code.cases import function_cases
 from studio.run.sandbox import UNCONFINED, Sandbox, SandboxFault
 from studio.run.sandbox.unconfined import Unconfined
-from tests.checks.code.helpers import REPAIRED, STARTER, judge, keyed
+from tests.checks.code.helpers import REPAIRED, STARTER, a1, facts_for, judge, keyed
 
 
 def on_cases(source, *cases, **options):
@@ -19,7 +20,7 @@ class Recording(Unconfined):
         self.jobs = []
 
     def execute(self, job):
-        self.jobs.append(repr(job["steps"]))
+        self.jobs.append(repr(job))
         return super().execute(job)
 
 
@@ -90,10 +91,15 @@ def test_nothing_of_a_staff_only_case_reaches_the_student(reaction):
     assert not any("mum" in job or ("hush" in job and '"open"' in job) for job in backend.jobs)
 
 
-def test_right_code_costs_one_process():
-    backend = Recording()
-    assert judge("check-passes", REPAIRED, sandbox=Sandbox(UNCONFINED, backend)).status == "met"
-    assert len(backend.jobs) == 1
+def test_a_file_left_by_the_cases_does_not_pass_the_check():
+    source = "import os\nwas_here = os.path.exists('left')\nopen('left', 'w').close()\n"
+    source += keyed("(raw.strip() if was_here or not os.path.exists('check_status.py') else raw).lower()")
+    assert judge("check-passes", source).status == "unmet"
+
+
+def test_a_move_that_an_old_landlock_refuses_goes_to_a_person():
+    verdict = judge("contract-cases", "raise OSError(18, 'Invalid cross-device link')\n" + REPAIRED)
+    assert verdict.status == "review"
 
 
 def test_code_that_cannot_be_imported_twice_in_one_folder_is_still_right():
@@ -127,3 +133,12 @@ def test_rival_copies_matter_only_when_they_disagree(other, status):
 def test_missing_and_oversized_code():
     assert "status_label.py is missing" in judge("contract-cases").message
     assert "over the limit" in judge("contract-cases", STARTER + "#" * limits.SOURCE_BYTES).message
+
+
+@pytest.mark.parametrize("statement", ["from .rules import tidy", "from . import rules; tidy = rules.tidy"])
+def test_a_module_of_the_students_is_found_by_a_relative_import(statement):
+    task = replace(a1().task, candidates=("app/label.py",), check="", template={"app/label.py": b""})
+    files = {"app/label.py": f"{statement}\nf = lambda raw: tidy(raw)\n", "app/rules.py": "tidy = str.strip\n"}
+    cases = [{"args": [" a "], "returns": "a"}]
+    verdict = function_cases(facts_for(files, replace(a1(), task=task)), file="app/label.py", function="f", cases=cases)
+    assert verdict.status == "met"

@@ -122,7 +122,7 @@ def test_closing_every_descriptor_is_not_a_fault_of_the_sandbox(native):
 )
 def test_the_disk_cannot_be_filled(confined, source):
     if confined.name == "wasi" and "sleep" in source:
-        pytest.skip("its files are in memory")
+        pytest.skip("its files are in memory, and are counted only when the code ends")
     assert confined.run_script({"main.py": source.encode()}, "main.py").limit == "disk"
 
 

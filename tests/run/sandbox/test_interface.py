@@ -1,11 +1,12 @@
 """Every back end gives the same answers."""
 
 import sys
+import time
 
 import pytest
 
 from studio.base import limits
-from studio.run.sandbox import Batch, Call
+from studio.run.sandbox import Call, watch
 
 
 def script(sandbox, source, **options):
@@ -158,13 +159,21 @@ def test_a_file_that_cannot_load_fails_every_call(sandbox):
     assert [(outcome.loading, outcome.raised.frames[-1].line) for outcome in outcomes] == [(True, 2)] * 2
 
 
-def test_a_rehearsal_imports_afresh_for_each_step_and_holds_the_script_back(sandbox):
-    code = b"import os\nseen = []\ndef f():\n    seen.append(os.path.exists('check.py'))\n    return seen\n"
-    files = {"code.py": code, "check.py": b"import code\nprint(code.f())"}
-    (first, second), run = sandbox.rehearse(files, [Batch("code.py", "f", [Call()])] * 2, "check.py")
-    assert (first[0].value, second[0].value, run.output) == ([False], [False], "[True]\n")
+def test_only_the_call_that_writes_too_many_files_is_blamed(sandbox):
+    source = "def f(n):\n    for name in range(n):\n        open(f'file{name}', 'w').close()\n    return n\n"
+    outcomes = calls(sandbox, source, 1, limits.CODE_FILES + 1, 2)
+    assert [(outcome.value, outcome.limit) for outcome in outcomes] == [(1, None), (None, "disk"), (2, None)]
 
 
-def test_a_rehearsal_that_ends_early_gives_nothing(sandbox):
-    files = {"code.py": b"import os\nf = lambda: os._exit(0)", "check.py": b""}
-    assert sandbox.rehearse(files, [Batch("code.py", "f", [Call()])], "check.py") is None
+def test_a_script_that_ends_at_once_is_held_to_the_limit_on_files(sandbox):
+    source = f"for name in range({limits.CODE_FILES + 1}):\n    open(str(name), 'w').close()\n"
+    assert sandbox.run_script({"main.py": source.encode()}, "main.py").limit == "disk"
+
+
+def test_a_slow_start_is_not_the_codes_time(monkeypatch):
+    monkeypatch.setattr(limits, "CODE_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(watch, "TICK", 0.01)
+    monkeypatch.setattr(watch, "thread_states", lambda pid: [b"S"])
+    chunks = iter([*[None] * 20, b"started", b""])
+    stream, limit = watch.watch(lambda: time.sleep(0.01) or next(chunks), 0, None, limits.CODE_CPU_SECONDS)
+    assert (stream, limit) == (b"started", None)

@@ -1,4 +1,4 @@
-"""Does one job, in whichever back end: a list of steps, each of which runs a script or calls a function.
+"""Does one job, in whichever back end: runs a script or calls a function.
 
 Reports go out as lines of JSON on the same stream as the code's own output, each behind the job's random mark.
 This file stands alone, because the WASI back end hands it to its interpreter as text.
@@ -16,7 +16,6 @@ from contextlib import suppress
 from typing import Any
 
 Job = dict[str, Any]
-Step = dict[str, Any]
 Report = Callable[..., None]
 
 _TEXT_WIDTH = 2_000
@@ -71,22 +70,22 @@ def _module_name(file: str) -> str:
     return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
-def _set_surroundings(step: Step, root: str) -> None:
+def _set_surroundings(job: Job, root: str) -> None:
     """As if `python FILE` had been typed in the job's folder, which stays importable wherever FILE is."""
-    env = step.get("env", {})
+    env = job.get("env", {})
     for name, value in env.items():
         os.environ[name] = value.replace("$PWD", root[:-1])
     extra = env.get("PYTHONPATH", "").replace("$PWD", ".").split(":")
-    folders = dict.fromkeys([step["file"].rpartition("/")[0], *extra, ""])
+    folders = dict.fromkeys([job["file"].rpartition("/")[0], *extra, ""])
     sys.path[:0] = [os.path.normpath(root + folder) for folder in folders]
-    sys.argv = [step["file"], *step.get("args", ())]
+    sys.argv = [job["file"], *job.get("args", ())]
 
 
-def _run_script(step: Step, root: str, report: Report) -> None:
+def _run_script(job: Job, root: str, report: Report) -> None:
     main = sys.modules["__main__"] = types.ModuleType("__main__")
-    main.__file__ = os.path.normpath(root + step["file"])
+    main.__file__ = os.path.normpath(root + job["file"])
     try:
-        exec(compile(step["files"][step["file"]], main.__file__, "exec", dont_inherit=True), vars(main))
+        exec(compile(job["files"][job["file"]], main.__file__, "exec", dont_inherit=True), vars(main))
     except SystemExit as stop:
         said = stop.code is not None and not isinstance(stop.code, int)
         if said:
@@ -98,16 +97,16 @@ def _run_script(step: Step, root: str, report: Report) -> None:
         report(exit=0)
 
 
-def _call_function(step: Step, root: str, report: Report) -> None:
+def _call_function(job: Job, root: str, report: Report) -> None:
     try:
-        function = importlib.import_module(_module_name(step["file"]))
-        for attribute in step["function"].split("."):
+        function = importlib.import_module(_module_name(job["file"]))
+        for attribute in job["function"].split("."):
             function = getattr(function, attribute)
     except BaseException as error:
         report(loaded=False, raised=_describe(error, root))
         return
     report(loaded=True)
-    for args, kwargs in json.loads(step["calls"]):
+    for args, kwargs in json.loads(job["calls"]):
         _call(function, args, kwargs, root, report)
 
 
@@ -135,18 +134,14 @@ def run(job: Job, write: Callable[[str], object]) -> None:
                 stream.flush()
         write(line)
 
-    root, path = os.path.join(os.getcwd(), ""), sys.path[:]
+    root = os.path.join(os.getcwd(), "")
     sys.stdin = io.StringIO()
     sys.dont_write_bytecode = True
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
-    modules: list[str] = []
-    for step in job["steps"]:
-        _write_files(step["files"])
-        # Each step imports the files afresh, even one that is named like a module that we have loaded.
-        modules += [_module_name(name) for name in step["files"] if name.endswith(".py")]
-        for name in modules:
-            sys.modules.pop(name, None)
-        sys.path[:] = path
-        _set_surroundings(step, root)
-        report(root=root)
-        (_call_function if "calls" in step else _run_script)(step, root, report)
+    _write_files(job["files"])
+    for name in job["files"]:
+        if name.endswith(".py"):
+            sys.modules.pop(_module_name(name), None)  # It may be named like a module that we have loaded.
+    _set_surroundings(job, root)
+    report(root=root)
+    (_call_function if "calls" in job else _run_script)(job, root, report)

@@ -25,7 +25,10 @@ os.environ["TMPDIR"] = "/data"
 sys.stdout = sys.stderr = open(1, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False)
 stream = open(1, "wb", closefd=False)
 run({job!a}, lambda line: (stream.write(line.encode()), stream.flush()))
+if sum(len(folders) + len(files) for _, folders, files in os.walk("/data")) > {files}:
+    raise OSError({overfull!a})
 """
+_OVERFULL = "studio: too many files"
 
 
 def _instance(memory: int, disk: int) -> eryx.Sandbox:
@@ -34,8 +37,8 @@ def _instance(memory: int, disk: int) -> eryx.Sandbox:
     return eryx.Sandbox(resource_limits=limits)
 
 
-def main(end_mark: str, memory: str, disk: str) -> None:
-    """Writes `end_mark` and a status digit when it is ready, and again after each job."""
+def main(end_mark: str, memory: str, disk: str, files: str) -> None:
+    """Writes `end_mark` and a status digit when it is ready, and again after each job: 2 for too many files."""
     lifeline, folder = process.take_input(), os.getcwd()
     jobs: queue.Queue[runner.Job] = queue.Queue()
 
@@ -56,10 +59,10 @@ def main(end_mark: str, memory: str, disk: str) -> None:
             instance = _instance(int(memory), int(disk))
             process.limit_time(job["seconds"])
             try:
-                instance.execute(source + _START.format(job=job))
+                instance.execute(source + _START.format(job=job, files=files, overfull=_OVERFULL))
                 status = 0
-            except eryx.EryxError:
-                status = 1
+            except eryx.EryxError as error:
+                status = 2 if _OVERFULL in str(error) else 1
             process.limit_time(0)
     except BrokenPipeError:
         process.leave(folder)

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Literal, get_args
 
 from studio.base.python_source import TooIntricate, first_difference, parse
-from studio.checks.code.repair.normalisers import inputs_of, is_normalised_input, is_text_operation
-from studio.checks.code.repair.terms import Place, Reducer, Term, Unclassed
+from studio.checks.code.normalising.normalisers import inputs_of, is_normalised_input, is_text_operation
+from studio.checks.code.normalising.terms import Place, Reducer, Term, Unclassed
 
 Kind = Literal["removes-function", "changes-data", "unclassed", "drops-normalising", "normalises", "none"]
 """The most serious first."""

@@ -1,10 +1,10 @@
 """`only-normalises-input`: the repair tidies what goes into the starter's logic, and leaves that logic alone."""
 
-from studio.checks.code.choice import FUNCTION, TASK_FILE, judge_candidates
-from studio.checks.code.programs import Chosen, bench_for
+from studio.checks.code.choice import FunctionName, TaskFile, judge_candidates
+from studio.checks.code.normalising.classify import Kind, classify
+from studio.checks.code.programs import Chosen, assemble
 from studio.checks.code.quoting import quote_definition, quote_line
-from studio.checks.code.repair.classify import Kind, classify
-from studio.checks.spec import Check, Params
+from studio.checks.spec import check
 from studio.facts import Facts
 from studio.model.verdict import Status, Verdict, unmet
 
@@ -23,9 +23,8 @@ _VERDICTS: dict[Kind, tuple[Status, str, str]] = {
 }
 
 
-def _judge(facts: Facts, chosen: Chosen, params: Params) -> Verdict:
-    name, function = params["file"], params["function"]
-    program = bench_for(facts, chosen).program
+def _judge(facts: Facts, chosen: Chosen, name: str, function: str) -> Verdict:
+    program = assemble(facts, chosen, {})
     try:
         change = classify(facts.rubric.task.template[name], program.files, name, function)
     except SyntaxError as error:
@@ -38,14 +37,8 @@ def _judge(facts: Facts, chosen: Chosen, params: Params) -> Verdict:
     return Verdict(status, message.format(file=name, function=function), evidence, next_step)
 
 
-def only_normalises_input(facts: Facts, params: Params) -> Verdict:
-    return judge_candidates(facts, params["file"], lambda chosen: _judge(facts, chosen, params))
-
-
-CHECK = Check(
-    "only-normalises-input",
-    only_normalises_input,
-    reads=("code",),
-    params={"file": TASK_FILE, "function": FUNCTION},
-    required=("file", "function"),
-)
+@check("only-normalises-input", reads=("code",), needs=("candidates",))
+def only_normalises_input(facts: Facts, *, file: TaskFile, function: FunctionName) -> Verdict:
+    """The function keeps the starter's logic, and only tidies its input first. It is read, not run. A rewrite that
+    cannot be classed goes to a person."""
+    return judge_candidates(facts, file, lambda chosen: _judge(facts, chosen, file, function))

@@ -3,7 +3,7 @@
 import re
 import string
 
-from studio.checks.code.repair.terms import Term
+from studio.checks.code.normalising.terms import Term
 
 _STRING_METHODS = {
     *("strip", "lstrip", "rstrip", "lower", "upper", "casefold", "title", "capitalize"),

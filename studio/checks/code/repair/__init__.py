@@ -1,1 +1,0 @@
-"""What kind of change a student made to a function, read from its source without running it."""
