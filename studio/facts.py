@@ -71,8 +71,9 @@ class Facts:
 
     @cached_property
     def traces(self) -> list[Trace]:
-        """One for each log, read or not. The course's practice sample is nobody's work."""
-        return [trace for trace in self._all_traces if trace.sessions[0].provenance != "practice"]
+        """One for each log, read or not, and for each file that likely holds one. A practice sample is no work."""
+        own = [trace for trace in self._all_traces if trace.sessions[0].provenance != "practice"]
+        return [*own, *(trace_under(each, self.rubric) for each in self.roles.possible_logs(likely=True))]
 
     @cached_property
     def task_logs(self) -> list[TaskLog]:

@@ -76,10 +76,14 @@ def run(arguments: list[str]) -> int:
         place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes | os.PathLike) else ""
         warn(f"studio: {place}{error.strerror or error}")
         return 2
-    except Exception:
+    except Exception as error:
         import traceback
 
-        warn(f"{traceback.format_exc()}\nstudio: this is a fault in studio, not in your work. Please report it.")
+        from studio.base.crashes import record_crash
+
+        where = record_crash(error) if not os.environ.get("STUDIO_DEBUG") else ""
+        warn("".join(traceback.format_exception_only(error) if where else traceback.format_exception(error)))
+        warn(f"studio: this is a fault in studio, not in your work. Please report it. {where}".rstrip())
         return 3
     return 0
 

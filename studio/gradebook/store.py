@@ -13,9 +13,8 @@ from studio.model.results import (
     Assessment,
     CriterionResult,
     Run,
-    bare_assessment,
-    bare_result,
     flag,
+    waiting_assessment,
 )
 
 
@@ -62,10 +61,8 @@ def load_assessment(out: Path, key: str) -> Assessment | None:
 
 
 def lost_assessment(run: Run) -> Assessment:
-    """Stands in for a result that has gone, so that its student waits and loses nothing."""
     reason = "The stored result is missing or damaged. Run `studio grade` again."
-    waiting = (bare_result(criterion, "review", reason, "lost") for criterion in run["criteria"])
-    return bare_assessment(waiting, run["sandbox"], flag("grader-error", reason))
+    return waiting_assessment(run["criteria"], run["sandbox"], flag("grader-error", reason))
 
 
 def store_run(out: Path, run: Run) -> None:

@@ -1,4 +1,4 @@
-"""Grades a class: each submission in a worker, then what only the whole class can show."""
+"""Grades each submission of a class in a worker, and stores its result."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from studio import __version__
 from studio.gradebook import load_assessment, store_assessment
+from studio.grading.basis import file_hashes, short_hashes
 from studio.grading.cache import result_key, setting_digest
-from studio.grading.copies import MOST_LISTED, find_copies
-from studio.grading.engine import assess, unassessed
+from studio.grading.engine import assess
+from studio.grading.flags import fault_flag
 from studio.grading.pool import Lost, Pool, usable_workers
-from studio.lms import Class, lateness
-from studio.model.results import RUN_FORMAT, Run, RunEntry, flag, run_criterion
+from studio.model.results import Assessment, Flag, run_criterion, waiting_assessment
 from studio.model.rubric import Rubric
 from studio.model.submission import Entry, Part
 from studio.run.sandbox import Sandbox, open_sandbox
@@ -40,6 +39,10 @@ class Graded:
     reused: bool = False
 
 
+def _unassessed(batch: Batch, fault: Flag) -> Assessment:
+    return waiting_assessment(map(run_criterion, batch.rubric.criteria), batch.sandbox, fault)
+
+
 def _grade(batch: Batch, setting: bytes, sandbox: Sandbox, parts: list[Part]) -> Graded:
     submission = read_submission(parts, history=wants_history(batch.rubric))
     key = result_key(setting, submission)
@@ -49,7 +52,8 @@ def _grade(batch: Batch, setting: bytes, sandbox: Sandbox, parts: list[Part]) ->
     try:
         assessment = assess(batch.rubric, submission, sandbox)
     except Exception as error:
-        assessment = unassessed(batch.rubric, batch.sandbox, error)
+        assessment = _unassessed(batch, fault_flag("this submission", error))
+        assessment["files"] = short_hashes(file_hashes(submission))
     store_assessment(batch.out, key, assessment)
     return Graded(key, assessment["fingerprints"])
 
@@ -61,8 +65,8 @@ def _worker(batch: Batch, setting: bytes) -> Iterator[Callable[[list[Part]], Gra
 
 
 def _record_loss(batch: Batch, lost: Lost) -> Graded:
-    key = hashlib.sha256(f"{batch.rubric.digest} {lost.cause}".encode()).hexdigest()[:32]
-    store_assessment(batch.out, key, unassessed(batch.rubric, batch.sandbox, lost.cause))
+    key = hashlib.sha256(f"{batch.rubric.digest} {lost.cause} {lost.details}".encode()).hexdigest()[:32]
+    store_assessment(batch.out, key, _unassessed(batch, fault_flag("this submission", lost.cause, lost.details)))
     return Graded(key, [])
 
 
@@ -73,46 +77,3 @@ def grade_entries(batch: Batch, entries: list[Entry], jobs: int | None) -> Itera
     with closing(pool.run([entry.parts for entry in entries])) as results:
         for index, result in results:
             yield entries[index].id, _record_loss(batch, result) if isinstance(result, Lost) else result
-
-
-def _run_entry(entry: Entry, key: str, copies: list[str], rubric: Rubric) -> RunEntry:
-    late = lateness(entry, rubric.deadline)
-    flags = [flag("late", late.message)] if late else []
-    if copies:
-        others = ", ".join(copies) + (" and perhaps others" if len(copies) == MOST_LISTED else "")
-        message = f"The same recorded run was handed in by {others}. Take a look; it costs no points."
-        flags.append({**flag("duplicate-capture", message), "students": copies})
-    return {
-        "id": entry.id,
-        "name": entry.name,
-        "key": key,
-        "submitted": entry.submitted.isoformat() if entry.submitted else None,
-        "attempt": entry.attempt,
-        "aliases": entry.aliases,
-        "penalty_percent": late.penalty_percent if late else 0,
-        "flags": flags,
-    }
-
-
-def describe_run(batch: Batch, students: Class, graded: dict[str, Graded]) -> Run:
-    rubric = batch.rubric
-    copies = find_copies({student: result.fingerprints for student, result in graded.items()})
-    return {
-        "format": RUN_FORMAT,
-        "studio": __version__,
-        "rubric": rubric.id,
-        "title": rubric.title,
-        "caveat": rubric.task.caveat,
-        "max_score": rubric.max_score,
-        "criteria": [run_criterion(each) for each in rubric.criteria],
-        "mistakes": {
-            name: {"name": each.name, "correction": each.correction} for name, each in rubric.mistakes.items()
-        },
-        "sandbox": batch.sandbox,
-        "lms": students.lms,
-        "entries": [
-            _run_entry(each, graded[each.id].key, copies.get(each.id, []), rubric) for each in students.entries
-        ],
-        "missing": students.missing,
-        "unmatched": students.unmatched,
-    }

@@ -8,25 +8,27 @@ from typing import TypeVar
 
 from studio.base.keys import redact_keys
 from studio.checks import CHECKS
+from studio.checks.spec import Source
 from studio.facts import Facts
-from studio.grading.basis import Bases
+from studio.grading.basis import Bases, file_hashes, short_hashes
+from studio.grading.completeness import given_unread_files, without_work
+from studio.grading.first_release import FirstReleaseBases
 from studio.grading.flags import edit_flags, fault_flag, quote_data, quotes_data
 from studio.grading.likeness import likeness_prints
 from studio.grading.materials import gather_materials
 from studio.model.results import (
+    NO_WORK,
     RESULT_FORMAT,
     Assessment,
     CriterionResult,
     Flag,
-    bare_assessment,
-    bare_result,
+    flag,
     no_materials,
     reader_fields,
-    run_criterion,
 )
 from studio.model.rubric import Criterion, Rubric
 from studio.model.submission import Submission
-from studio.model.verdict import Quote, Verdict, review, unmet
+from studio.model.verdict import Verdict, review, unmet
 from studio.run.sandbox import Sandbox
 from studio.submission.history import open_history
 from studio.submission.leaks import scrub
@@ -59,25 +61,13 @@ def _given_prerequisites(
     return verdict
 
 
-def _given_unread_files(verdict: Verdict, submission: Submission) -> Verdict:
-    """Something is only missing if everything handed in could be looked at."""
-    unread = submission.unread
-    if verdict.status != "unmet" or not unread or any(quote.line for quote in verdict.evidence):
-        return verdict
-    return review(
-        f"{verdict.message} It may be in {unread[0].name}, which could not be read.",
-        *(Quote(each.name, None, each.reason) for each in unread[:5]),
-        next_step=f"Hand {unread[0].name} in again: it {unread[0].reason}.",
-    )
-
-
 def _given_partial_credit(verdict: Verdict, criterion: Criterion) -> Verdict:
     if verdict.status != "unmet" or verdict.fraction_known or not criterion.partial_credit:
         return verdict
     return replace(verdict, status="review", message=f"{verdict.message} A person decides how much of it counts.")
 
 
-def _result(criterion: Criterion, verdict: Verdict, basis: str, rubric: Rubric) -> CriterionResult:
+def _result(criterion: Criterion, verdict: Verdict, rubric: Rubric) -> CriterionResult:
     share = (
         1 if verdict.status == "met" else verdict.fraction * (criterion.partial_credit and verdict.status == "unmet")
     )
@@ -104,7 +94,8 @@ def _result(criterion: Criterion, verdict: Verdict, basis: str, rubric: Rubric) 
         ],
         "mistakes": [mistake for mistake in verdict.mistakes if mistake in rubric.mistakes],
         "staff_note": verdict.staff_note,
-        "basis": basis,
+        "basis": "",
+        "earlier_bases": [],
         **reader_fields(criterion),
     }
 
@@ -131,19 +122,35 @@ def _run_prints(facts: Facts) -> list[str]:
     )
 
 
+def _reads(criterion: Criterion) -> tuple[Source, ...]:
+    return (criterion.params["reads"],) if "reads" in criterion.params else CHECKS[criterion.check].reads
+
+
+def _judge(facts: Facts, criterion: Criterion) -> Verdict:
+    verdict = _given_partial_credit(CHECKS[criterion.check].run(facts, criterion.params), criterion)
+    return given_unread_files(verdict, _reads(criterion), facts)
+
+
+def _add_bases(facts: Facts, results: list[CriterionResult]) -> dict[str, str]:
+    """Returns the hash of each file."""
+    bases = Bases(facts)
+    earlier = FirstReleaseBases(facts, bases.hashes)
+    for criterion, result in zip(facts.rubric.criteria, results, strict=True):
+        result["basis"], result["earlier_bases"] = bases.of(_reads(criterion)), earlier.of(criterion)
+    return short_hashes(bases.hashes)
+
+
 def assess_facts(facts: Facts) -> Assessment:
-    rubric, faults, bases = facts.rubric, _Faults(), Bases(facts)
+    rubric, faults = facts.rubric, _Faults()
+    held: Verdict | None = faults.guard("the search for the work", None, without_work, facts)
     verdicts: dict[str, Verdict] = {}
-    results = []
     for criterion in rubric.criteria:
-        check = CHECKS[criterion.check]
-        verdict = faults.guard(criterion.id, review(_FAULT), check.run, facts, criterion.params)
-        verdict = _given_partial_credit(verdict, criterion)
-        verdict = _given_prerequisites(_given_unread_files(verdict, facts.submission), criterion, verdicts, rubric)
-        verdicts[criterion.id] = verdict
-        reads = [criterion.params["reads"]] if "reads" in criterion.params else check.reads
-        results.append(_result(criterion, verdict, faults.guard(criterion.id, "", bases.of, reads), rubric))
+        verdict = held or faults.guard(criterion.id, review(_FAULT), _judge, facts, criterion)
+        verdicts[criterion.id] = _given_prerequisites(verdict, criterion, verdicts, rubric)
+    results = [_result(criterion, verdicts[criterion.id], rubric) for criterion in rubric.criteria]
+    files = faults.guard("the list of files", None, _add_bases, facts, results)
     flags: list[Flag] = faults.guard("the flags", [], edit_flags, facts)
+    flags += [flag(NO_WORK, held.message, quotes_data(held.evidence))] if held else []
     prints: list[str] = faults.guard("the search for copies", [], _run_prints, facts)
     materials = faults.guard("the marker's materials", no_materials(), gather_materials, facts, verdicts.values())
     assessment: Assessment = {
@@ -154,6 +161,7 @@ def assess_facts(facts: Facts) -> Assessment:
         "flags": [*flags, *{each["message"]: each for each in faults.flags}.values()],
         "fingerprints": prints,
         "materials": materials,
+        "files": files or short_hashes(file_hashes(facts.submission)),
     }
     # Compressed logs and documents were not scrubbed on the way in, and a program can print a key.
     stored = json.dumps(assessment)
@@ -163,9 +171,3 @@ def assess_facts(facts: Facts) -> Assessment:
 
 def assess(rubric: Rubric, submission: Submission, sandbox: Sandbox) -> Assessment:
     return assess_facts(gather_facts(rubric, submission, sandbox))
-
-
-def unassessed(rubric: Rubric, sandbox: str, cause: BaseException | str) -> Assessment:
-    """For a submission that the grader could not get through at all."""
-    waiting = (bare_result(run_criterion(criterion), "review", _FAULT) for criterion in rubric.criteria)
-    return bare_assessment(waiting, sandbox, fault_flag("this submission", cause))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from studio.base.crashes import record_crash
 from studio.facts import Facts
 from studio.grading.edits import check_edits, unrecorded_edits
 from studio.model.results import Flag, QuoteData, flag
@@ -32,7 +33,8 @@ def edit_flags(facts: Facts) -> list[Flag]:
     ]
 
 
-def fault_flag(where: str, error: BaseException | str) -> Flag:
+def fault_flag(where: str, error: BaseException | str, details: str = "") -> Flag:
     """Only the kind of error is kept, since its message could hold a staff-only case."""
     cause = error if isinstance(error, str) else type(error).__name__
-    return flag("grader-error", f"studio failed in {where} ({cause}). No point was lost: a person decides.")
+    details = details or record_crash(error)
+    return flag("grader-error", f"studio failed in {where} ({cause}). No point was lost: a person decides. {details}")

@@ -17,6 +17,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Generic, TypeVar
 
 from studio.base import limits
+from studio.base.crashes import record_crash
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -34,6 +35,8 @@ class Lost:
     """Stands in for the result of a task that killed or stalled its worker."""
 
     cause: str
+    details: str = ""
+    """Says where the traceback is, if there was one."""
 
 
 @dataclass(eq=False)
@@ -70,6 +73,8 @@ def _serve(setup: Setup[Any, Any], connection: Any, inherited: list[Any]) -> Non
                 reply = (True, work(task))
             except OSError as error:
                 reply = (False, error)
+            except Exception as error:
+                reply = (True, Lost(type(error).__name__, record_crash(error)))
             connection.send(reply)
 
 

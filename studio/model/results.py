@@ -8,6 +8,8 @@ from studio.model.verdict import Status
 
 RESULT_FORMAT = 1
 RUN_FORMAT = 1
+NO_WORK = "no-work-found"
+"""The flag on a submission that holds no part of the assignment."""
 
 
 class QuoteData(TypedDict):
@@ -304,6 +306,11 @@ def bare_assessment(criteria: Iterable[CriterionResult], sandbox: str, *flags: F
         "fingerprints": [],
         "materials": no_materials(),
     }
+
+
+def waiting_assessment(criteria: Iterable[RunCriterion], sandbox: str, fault: Flag) -> Assessment:
+    """Stands in for a result that could not be made, or has gone, so that its student waits and loses nothing."""
+    return bare_assessment((bare_result(each, "review", fault["message"], "lost") for each in criteria), sandbox, fault)
 
 
 def no_materials() -> Materials:

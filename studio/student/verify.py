@@ -8,7 +8,7 @@ from studio.checks.capture import log_remedy
 from studio.checks.code.programs import candidate_run
 from studio.facts import Facts
 from studio.grading.engine import assess_facts, gather_facts
-from studio.model.results import Assessment, CriterionResult
+from studio.model.results import NO_WORK, Assessment, CriterionResult
 from studio.model.rubric import Rubric, Task
 from studio.model.submission import Submission
 from studio.run.sandbox import Sandbox, SandboxFault, ScriptRun
@@ -31,7 +31,8 @@ class Verification:
 
     @property
     def falls_short(self) -> bool:
-        return any(each["status"] == "unmet" and not each["optional"] for each in self.criteria)
+        is_empty = any(each["id"] == NO_WORK for each in self.assessment["flags"])
+        return is_empty or any(each["status"] == "unmet" and not each["optional"] for each in self.criteria)
 
     @property
     def provisional(self) -> list[CriterionResult]:

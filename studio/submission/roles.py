@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from studio.base.text import decode, is_plain_text, is_text, one_line
@@ -10,25 +10,26 @@ from studio.model.rubric import Rubric
 from studio.model.session import Session
 from studio.model.submission import Skipped, Submission
 from studio.submission.code_files import CodeFile, pick_code_files
+from studio.submission.file_names import (
+    CLOSED,
+    DATA,
+    DATA_SET,
+    GENERATED,
+    LOG_NAME,
+    MEDIA,
+    PICTURE,
+    PROGRAM,
+    PROSE,
+    SOURCE,
+    WRITEUP_NAME,
+)
 from studio.submission.helper_modules import helpers_of
+from studio.submission.mistaken_uploads import bare_link, failed_download
 from studio.submission.project import Project, find_project
 from studio.submission.transcripts import is_json, is_transcript, of_unknown_form, stand_in
 from studio.trace.readers import Captures, read_captures
 
-_LANGUAGES = (
-    r"py[iw]?|[cm]?[jt]sx?|vue|svelte|s?css|java|kt|scala|go|rs|rb|php|cs|swift|[ch](?:pp)?|cc|r|sql|sh|bat|ps1"
-)
-_PROGRAM = re.compile(
-    rf"(?i)\.(?:{_LANGUAGES}|pyc|toml|ini|cfg|lock|map|so|exe|dll|class|jar|whl|woff2?|[ot]tf|ico|svg)$"
-)
-_SOURCE = re.compile(rf"(?i)\.(?:{_LANGUAGES}|html?|astro|dart|lua|exs?|hs|jl|ml|zig|glsl)$")
-_GENERATED = re.compile(r"(?i)(?:^|/)(?:dist|build|out|target|vendor|coverage|\.next|\.astro)/|\.min\.\w+$")
-_DATA = re.compile(r"(?i)\.(?:jsonl?|ndjson|ya?ml|xml|zstd?|gz|zip|db|sqlite3?|mp[34]|wav|mov|webm)$")
-_PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|heic|tiff?|bmp|mov|mp4|webm)$")
-_PROSE = re.compile(r"(?i)\.(?:md|markdown|rst|docx|pdf|odt|html?)$")
-_CLOSED = re.compile(r"(?i)\.(?:doc|odt|fodt|rtf|pages|tex|ipynb|gdoc|xlsx?|ods|numbers|pptx?|one)(?:$|/)")
-_LOG_NAME = re.compile(r"(?i)session|transcript|capture|evidence|conversation|chat|rollout|(?<![a-z])logs?\b")
-_WRITEUP_NAME = re.compile(r"(?i)write.?up|report|answers|reflection")
+_HEADINGS_OF_A_WRITEUP = 4
 
 
 def _stem(path: str) -> str:
@@ -37,7 +38,7 @@ def _stem(path: str) -> str:
 
 class Roles:
     def __init__(self, rubric: Rubric, submission: Submission) -> None:
-        self._task, self._submission = rubric.task, submission
+        self._task, self._form, self._submission = rubric.task, rubric.form, submission
         self._writeup_name: str | None = (rubric.source.get("writeup") or {}).get("file")
 
     # Code
@@ -65,28 +66,78 @@ class Roles:
         if self._task.candidates:
             return {name: file.data for name, file in self.code.items() if name in self._task.candidates}
         own = (name for name in self.project.files if self.project.path_of(name) not in self.log_files)
-        return {name: self.project.files[name] for name in own if _SOURCE.search(name) and not _GENERATED.search(name)}
+        return {name: self.project.files[name] for name in own if SOURCE.search(name) and not GENERATED.search(name)}
+
+    @cached_property
+    def code_paths(self) -> set[str]:
+        """Where the files lie that the task calls code, with their rivals and the helpers that they use."""
+        paths = {path for file in (*self.code.values(), *self.helpers().values()) for path in (file.path, *file.rivals)}
+        if self._task.source or self._task.tests:
+            projects = (self.project, *self.project.rivals)
+            paths |= {project.path_of(name) for project in projects for name in (*project.source, *project.tests)}
+        return paths
+
+    @property
+    def has_code(self) -> bool:
+        return bool(self.code_paths or self.written_code)
 
     def is_among_code(self, path: str) -> bool:
         """It lies with a project's source or tests, as a fixture does."""
         is_project = not self._task.named_files or bool(self._task.source or self._task.tests)
         return is_project and any(project.owns(path) for project in (self.project, *self.project.rivals))
 
+    # Files that cannot be read
+
     @cached_property
-    def _other_files(self) -> dict[str, bytes]:
-        """Those that are not code, not empty and not an untouched file of the template."""
-        code, given = {file.path for file in self.code.values()}, set(self._task.template.values())
+    def _beside_code(self) -> dict[str, bytes]:
+        """Those that are not code, and not an untouched file of the template."""
+        code, given = {file.path for file in self.code.values()}, set(self._task.template.values()) - {b""}
         return {
             path: data
             for path, data in self._submission.files.items()
-            if path not in code and data not in given and not self.is_among_code(path) and data.strip()
+            if path not in code and data not in given and not self.is_among_code(path)
         }
 
     @cached_property
+    def _links(self) -> list[Skipped]:
+        """A repository is full of short files with links, and a write-up with a heading is just a short one."""
+        return [
+            link
+            for path, data in self._beside_code.items()
+            if not self._submission.history and _stem(path) != "readme"
+            if not (self._has_given_name(path) and b"# " in data)
+            if (link := bare_link(path, data))
+        ]
+
+    @cached_property
     def unread(self) -> list[Skipped]:
-        """Files that could not be opened and so may hold anything. A project's own archive runs as it is."""
+        """Files that could not be opened, or only stand for something else. A project's own archive runs as it is."""
         whole = tuple(f"{path}/" for path in self._submission.archives if self.is_among_code(path))
-        return [each for each in self._submission.unread if not f"{each.name}/".startswith(whole)]
+        closed = (each for each in self._submission.unread if not f"{each.name}/".startswith(whole))
+        failed = (failed_download(path, data) for path, data in self._beside_code.items())
+        return [*closed, *filter(None, failed), *self._links]
+
+    @cached_property
+    def unread_code(self) -> list[Skipped]:
+        """Those that may hold code or its history. Beside code that was handed in, a link leads to something else."""
+        other = (MEDIA, DATA_SET, PROSE, CLOSED)
+        return [
+            each
+            for each in self.unread
+            if (not self.has_code if each in self._links else not any(kind.search(each.name) for kind in other))
+        ]
+
+    @cached_property
+    def _unread_words(self) -> list[Skipped]:
+        """Those that may hold a log or the write-up."""
+        other = (PROGRAM, DATA_SET)
+        return [each for each in self.unread if not any(kind.search(each.name) for kind in other)]
+
+    @cached_property
+    def _other_files(self) -> dict[str, bytes]:
+        """What is left to be a log or a document."""
+        unread = {each.name for each in self.unread}
+        return {path: data for path, data in self._beside_code.items() if path not in unread and data.strip()}
 
     # Logs
 
@@ -105,7 +156,7 @@ class Roles:
         return {
             path: decode(data)
             for path, data in self._other_files.items()
-            if path not in taken and not _PROGRAM.search(path) and is_plain_text(data)
+            if path not in taken and not PROGRAM.search(path) and is_plain_text(data)
         }
 
     @cached_property
@@ -135,19 +186,26 @@ class Roles:
     def _tells_of_a_run(self, text: str) -> bool:
         return any(output and output in text for output in (self._task.passing_output, *self._task.baseline_output[:1]))
 
-    def possible_logs(self, written: Collection[str] | None = None, *, likely: bool = False) -> list[Session]:
+    def possible_logs(self, *, likely: bool = False) -> list[Session]:
         """Stand-ins for further files that may be a log: unread ones, screenshots, notes with a check's output.
 
-        `written` are the write-up's files, by default the likeliest document. `likely` leaves out the long shots.
+        `likely` leaves out the long shots.
         """
-        written = self.documents[:1] if written is None else written
-        found = [_unreadable(each) for each in self.unread]
+        written = {path for path in self.documents if self._is_named_as_written(path) or self._is_on_form(path)}
+        found = [
+            _unreadable(each)
+            for each in self._unread_words
+            if not (likely and (each in self._links or MEDIA.search(each.name)))
+        ]
         for path in self._other_files:
-            if path in self.log_files or _PROGRAM.search(path):
+            if path in self.log_files or PROGRAM.search(path):
                 continue
-            text, named_so = self._unread_texts.get(path), bool(_LOG_NAME.search(path)) and path not in written
+            text, named_so = (
+                self._unread_texts.get(path),
+                bool(LOG_NAME.search(path)) and path not in written,
+            )
             if text is None:
-                if not likely and (named_so or _PICTURE.search(path)):
+                if not likely and (named_so or PICTURE.search(path)):
                     found.append(stand_in(path, f"{path}, which is not plain text"))
             elif path in written:
                 failure = self._task.baseline_output
@@ -178,18 +236,35 @@ class Roles:
 
     @cached_property
     def _given_names(self) -> set[str]:
-        names = [name for name in self._task.template if not _PROGRAM.search(name) and not _DATA.search(name)]
+        names = [name for name in self._task.template if not PROGRAM.search(name) and not DATA.search(name)]
         return {_stem(name) for name in (*names, self._writeup_name or "") if _stem(name)[:1] not in ("", ".")}
 
     def _has_given_name(self, path: str) -> bool:
-        return _stem(path) in self._given_names and not _DATA.search(path)
+        return _stem(path) in self._given_names and not DATA.search(path)
+
+    @property
+    def has_given_files(self) -> bool:
+        """Some file bears the name of the write-up or of another document that the assignment gives."""
+        unread = {each.name for each in self.unread}
+        return any(self._has_given_name(path) for path in self._submission.files if path not in unread)
+
+    def _is_named_as_written(self, path: str) -> bool:
+        words = set(re.split(r"[\W_]+", _stem(path)))
+        named_so = not words.isdisjoint(self._given_names) or bool(WRITEUP_NAME.search(_stem(path)))
+        return named_so and not LOG_NAME.search(_stem(path))
+
+    def _is_on_form(self, path: str) -> bool:
+        text = self._unread_texts.get(path)
+        if text is None:
+            return path == self.documents[0] and not LOG_NAME.search(path)
+        lower = text.lower()
+        headings = (*(each.heading for each in self._form.sections.values()), *self._task.table_columns)
+        return sum(heading.lower() in lower for heading in headings) >= _HEADINGS_OF_A_WRITEUP
 
     def _likeliest_first(self, path: str) -> tuple[object, ...]:
         declared = bool(self._writeup_name) and _stem(path) == _stem(self._writeup_name or "")
         is_prediction = _stem(path) == _stem(self._task.prediction_file or "/")
-        words = set(re.split(r"[\W_]+", _stem(path)))
-        named_so = not words.isdisjoint(self._given_names) or bool(_WRITEUP_NAME.search(_stem(path)))
-        form = not _PROSE.search(path)
+        named_so, form = self._is_named_as_written(path), not PROSE.search(path)
         return not declared, is_prediction, not self._has_given_name(path), not named_so, form, path.count("/"), path
 
     @cached_property
@@ -198,22 +273,22 @@ class Roles:
             path
             for path in self._other_files
             if path not in self.log_files
-            and not (_PROGRAM.search(path) or _DATA.search(path) or posixpath.basename(path).startswith("."))
+            and not (PROGRAM.search(path) or DATA.search(path) or posixpath.basename(path).startswith("."))
         )
         return sorted(paths, key=self._likeliest_first)
 
     @cached_property
     def documents(self) -> list[str]:
         """The files that may be the write-up or the prediction, the likeliest first. No log is among them."""
-        return [each for each in self._document_paths if not (_PICTURE.search(each) or _CLOSED.search(each))]
+        return [each for each in self._document_paths if not (PICTURE.search(each) or CLOSED.search(each))]
 
     @cached_property
     def unreadable_documents(self) -> list[Skipped]:
         """Files that may be the write-up, but are pictures, in a form that is not read, or could not be opened."""
         reason = "is in a form that is not read; save it as Markdown, plain text, .docx or a PDF with text"
         readable = set(self.documents)
-        return [*(Skipped(path, reason) for path in self._document_paths if path not in readable), *self.unread]
+        return [*(Skipped(path, reason) for path in self._document_paths if path not in readable), *self._unread_words]
 
 
 def _unreadable(skipped: Skipped) -> Session:
-    return stand_in(skipped.name, f"{skipped.name}, which could not be read (it {skipped.reason})")
+    return stand_in(skipped.name, f"{skipped.name}, which {skipped.reason}")

@@ -1,6 +1,7 @@
 import shutil
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -63,7 +64,7 @@ def test_a_bad_submission_gets_a_row_and_spoils_no_other(grade, tmp_path):
     graded, _ = grade(source)
     assert statuses(graded["s000"])["baseline-failure"] == "met"
     assert set(statuses(graded["cut"]).values()) == {"review"}
-    assert set(statuses(graded["empty"]).values()) == {"unmet"}
+    assert set(statuses(graded["empty"]).values()) == {"review"}
 
 
 def test_no_output_repeats_a_key(grade, tmp_path):
@@ -76,12 +77,14 @@ def test_no_output_repeats_a_key(grade, tmp_path):
 
 @forked_workers
 def test_a_crash_in_one_check_costs_that_criterion_alone(grade, tmp_path, monkeypatch):
-    source = write_class(tmp_path / "class", 2)
+    source = write_class(tmp_path / "class", 1)
     with monkeypatch.context() as patch:
         patch.setitem(CHECKS, "failing-run", replace(CHECKS["failing-run"], run=lambda facts, params: 1 / 0))
         crashed = grade(source)[0]["s000"]
     healthy = grade(source)[0]["s000"]
     assert flags(crashed) == {"grader-error"}
+    details = Path(crashed["flags"][0]["message"].partition("The details are in ")[2].rstrip(".")).expanduser()
+    assert "ZeroDivisionError" in details.read_text("utf-8")
     assert statuses(crashed) == statuses(healthy) | {"baseline-failure": "review"}
     assert (flags(healthy), statuses(healthy)["baseline-failure"]) == (set(), "met")
 
