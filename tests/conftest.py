@@ -31,3 +31,17 @@ def studio(capsys):
         return (status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def local_pytest_variables(tmp_path_factory):
+    from tests.local_pytest import prepare
+
+    return prepare(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def local_pytest(local_pytest_variables, monkeypatch):
+    """Suites with `pip: [pytest]` run without a download."""
+    for name, value in local_pytest_variables.items():
+        monkeypatch.setenv(name, value)

@@ -62,4 +62,18 @@ AGENT_LOOP = {
     "oz-dummy": Truth("whole-history baseline-failure passing-rerun explanation"),
 }
 
-CLASSES = {"a1": A1, "agent-loop": AGENT_LOOP}
+_RULES = "test-first green-at-end commit-on-green given-tests-left-alone nothing-risky"
+DOUBLE_BOOKING = {
+    "pia-example": Truth(review="checking"),
+    "quin-placeholder": Truth("faulty-versions test-first cause-cited", "checking", partial={"faulty-versions": 4}),
+    "rae-mockup": Truth("hidden-tests faulty-versions", "checking", partial={"hidden-tests": 18, "faulty-versions": 8}),
+    "sol-dummy": Truth(
+        "given-tests hidden-tests faulty-versions given-tests-left-alone nothing-risky",
+        "checking",
+        partial={"hidden-tests": 15},
+    ),
+    "tam-fictional": Truth("green-at-end commit-on-green", "checking"),
+    "uma-nobody": Truth(f"regression-test faulty-versions {_RULES} agent-named cause-written cause-cited checking", ""),
+}
+
+CLASSES = {"a1": A1, "agent-loop": AGENT_LOOP, "double-booking": DOUBLE_BOOKING}

@@ -1,35 +1,35 @@
-import json
-
 import pytest
 
 from studio.cli.main import run
 from studio.rubric import load_rubric, shipped_rubrics
+from tests.drafts import rows
 from tests.samples import A1, CLASSES, SAMPLES
 
 STUDENTS = [(rubric, student) for rubric, truths in CLASSES.items() for student in truths]
+_GRADED = {}
 
 
-@pytest.fixture(scope="module")
-def graded(tmp_path_factory):
-    classes = {}
-    for rubric in CLASSES:
-        out = tmp_path_factory.mktemp(rubric)
-        assert run(["grade", str(SAMPLES / rubric), "--rubric", rubric, "--out", str(out), "--jobs", "1"]) == 0
-        rows = json.loads((out / "grades.json").read_text("utf-8"))["submissions"]
-        classes[rubric] = {row["id"]: row for row in rows}
-    return classes
+@pytest.fixture
+def row(request, tmp_path, rubric, student):
+    """Each class is graded once."""
+    if rubric not in _GRADED:
+        if load_rubric(rubric).suites:
+            request.getfixturevalue("local_pytest")
+        assert run(["grade", str(SAMPLES / rubric), "--rubric", rubric, "--out", str(tmp_path), "--jobs", "1"]) == 0
+        _GRADED[rubric] = rows(tmp_path)
+    assert list(_GRADED[rubric]) == list(CLASSES[rubric])
+    return _GRADED[rubric][student]
 
 
-def test_every_shipped_rubric_has_a_class_and_every_student_is_pinned_and_described(graded):
+def test_every_shipped_rubric_has_a_class_and_every_student_is_described():
     assert sorted(CLASSES) == shipped_rubrics()
-    assert [(rubric, student) for rubric in graded for student in graded[rubric]] == STUDENTS
     readme = (SAMPLES / "README.md").read_text("utf-8")
     assert [student for _, student in STUDENTS if f"`{student}`" not in readme] == []
 
 
 @pytest.mark.parametrize(("rubric", "student"), STUDENTS)
-def test_verdicts_flags_and_mistakes(graded, rubric, student):
-    row, truth = graded[rubric][student], CLASSES[rubric][student]
+def test_verdicts_flags_and_mistakes(row, rubric, student):
+    truth = CLASSES[rubric][student]
     criteria = row["criteria"]
     assert {*truth.unmet.split(), *truth.review.split()} <= {each["id"] for each in criteria}
     assert {each["id"]: each["message"] for each in criteria if each["status"] not in truth.allowed(each["id"])} == {}
@@ -44,8 +44,8 @@ def test_the_class_shows_every_common_mistake():
 
 
 @pytest.mark.parametrize(("rubric", "student"), STUDENTS)
-def test_quoted_lines_exist(graded, rubric, student):
-    quotes = [quote for each in graded[rubric][student]["criteria"] for quote in each["evidence"] if quote["line"]]
+def test_quoted_lines_exist(row, rubric, student):
+    quotes = [quote for each in row["criteria"] for quote in each["evidence"] if quote["line"]]
     assert quotes
     for quote in quotes:
         assert quote["line"] <= (SAMPLES / rubric / student / quote["file"]).read_bytes().count(b"\n")

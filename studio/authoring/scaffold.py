@@ -7,15 +7,15 @@ from studio.base.errors import StudioError
 from studio.base.shipped import TEMPLATES
 from studio.rubric import shipped_rubrics
 
-_EXAMPLE = TEMPLATES / "new-assignment"
 _NAME_MARK = b"{{name}}"
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,49}")
 
 
-def _example_files(name: str) -> dict[str, bytes]:
-    paths = (path for path in sorted(_EXAMPLE.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
+def _example_files(kind: str, name: str) -> dict[str, bytes]:
+    example = TEMPLATES / "examples" / kind
+    paths = (path for path in sorted(example.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
     return {
-        path.relative_to(_EXAMPLE).as_posix(): path.read_bytes().replace(_NAME_MARK, name.encode("ascii"))
+        path.relative_to(example).as_posix(): path.read_bytes().replace(_NAME_MARK, name.encode("ascii"))
         for path in paths
     }
 
@@ -38,11 +38,11 @@ def _obstacle(path: Path) -> Path | None:
     return next((parent for parent in path.parents if parent.exists() and not parent.is_dir()), None)
 
 
-def create_assignment(folder: Path) -> list[str]:
+def create_assignment(folder: Path, kind: str) -> list[str]:
     """The files written. If any is in the way, none is: half an example would not work."""
     name = folder.resolve().name
     _refuse_name(name)
-    files = _example_files(name)
+    files = _example_files(kind, name)
     if obstacle := next(filter(None, (_obstacle(folder / file) for file in files)), None):
         raise StudioError(f"{obstacle} already exists, so nothing was written. Choose another name.")
     for file, data in files.items():

@@ -11,9 +11,9 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("name", ["lab2", "101", "my course/true"])
-def test_each_command_that_it_prints_works(studio, name):
-    status, out, _ = studio("new", name)
+def follow(studio, name, *options):
+    """Runs each command that `new` prints, and gives each sample's score and pending points."""
+    status, out, _ = studio("new", name, *options)
     commands = [shlex.split(line.partition(" studio ")[2]) for line in out.split("\n") if " studio " in line]
     assert (status, [command[0] for command in commands]) == (0, ["rubric", "init", "grade"])
     results = [studio(*command) for command in commands]
@@ -21,7 +21,27 @@ def test_each_command_that_it_prints_works(studio, name):
     assert "warning" not in results[0][1]
     grades = json.loads(Path(commands[2][-1], "grades.json").read_text("utf-8"))
     assert grades["rubric"] == Path(name).name
-    assert [(row["score"], row["pending"], row["flags"]) for row in grades["submissions"]] == [(90, 10, [])]
+    assert not any(row["flags"] for row in grades["submissions"])
+    return [(row["score"], row["pending"]) for row in grades["submissions"]]
+
+
+@pytest.mark.parametrize("name", ["lab2", "101", "my course/true"])
+def test_each_command_that_it_prints_works(studio, name):
+    assert follow(studio, name) == [(90, 10)]
+
+
+def test_the_project_example_is_proved_and_graded(studio, local_pytest):
+    assert follow(studio, "lab2", "--kind", "project") == [(90, 10), (50, 10)]
+
+
+def test_the_open_example_is_proved_and_graded(studio):
+    assert follow(studio, "lab2", "--kind", "open") == [(50, 50), (10, 50)]
+
+
+def test_an_unknown_kind_is_refused_with_the_choices(studio):
+    status, _, error = studio("new", "lab2", "--kind", "essay")
+    assert (status, list(Path().iterdir())) == (2, [])
+    assert "'project'" in error
 
 
 def test_the_rubric_and_the_template_are_all_that_a_student_needs(studio):

@@ -13,7 +13,14 @@ def reported(out, label, place, words):
     return any(line.startswith(label) and f"{place}: " in line and words in line for line in out.split("\n"))
 
 
-@pytest.mark.parametrize("name", shipped_rubrics())
+def test_the_shipped_project_is_proved_and_says_that_its_hidden_tests_are_no_secret(studio, local_pytest):
+    status, out, _ = studio("rubric", "check", "double-booking")
+    (warning,) = (line for line in out.split("\n") if line.startswith("warning"))
+    assert status == 0
+    assert "Students can read `staff_only` parts" in warning
+
+
+@pytest.mark.parametrize("name", [name for name in shipped_rubrics() if name != "double-booking"])
 def test_a_shipped_rubric_is_proved_without_a_warning(studio, name):
     status, out, _ = studio("rubric", "check", name)
     assert status == 0

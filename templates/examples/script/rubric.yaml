@@ -48,12 +48,12 @@ criteria:
 
   # The agent's log. Delete these two if the assignment involves no agent.
   - id: baseline-failure
-    title: The capture shows the check failing before the repair
+    title: The log shows the check failing before the repair
     points: 15
     check: failing-run
 
   - id: passing-rerun
-    title: The capture shows the check passing after the repair
+    title: The log shows the check passing after the repair
     points: 15
     check: passing-run
 

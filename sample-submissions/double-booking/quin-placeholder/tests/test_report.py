@@ -1,0 +1,17 @@
+import pytest
+
+from rooms.diary import Clash, Diary
+
+
+def test_around_a_booking():
+    diary = Diary()
+    diary.book("Loft", "10:00-11:00")
+    with pytest.raises(Clash):
+        diary.book("Loft", "09:00-12:00")
+
+
+def test_back_to_back():
+    diary = Diary()
+    diary.book("Loft", "10:00-11:00")
+    diary.book("Loft", "11:00-12:00")
+    assert "11:00-12:00" in diary.bookings("Loft")

@@ -1,0 +1,5 @@
+from initials import initials
+
+
+def test_two_words():
+    assert initials("sam example") == "SE"

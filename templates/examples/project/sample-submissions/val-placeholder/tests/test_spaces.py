@@ -1,0 +1,5 @@
+from initials import initials
+
+
+def test_double_space():
+    assert initials("ann  other") == "AO"
