@@ -38,7 +38,7 @@ def _unmatchable_glob(glob: str, task: Task, is_edit: bool) -> str | None:
     folder = glob.partition("*")[0].rpartition("/")[0]
     in_new_folder = folder and not any(name.startswith(f"{folder}/") for name in known)
     expected = globs.matches(glob, (*task.source, *task.tests)) and "*" in glob
-    has_starter = bool(task.source or task.named_files)  # An open brief's template is only its blank form.
+    has_starter = any(not name.endswith(".md") for name in task.template)  # An open brief has only its blank form.
     if is_edit and has_starter and not expected and not glob.startswith(("/", "..", "~", ".")):
         return (
             f"'{glob}' matches no file of the starter or the reference." if in_new_folder or "*" not in glob else None

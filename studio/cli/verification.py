@@ -28,15 +28,19 @@ _MOST_FINDINGS = 10
 _UNDER_VERDICT = " " * 10
 
 
+def _worth(points: float) -> str:
+    return f"{points:g} point{'s' * (points != 1)}"
+
+
 def _points(criteria: Sequence[CriterionResult]) -> str:
     most = sum(each["max_score"] for each in criteria)
     if all(each["status"] == "review" for each in criteria):
-        return f"{most:g} point{'s' * (most != 1)}"
+        return _worth(most)
     return f"{sum(each['score'] for each in criteria):g} of {most:g}"
 
 
-def _titles(criteria: Sequence[CriterionResult]) -> str:
-    return "; ".join(each["title"] for each in criteria) + "."
+def _count(criteria: Sequence[CriterionResult]) -> str:
+    return "1 criterion" if len(criteria) == 1 else f"{len(criteria)} criteria"
 
 
 def _place(quote: QuoteData) -> str:
@@ -66,7 +70,7 @@ def _show_reason(criterion: CriterionResult, rubric: Rubric, indent: str, everyt
     quotes = [quote for quote in criterion["evidence"] if _place(quote) not in told_below]
     _show_quotes(quotes, indent, None if everything else _MOST_QUOTES)
     _show_findings(untold, indent, None if everything else _MOST_FINDINGS)
-    for mistake in map(rubric.mistakes.__getitem__, criterion["mistakes"]):
+    for mistake in map(rubric.mistakes.__getitem__, dict.fromkeys(criterion["mistakes"])):
         say_wrapped(f"Common mistake: {mistake.name}. {mistake.correction}", indent)
 
 
@@ -106,17 +110,16 @@ def _show_folded(verification: Verification) -> None:
         _show_rules(verification, rules, numbers)
     rest = [each for each in verification.criteria if each not in rules]
     if met := [each for each in rest if each["status"] == "met" and each not in verification.provisional]:
-        say_heading(f"Met ({_points(met)})", "good")
-        say_wrapped(_titles(met), "  ")
+        say_heading(f"Met: {_count(met)} ({_points(met)}). `studio verify --all` shows the evidence.", "good")
     if provisional := verification.provisional:
         say_heading(f"Met for now ({_points(provisional)}): a reader may still take these points away", "good")
-        say_wrapped(_titles(provisional), "  ")
+        for criterion in provisional:
+            say_wrapped(f"{criterion['title']} ({criterion['score']:g})", "  ")
     waiting = [each for each in rest if each["status"] == "review" and each["id"] not in numbers]
-    judged = [each for each in rest if each.get("check") == "human" or each in waiting]
-    if shown := [each for each in judged if each in waiting or each.get("levels")]:
+    if shown := [each for each in rest if each in waiting or each.get("levels")]:
         say_heading("Decided after you hand in")
     for criterion in shown:
-        say_wrapped(f"{criterion['title']} ({_points([{**criterion, 'status': 'review'}])})", "  ")
+        say_wrapped(f"{criterion['title']} ({_worth(criterion['max_score'])})", "  ")
         if criterion.get("check") != "human":
             say_wrapped(criterion["message"], "    ")
         _show_levels(criterion, "    ")
@@ -146,15 +149,15 @@ def show_total(verification: Verification) -> None:
     say_wrapped(" ".join(filter(None, sentences)), style="bad" if verification.falls_short else "good")
 
 
-def _show_chore(number: int, chore: Chore, rubric: Rubric) -> None:
+def _show_chore(number: int, chore: Chore, step: str, rubric: Rubric) -> None:
     (first, *others), (label, style) = chore.criteria, _NEEDS[chore.need]
     lead = f"{number:>3}. "
     indent = " " * len(lead)
-    subject = f"{len(chore.criteria)} criteria" if others else first["title"]
+    subject = _count(chore.criteria) if others else first["title"]
     say_wrapped(f"{label}: {subject} ({_points(chore.criteria)})", style=style, lead=lead)
     _show_reason(first, rubric, indent)
-    if chore.step:
-        say_wrapped(f"Next: {chore.step}", indent, "heading")
+    if step:
+        say_wrapped(f"Next: {step}", indent, "heading")
 
 
 def show_todo(verification: Verification) -> bool:
@@ -162,6 +165,9 @@ def show_todo(verification: Verification) -> bool:
     todo = chores(verification)
     if todo:
         say_heading(f"To do: {plural(len(todo), 'thing')}")
+    first_told: dict[str, int] = {}
     for number, chore in enumerate(todo, 1):
-        _show_chore(number, chore, verification.facts.rubric)
+        first = first_told.setdefault(chore.step, number)
+        step = f"The same as for {first}." if chore.step and first != number else chore.step
+        _show_chore(number, chore, step, verification.facts.rubric)
     return bool(todo)

@@ -17,17 +17,15 @@ def _show(draft: "Draft", verification: "Verification", everything: bool) -> Non
     from studio.cli.verification import show_criteria, show_todo, show_total
 
     say(f"{draft.rubric.title}, in {draft.path.resolve()}", "heading")
+    if verification.is_empty:
+        advice = "Go to your draft, or start one with `studio init`. For another assignment, add `--rubric NAME`."
+        say_wrapped(f"None of this assignment's work is in this folder. {advice}", style="bad")
+        return
     show_work(verification, everything)
     show_criteria(verification, everything)
     show_total(verification)
     if not show_todo(verification):
         say("Nothing is left to do. Run `studio pack` to make the zip that you hand in.")
-    if verification.lacks_the_task:
-        say()
-        say_wrapped(
-            f"None of the task's code is in {draft.path.resolve()}. Go to your draft, or start one: `studio init`.",
-            style="doubt",
-        )
 
 
 def command(

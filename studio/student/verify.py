@@ -30,25 +30,19 @@ class Verification:
         return self.assessment["criteria"]
 
     @property
+    def is_empty(self) -> bool:
+        """No part of the assignment is there, so no criterion was tried."""
+        return any(each["id"] == NO_WORK for each in self.assessment["flags"])
+
+    @property
     def falls_short(self) -> bool:
-        is_empty = any(each["id"] == NO_WORK for each in self.assessment["flags"])
-        return is_empty or any(each["status"] == "unmet" and not each["optional"] for each in self.criteria)
+        return self.is_empty or any(each["status"] == "unmet" and not each["optional"] for each in self.criteria)
 
     @property
     def provisional(self) -> list[CriterionResult]:
         """Those whose points a reader may take away. Without a reader in the rubric, no one can."""
         has_reader = any(each.get("confirms") for each in self.criteria)
         return [each for each in self.criteria if has_reader and each.get("provisional")]
-
-    @property
-    def lacks_the_task(self) -> bool:
-        """Nothing of the starter is there, so this is probably the wrong folder."""
-        task, project = self.facts.rubric.task, self.facts.project
-        if task.named_files:
-            return not self.facts.code
-        return bool(
-            task.source and task.template and not project.source and project.files.keys().isdisjoint(task.template)
-        )
 
 
 def run_starter(task: Task, sandbox: Sandbox) -> ScriptRun:

@@ -15,7 +15,7 @@ def draft(studio, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     status, out, _ = studio("init", "--assignment", "agent-loop")
     assert status == 0
-    assert "Write notes.md." in out
+    assert "Fill in notes.md." in out
     assert "studio predict" not in out
     return tmp_path / "loop-studio"
 
@@ -66,5 +66,6 @@ def test_commands_that_do_not_apply_say_so(studio, draft):
 
 
 def test_init_speaks_of_no_agent_when_no_capture_is_graded(studio, tmp_path):
-    steps = studio("init", tmp_path / "draft", "--assignment", assignment(tmp_path))[1].partition("\nNext\n")[2]
-    assert "2. Repair double.py and run check.py.\n  3. Run `studio verify`" in steps
+    out = studio("init", tmp_path / "draft", "--assignment", assignment(tmp_path))[1]
+    assert "The task\nRepair double.py and run check.py.\n" in out
+    assert "2. Do the task.\n  3. Run `studio verify`" in out
