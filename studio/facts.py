@@ -104,4 +104,4 @@ class Facts:
         # Only a starter shows that the project is one folder of a larger repository.
         has_starter = "template" in self.rubric.source["task"]
         folder = below(self.project.root, self.history.root) if has_starter else None
-        return own_work(self.history, Starter(self.rubric.task.template, folder or "", [self.rubric.form.file]))
+        return own_work(self.history, Starter.of(self.rubric, folder or ""))

@@ -21,13 +21,13 @@ class Repo:
         path.mkdir(parents=True, exist_ok=True)
         self.git("init", "-q", "--template=", "-b", "main", *options)
 
-    def git(self, *words, name="Sam Sample"):
+    def git(self, *words, name="Sam Sample", **settings):
         identity = {"NAME": name, "EMAIL": "sam@example.invalid", "DATE": f"{self.clock} +0000"}
         env = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in identity.items()}
         done = subprocess.run(
             ["git", *map(str, words)],
             cwd=self.path,
-            env=os.environ | env | {"GIT_CONFIG_NOSYSTEM": "1"},
+            env=os.environ | env | settings | {"GIT_CONFIG_NOSYSTEM": "1"},
             capture_output=True,
             text=True,
             check=True,
@@ -61,9 +61,9 @@ def raw_files(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def rubric_file(folder, template=None, **more):
+def rubric_file(folder, template=None, task=(), **more):
     """An open brief's rubric, in `folder`."""
-    task = {"directory": "work", "prompt": "Build what you like."}
+    task = {"directory": "work", "prompt": "Build what you like.", **dict(task)}
     for name, text in (template or {}).items():
         (folder / "template" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "template" / name).write_bytes(text.encode())

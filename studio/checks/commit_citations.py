@@ -1,18 +1,22 @@
 """Sets each commit that a write-up cites beside the history."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from studio.base.text import clip, decode
+from studio.base.text import clip
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Status
 from studio.trace.commits.history import SHORT, GitCommit, History
 from studio.writeup.commit_mentions import Mention, commit_mentions
+from studio.writeup.links import documents_of
 
 _CLAIM_WIDTH = 700
 _COLOUR = 8  # digits. The start of a session's id has as many.
+_IN_A_REQUEST = "It may be in a pull request that was squashed or not merged."
+_HASH = re.compile(rf"\b[0-9a-f]{{{SHORT},64}}\b")
 _WORD_OR_POWER = re.compile(r"[a-f]+|\de\d+")
 _ONE_OF_BOTH = re.compile(r"(?=.*\d)(?=.*[a-f])")
 
@@ -74,9 +78,13 @@ class _Context:
         return self.link_is_citation(mention)
 
 
+def _quote(commit: GitCommit) -> Quote:
+    return Quote(commit.short, None, commit.subject)
+
+
 def _shown(mention: Mention) -> list[str]:
     """The hashes in a link's text."""
-    words = [] if "/" in mention.label else re.findall(rf"\b[0-9a-f]{{{SHORT},64}}\b", mention.label)
+    words = [] if "/" in mention.label else _HASH.findall(mention.label)
     return [word for word in words if _looks_random(word)]
 
 
@@ -86,12 +94,12 @@ def _why_dead(context: _Context, mention: Mention, name: str, clear: bool) -> tu
         return "review", f"No git history was handed in, so {shown} cannot be looked up."
     if not history.whole:
         return "review", f"No commit here is {shown}, but it may be in {history.missing_commits[0]}."
+    if mention.form == "request":
+        return "review", f"No commit here is {shown}. {_IN_A_REQUEST}"
     if not clear and mention.repository:
         return "review", f"No commit here is {shown}. The link may lead to another repository."
     if not clear:
         return "review", f"No commit here is {shown}, but it may not be meant as one."
-    if mention.form == "request":
-        return "review", f"No commit here is {shown}. It may be in a pull request that was squashed or not merged."
     if any(map(context.commits, _shown(mention))) and len(mention.hashes) == 1:
         return "unmet", f"The link shows a real commit, but it leads to {shown}, which is not in the repository."
     return "unmet", f"The repository has no commit {shown}."
@@ -103,7 +111,7 @@ def _finding(facts: Facts, context: _Context, mention: Mention, claim: Quote) ->
         return None
     found = {name: context.commits(name) for name in reversed(mention.hashes)}
     commits = [commit for each in found.values() for commit in each[:1]]
-    cited = [Quote(commit.short, None, commit.subject) for commit in commits]
+    cited = [_quote(commit) for commit in commits]
     for name in (name for name, each in found.items() if not each):
         if (clear := context.is_citation(mention, name)) is not False:
             status, note = _why_dead(context, mention, name, bool(clear))
@@ -139,8 +147,7 @@ def _claim(paragraph: Quote, mention: Mention) -> Quote:
 
 def commit_findings(facts: Facts, paragraphs: Sequence[Quote]) -> list[Finding]:
     """One for each citation in these pieces of Markdown. A range cites its last commit first."""
-    files = facts.submission.files
-    documents = {file: decode(files.get(file, b"")) for file in {each.file for each in paragraphs}}
+    documents = documents_of(paragraphs, facts)
     mentions = [(each, mention) for each in paragraphs for mention in commit_mentions(each.quote, documents[each.file])]
     context = _Context(facts.history)
     for _, mention in mentions:
@@ -152,3 +159,17 @@ def commit_findings(facts: Facts, paragraphs: Sequence[Quote]) -> list[Finding]:
             context.code_lengths.update(map(len, real))
     findings = (_finding(facts, context, mention, _claim(paragraph, mention)) for paragraph, mention in mentions)
     return list({(each.claim, each.note): each for each in findings if each}.values())
+
+
+def count_cited(facts: Facts, findings: Sequence[Finding], pasted: str) -> tuple[int, float]:
+    """How many different commits and ranges are cited: for sure, and at most.
+
+    A hash that no commit has does not count, however it was meant. A person decides on those in `pasted` output.
+    """
+    sure = {frozenset(each.cited) for each in findings if each.status == "met" and each.cited}
+    if facts.history is None or not facts.history.whole:
+        return len(sure), math.inf
+    listed = (commit for name in _HASH.findall(pasted) for commit in facts.history.find(name)[:1])
+    possible = {frozenset(each.cited) for each in findings if each.status != "unmet" and each.cited}
+    possible |= {frozenset([_quote(commit)]) for commit in listed}
+    return len(sure), len(possible) + sum(each.note.endswith(_IN_A_REQUEST) for each in findings)

@@ -107,7 +107,7 @@ def command(
     graded: dict[str, Graded] = {}
     additions = () if add else kept_additions(out)
     with open_class(
-        listed_class(repos, out, loaded.deadline, _fetching) if repos else source,
+        listed_class(repos, out, loaded, _fetching) if repos else source,
         roster,
         loaded.deadline,
         out,

@@ -46,7 +46,7 @@ def _file_diff(path: str, old: bytes | None, new: bytes | None) -> str:
 
 
 def _diff(commit: GitCommit, history: History) -> str:
-    diff, changes = "", commit.changes or []
+    diff, changes = "", history.brought_by(commit)
     for shown, (path, old, new) in enumerate(changes):
         if len(diff) > _DIFF_WIDTH:
             return f"{diff}({plural(len(changes) - shown, 'more file')} left out)\n"
@@ -97,7 +97,7 @@ def _timeline(facts: Facts, commits: list[GitCommit], moments: dict[str, Command
 
 
 def _logged_share(facts: Facts) -> LoggedShare | None:
-    shown, total = lines_in_logs(facts.roles.written_code, facts.rubric.task.template, facts.trace)
+    shown, total = lines_in_logs(facts.roles.written_code, facts.rubric.task.template, facts.traces)
     if not total:
         return None
     sentence = (

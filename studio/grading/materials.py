@@ -62,7 +62,7 @@ def gather_materials(facts: Facts, verdicts: Iterable[Verdict] = ()) -> Material
         session = facts.task_logs[0].session
         materials["capture"] = " ".join(filter(None, [session.agent, session.agent_version, f"({session.file})"]))
         materials["outline"] = [row for row, _ in zip(_outline(session), range(_MOST_ROWS), strict=False)]
-    if pictures := pictures_of(materials["documents"], facts.submission.files, facts.project.root):
+    if pictures := pictures_of(facts):
         materials["pictures"] = pictures
     add_commits(materials, facts, verdicts)
     return materials

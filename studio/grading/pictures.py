@@ -5,28 +5,17 @@ Each is drawn anew from its pixels, so no script, link or camera location surviv
 
 import base64
 import io
-import posixpath
-import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from urllib.parse import unquote
 
 from studio.base import limits
-from studio.model.results import DocumentText, Picture
+from studio.facts import Facts
+from studio.model.results import Picture
+from studio.writeup import writeup_files
+from studio.writeup.links import linked_path, links_in
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
 _WIDEST, _TALLEST = 1200, 2400
-_TAG = re.compile(r"""<img\b[^<>]*?\bsrc\s*=\s*["']([^"'<>]+)""", re.IGNORECASE)
-
-
-def _sources(markdown: str) -> Iterator[str]:
-    if "![" in markdown:
-        from markdown_it import MarkdownIt
-
-        for block in MarkdownIt().enable("table").parse(markdown):
-            yield from (str(token.attrs["src"]) for token in block.children or () if token.type == "image")
-    yield from _TAG.findall(markdown)
 
 
 def _redrawn(data: bytes) -> Picture | None:
@@ -48,14 +37,14 @@ def _redrawn(data: bytes) -> Picture | None:
     return {"type": "image/webp", "data": base64.b64encode(saved.getvalue()).decode()}
 
 
-def pictures_of(documents: Iterable[DocumentText], files: Mapping[str, bytes], root: str) -> dict[str, Picture]:
+def pictures_of(facts: Facts) -> dict[str, Picture]:
     """By their address in the write-up. Only files that were handed in: nothing is fetched."""
     found: dict[str, bytes] = {}
-    for document in documents:
-        for source in _sources(document["text"]):
-            path = unquote(re.split(r"[?#]", source)[0]).replace("\\", "/")
-            folder = root if path.startswith("/") else posixpath.dirname(document["file"])
-            if data := files.get(posixpath.normpath(posixpath.join(folder, path.lstrip("/")))):
-                found[source] = data
+    for document in facts.get(writeup_files):
+        text = "\n".join(document.lines)
+        paragraphs = text.split("\n\n") if "![" in text or "<img" in text.lower() else ()
+        for link in (link for each in paragraphs for link in links_in(each, text) if link.is_picture):
+            if data := facts.submission.files.get(linked_path(link.target, document.file, facts) or ""):
+                found[link.target] = data
     drawn = ((source, _redrawn(data)) for source, data in islice(found.items(), limits.PICTURES))
     return {source: picture for source, picture in drawn if picture}

@@ -13,7 +13,7 @@ from typing import IO
 
 from studio.base import limits
 from studio.base.errors import StudioError
-from studio.base.text import clip, decode, one_line
+from studio.base.text import clip, one_line
 
 _DEFAULT = "refs/studio/HEAD"
 _BRANCHES = ("refs/heads/", "refs/tags/")
@@ -61,8 +61,8 @@ class GitRunner:
             finally:
                 self._running.discard(process)
         if process.returncode:
-            said = decode(errors).partition("Please make sure")[0]
-            raise StudioError(f"git said: {clip(one_line(without_password(said)), 300).rstrip('.')}")
+            said = errors.decode("utf-8", "replace").replace("\0", "").partition("Please make sure")[0]
+            raise StudioError(f"git said: {clip(one_line(without_password(said)), 200).rstrip('.')}")
         return (output or b"").decode("utf-8", "replace").strip()
 
     def stop(self) -> None:

@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from datetime import datetime, timezone
 from pathlib import Path
+from typing import Literal
 
+from studio.base import limits
 from studio.base.errors import StudioError
 from studio.base.text import clip, plural
 from studio.gradebook.layout import file_stem
@@ -15,11 +17,16 @@ from studio.lms.late import lateness
 from studio.lms.mirrors import GitRunner, Mirror, without_password
 from studio.lms.repository_sheet import Listed, Location, locate, read_sheet
 from studio.lms.times import show_time
-from studio.model.rubric import Deadline
+from studio.model.rubric import Deadline, Rubric
 from studio.model.submission import Entry, Part
+from studio.trace.commits import read_history
+from studio.trace.commits.own_work import Starter, own_work
 
 Progress = Callable[[Iterable[list[str]], int], Iterable[list[str]]]
 """Passes on each repository's notes, given how many will come."""
+_Named = Literal["commit", "branch", "nothing"]
+"""What the sheet names. A tag is as fixed as a commit, but a branch may have moved on since the deadline."""
+_Line = list[tuple[str, int]]
 FOLDER = "repositories"
 _AT_ONCE = 8
 _LATEST_DATE = 2**32
@@ -30,45 +37,55 @@ def _time(seconds: int) -> datetime:
     return datetime.fromtimestamp(min(max(seconds, 86_400), _LATEST_DATE), timezone.utc).astimezone()
 
 
-def _named_commit(mirror: Mirror, listed: Listed, place: Location, branches: dict[str, str]) -> tuple[str, bool]:
-    """Where to start, and whether it is fixed. A branch is not: it may have moved on since the deadline."""
+def _named_commit(mirror: Mirror, listed: Listed, place: Location, branches: dict[str, str]) -> tuple[str, _Named]:
     given = listed.commit.rstrip("/").rpartition("/")[2] if "://" in listed.commit else listed.commit
     parts = place.page.split("/")
     names = [given] if given else ["/".join(parts[:end]) for end in range(len(parts), 0, -1) if place.page]
     for name in names or ["HEAD", "main", "master"]:
         if commit := branches.get(f"refs/heads/{name}"):
-            return commit, False
+            return commit, "branch" if names else "nothing"
         if commit := mirror.commit_named(name):
-            return commit, name != "HEAD"
+            return commit, "nothing" if name == "HEAD" else "commit"
     if names:
         raise StudioError(f"it has no commit, tag or branch '{clip(names[-1], 70)}'")
     if not branches:
         raise StudioError("it has no commits")
-    return next(iter(branches.values())), False
+    return next(iter(branches.values())), "nothing"
 
 
-def _last(line: list[tuple[str, int]], counts: Callable[[int], bool]) -> int | None:
+def _last(line: _Line, counts: Callable[[int], bool]) -> int | None:
     return next((place for place, (_, time) in enumerate(line) if counts(time)), None)
 
 
-def _fetch(entry: Entry, listed: Listed, place: Location, mirror: Mirror, deadline: Deadline) -> list[str]:
+def _is_only_starter(bundle: Path, rubric: Rubric) -> bool:
+    history = read_history({"": bundle.read_bytes()}) if bundle.stat().st_size <= limits.HISTORY_BYTES else None
+    return history is not None and history.whole and not own_work(history, Starter.of(rubric)).commits
+
+
+def _fetch(entry: Entry, listed: Listed, place: Location, mirror: Mirror, rubric: Rubric) -> list[str]:
     def on_time(seconds: int) -> bool:
-        return lateness(replace(entry, submitted=_time(seconds)), deadline) is None
+        return lateness(replace(entry, submitted=_time(seconds)), rubric.deadline) is None
+
+    def bundle(commit: str, time: int) -> Path:
+        """The other branches count as they stood then, since a write-up may cite a commit that was never merged."""
+        refs, by_deadline = {"HEAD": commit}, named == "nothing" and on_time(time)
+        for name, other in others.items():
+            kept = _last(other, on_time if by_deadline else lambda seconds: seconds <= time)
+            # A rebase gives many commits one date, so a date alone may let in what came after.
+            if kept is not None and (by_deadline or (commit, time) not in other):
+                refs[name] = other[kept][0]
+        return mirror.bundle(refs)
 
     mirror.update(place.address)
     branches = mirror.branches()
-    tip, fixed = _named_commit(mirror, listed, place, branches)
+    tip, named = _named_commit(mirror, listed, place, branches)
     line = mirror.line_of(tip)
-    later = 0 if fixed else _last(line, on_time) or 0
+    others = {name: mirror.line_of(target) for name, target in branches.items() if target != tip}
+    later = 0 if named == "commit" else _last(line, on_time) or 0
+    if later and _is_only_starter(bundle(*line[later]), rubric):
+        later = 0  # All of the student's own work is late.
     commit, time = line[later]
-    # The other branches count as they stood then, since a write-up may cite a commit that was never merged.
-    counts = on_time if on_time(time) and not fixed else lambda seconds: seconds <= time
-    refs = {"HEAD": commit}
-    for name, target in branches.items():
-        other = line if target == tip else mirror.line_of(target)
-        if target != tip and (kept := _last(other, counts)) is not None:
-            refs[name] = other[kept][0]
-    entry.parts = [Part("repository.bundle", mirror.bundle(refs))]
+    entry.parts = [Part("repository.bundle", bundle(commit, time))]
     entry.submitted = entry.submitted or _time(time)
     entry.attempt = f"Commit {commit[:7]} of {without_password(listed.address)}, dated {show_time(_time(time))}."
     if not later:
@@ -78,7 +95,7 @@ def _fetch(entry: Entry, listed: Listed, place: Location, mirror: Mirror, deadli
 
 
 def _fetch_all(
-    entries: list[Entry], listed: dict[str, Listed], sheet: Path, folder: Path, deadline: Deadline
+    entries: list[Entry], listed: dict[str, Listed], sheet: Path, folder: Path, rubric: Rubric
 ) -> Iterator[list[str]]:
     """Fills in each entry, and gives the notes for the TA on each as it is done."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -88,7 +105,7 @@ def _fetch_all(
     def fetch(entry: Entry) -> list[str]:
         try:
             place = locate(listed[entry.id].address, sheet.parent)
-            return _fetch(entry, listed[entry.id], place, Mirror(folder / file_stem(entry.id), git), deadline)
+            return _fetch(entry, listed[entry.id], place, Mirror(folder / file_stem(entry.id), git), rubric)
         except (StudioError, OSError) as error:
             entry.parts = [Part("the repository", folder, problem=f"could not be fetched: {error}")]
             entry.attempt = f"The repository could not be fetched: {error}."
@@ -102,18 +119,18 @@ def _fetch_all(
         git.stop()
 
 
-def listed_class(sheet: Path, out: Path, deadline: Deadline, shown: Progress) -> Download:
+def listed_class(sheet: Path, out: Path, rubric: Rubric, shown: Progress) -> Download:
     """The students of a sheet. Their repositories are kept in `out`."""
     if shutil.which("git") is None:
         raise StudioError("--repos needs git, which is not installed here.")
     listed = {each.id: each for each in read_sheet(sheet)}
 
     def fetch(entries: list[Entry]) -> list[str]:
-        done = _fetch_all(entries, listed, sheet, (out / FOLDER).resolve(), deadline)
+        done = _fetch_all(entries, listed, sheet, (out / FOLDER).resolve(), rubric)
         return sorted(note for notes in shown(done, len(entries)) for note in notes)
 
     entries = [Entry(each.id, each.name, []) for each in listed.values()]
-    return Download(entries=entries, notes=_sheet_notes(list(listed.values()), deadline), fetch=fetch)
+    return Download(entries=entries, notes=_sheet_notes(list(listed.values()), rubric.deadline), fetch=fetch)
 
 
 def _sheet_notes(sheet: list[Listed], deadline: Deadline) -> list[str]:

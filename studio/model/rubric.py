@@ -35,6 +35,7 @@ class Task:
     """Globs of the student's code."""
     tests: tuple[str, ...] = ()
     """Globs of the student's own tests."""
+    staff_authors: tuple[str, ...] = ()
 
     @property
     def named_files(self) -> tuple[str, ...]:

@@ -63,6 +63,7 @@ def _task(data: dict[str, Any], template: dict[str, bytes], reference: dict[str,
         table_columns=tuple(data.get("table_columns", ())),
         source=tuple(data.get("source", ())),
         tests=tuple(data.get("tests", ())),
+        staff_authors=tuple(data.get("staff_authors", ())),
     )
 
 

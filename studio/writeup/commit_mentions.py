@@ -3,17 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 from urllib.parse import unquote
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+from studio.writeup.links import html_links, inline_tokens
 
 _HEX = r"[0-9a-f]{4,64}"
 _STEPS = r"(?:[~^]\d*)*"
 _ADDRESS = re.compile(r"""(?:https?://|\bwww\.|\b(?:github|gitlab)\.com/)[!#-&*-;=?-Z^_a-z~]+""", re.IGNORECASE)
-_HREF = re.compile(r"""\b(?:href|src)\s*=\s*["']([^"']*)""", re.IGNORECASE)
 # The ways in which GitHub, GitLab, Bitbucket and Gitea put a commit in an address.
 _IN_ADDRESS = re.compile(
     r"(?:^|/)(?:-/)?(?:"
@@ -97,10 +94,9 @@ def _bare(text: str, line: int) -> Iterator[Mention]:
 
 def commit_mentions(markdown: str, document: str = "") -> list[Mention]:
     """In a paragraph. `document` is the whole text, where a link's address may be given by reference."""
-    parser, references = _references(document)
     mentions: list[Mention] = []
     lines, link, label = [""], None, ""
-    for token in parser.parseInline(markdown, {"references": references})[0].children or ():
+    for token in inline_tokens(markdown, document):
         line = len(lines) - 1
         if token.type == "link_open":
             link, label = str(token.attrs["href"]), ""
@@ -109,8 +105,7 @@ def commit_mentions(markdown: str, document: str = "") -> list[Mention]:
             lines[-1] += " " if linked else f" {label} "
             link = None
         elif token.type == "html_inline":
-            if not token.content.startswith("<!--"):
-                mentions += (each for href in _HREF.findall(token.content) for each in _linked(href, line))
+            mentions += (each for tag in html_links(token.content) for each in _linked(tag.target, line))
             lines[-1] += " "
             lines += [""] * token.content.count("\n")
         elif token.type.endswith("break"):
@@ -123,14 +118,3 @@ def commit_mentions(markdown: str, document: str = "") -> list[Mention]:
                 label += text
     mentions += (each for line, text in enumerate(lines) for each in _bare(text, line))
     return sorted(mentions, key=lambda each: each.line)
-
-
-@lru_cache(maxsize=4)
-def _references(document: str) -> "tuple[MarkdownIt, dict[str, Any]]":
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt()
-    found: dict[str, Any] = {}
-    if "]:" in document:
-        parser.parse(document, found)
-    return parser, found.get("references", {})

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from studio.checks import CHECKS
 from studio.checks.commit_citations import commit_findings
 from studio.model.verdict import Quote
 from tests.repositories import Repo, facts_for
@@ -129,3 +130,47 @@ def test_a_shallow_clone_may_hide_the_commit(repo, tmp_path):
 )
 def test_whatever_is_cited_is_real(repo, pieces):
     assert {each.file for finding in findings(repo, "".join(pieces)) for each in finding.cited} <= {repo.a[:7]}
+
+
+def cites(tmp_path, text, at_least=2, files=()):
+    repo = Repo(tmp_path / "work")
+    names = {name: repo.commit(name)[:7] for name in "abc"} | {"site": SITE, "dead": DEAD}
+    repo.commit({"docs/PROCESS.md": f"# Process\n\n{text.format(**names)}\n", **dict(files)})
+    facts = facts_for(repo.path, writeup={"file": "docs/PROCESS.md", "sections": {"all": "Process"}})
+    return CHECKS["cites"].run(facts, {"to": "commit", "at_least": at_least})
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("First {a}, then {b}.", "met"),
+        ("All of {a}..{c}, and above all {c}.", "met"),
+        ("First[^1], then [this][two].\n\n[^1]: {a}\n\n[two]: {site}/commit/{b}", "met"),
+        ("First {a}, and again {a}.", "unmet"),
+        ("Only {a}...{c}.", "unmet"),
+        ("First {a}, then {b}, then commit {dead}.", "unmet"),
+        ("See {site}/commit/{dead} and {site}/commit/1a2b3c4.", "unmet"),
+        ("First {a}, then {site}/pull/2/commits/{dead}.", "review"),
+        ("My log:\n\n```\n{b} Add b\n{a} Add a\n```", "review"),
+        ("First {a}, then {b}.\n\n```\nindex {dead}..1a2b3c4 100644\n```", "met"),
+    ],
+)
+def test_enough_different_commits_must_be_cited(tmp_path, text, status):
+    assert cites(tmp_path, text).status == status
+
+
+def test_links_and_pictures_that_lead_nowhere_are_pointed_out_and_cost_nothing(tmp_path):
+    alive = "[x](../a#L1) [x](/b) [x](.) [x](../docs/) [x](#top) [x](../../../issues) ![x](my%20shot.png?raw=true)"
+    elsewhere = "[x](mailto:a@example.invalid) [x](//example.invalid/x) `[x](code.md)` <!-- <img src='x.png'> -->"
+    dead = "[x](a) [x](/docs/b) ![x](Shot.png) <img width=9 src='gone.png'> [x][ref]\n\n[ref]: ../lost.md"
+    verdict = cites(
+        tmp_path, f"See {{a}}. {alive} {elsewhere} {dead}", 1, {"docs/my shot.png": "", "docs/shot.png": ""}
+    )
+    assert verdict.status == "met"
+    assert [each.note.split(" leads")[0] for each in verdict.findings[1:]] == [
+        "The link to a",
+        "The link to /docs/b",
+        "The picture Shot.png",
+        "The picture gone.png",
+        "The link to ../lost.md",
+    ]

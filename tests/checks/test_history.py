@@ -84,6 +84,24 @@ def test_the_starters_commits_are_not_the_students(repo):
     assert judge(repo.path, ORDER, STARTER).status == "unmet"
 
 
+def test_an_earlier_version_of_the_starter_that_github_copied_is_not_the_students(repo):
+    repo.write(STARTER | {"spec/a.py": "before the course mended it"})
+    repo.git("add", "-A")
+    repo.git("commit", "-qm", "Initial commit", GIT_COMMITTER_NAME="GitHub", GIT_COMMITTER_EMAIL="noreply@github.com")
+    repo.commit("src/a.py")
+    assert judge(repo.path, exactly(1), STARTER).status == "met"
+    assert judge(repo.path, ORDER, STARTER).status == "unmet"
+
+
+def test_commits_by_staff_are_not_the_students(repo):
+    repo.commit("spec/a.py", name="Tess Teacher")
+    repo.commit("src/a.py")
+    repo.commit("spec/more.py", name="Tess Teacher")
+    assert judge(repo.path, ORDER).status == "met"
+    facts = facts_for(repo.path, task={"staff_authors": ["tess teacher"]})
+    assert [CHECKS["history"].run(facts, rule).status for rule in (ORDER, exactly(1))] == ["unmet", "met"]
+
+
 def test_work_committed_together_with_the_starter_is_the_students(repo):
     repo.commit(STARTER | {"spec/b.py": "mine"})
     assert judge(repo.path, exactly(1), STARTER).status == "met"

@@ -1,24 +1,23 @@
 """`cites`: a write-up's citations lead somewhere, and enough of them lead to the kind of thing asked for."""
 
-import posixpath
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 from urllib.parse import unquote
 
-from studio.base.text import plural
-from studio.checks.commit_citations import commit_findings
+from studio.base.text import clip, plural
+from studio.checks.commit_citations import commit_findings, count_cited
 from studio.checks.rule_keys import EventKeys, command_problems
 from studio.checks.spec import Keywords, Params, Problems, check
 from studio.checks.writeup.judging import on_section, on_writeup, opening, section_problems
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, met, review, unmet
-from studio.submission.documents.blocks import link_targets
 from studio.trace.building import trace_of
 from studio.trace.events import Event, Gap
 from studio.trace.phrases import sought
 from studio.trace.selectors import Selector, any_of
 from studio.writeup.claims import Claim, sentence_claims
 from studio.writeup.lines import WrittenLine, paragraphs
+from studio.writeup.links import dead_links
 from studio.writeup.places import CitedPlace, indexed_logs
 
 _Kind = Annotated[str, Keywords(**{"if": {"type": "string"}, "then": {"enum": ["log", "commit"]}})]
@@ -85,14 +84,9 @@ def _log_findings(claims: list[Claim], selector: Selector | None, facts: Facts) 
 
 
 def _broken_links(pieces: list[Quote], facts: Facts) -> Iterator[Finding]:
-    paths = {*facts.submission.files, *(each.name for each in facts.submission.skipped)}
-    for piece in pieces:
-        for target in link_targets(piece.quote):
-            name = unquote(target.partition("#")[0].partition("?")[0])
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(piece.file), name))
-            is_local = name and ":" not in name and not name.startswith("/") and not path.startswith("..")
-            if is_local and path != "." and not any(f"{each}/".startswith(f"{path}/") for each in paths):
-                yield Finding("review", piece, [], f"The link to {name} leads to no file that was handed in.")
+    for piece, link in dead_links(pieces, facts):
+        what = f"{'picture' if link.is_picture else 'link to'} {clip(unquote(link.target), 100)}"
+        yield Finding("review", piece, [], f"The {what} leads to no file that was handed in.")
 
 
 def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, at_least: int, facts: Facts) -> Verdict:
@@ -105,8 +99,7 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
         # Here "line 12" is more likely one of the code.
         named = [claim for claim in claims if claim.place.log and any(citation.file for citation, _ in claim.cited)]
         findings = commits + _log_findings(named, None, facts)[0]
-        sure = len({each.cited[0].file for each in commits if each.status == "met" and each.cited})
-        possible = sure + sum(each.status == "review" for each in commits) if is_whole else at_least
+        sure, possible = count_cited(facts, commits, "\n".join(line.text for line in lines if line.kind == "code"))
     else:
         findings, sure, possible = _log_findings(claims, selector, facts)
         findings += commits if is_whole else []
@@ -125,7 +118,7 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
     return verdict
 
 
-def _verdict(findings: list[Finding], sure: int, possible: int, at_least: int, what: str, where: Quote) -> Verdict:
+def _verdict(findings: list[Finding], sure: int, possible: float, at_least: int, what: str, where: Quote) -> Verdict:
     evidence = list(dict.fromkeys(quote for each in findings[:5] for quote in (each.claim, *each.cited[:1]))) or [where]
     dead = [each for each in findings if each.status == "unmet"]
     if dead or possible < at_least:
@@ -143,7 +136,8 @@ def _verdict(findings: list[Finding], sure: int, possible: int, at_least: int, w
         return review(
             f"It must cite at least {at_least} {what}. What was handed in cannot show whether it does.", *evidence
         )
-    message = f"Every citation leads somewhere, in {plural(len(findings), 'claim')}. At least {at_least} {what} {'are' if at_least > 1 else 'is'} cited."
+    message = f"Every citation leads somewhere, in {plural(len(findings), 'claim')}."
+    message += f" At least {at_least} {what} {'are' if at_least > 1 else 'is'} cited."
     return met(message, *evidence, provisional=True)
 
 

@@ -92,16 +92,6 @@ def _block(content: str, inside: list["Token"], lines: list[NumberedLine], parag
     return Block(kind, lines[0][0], "\n".join(text.strip() for _, text in lines), paragraph)
 
 
-def link_targets(text: str) -> list[str]:
-    """Of the links and pictures in a piece of Markdown."""
-    if "](" not in text:
-        return []
-    from markdown_it import MarkdownIt
-
-    tokens = (child for token in MarkdownIt().parseInline(text) for child in token.children or ())
-    return [str(target) for token in tokens if (target := token.attrGet("href") or token.attrGet("src"))]
-
-
 def _without_html(physical: list[str]) -> list[NumberedLine]:
     """Comments are dropped, and an HTML page, table or line becomes Markdown."""
     text = "\n".join(physical)

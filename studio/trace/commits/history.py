@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from studio.base.text import clip, one_line
@@ -23,6 +24,7 @@ class GitCommit:
     tree: str
     author: str
     """As git has it: `Name <address>`."""
+    committer: str
     message: str
     authored: int
     """Seconds since the epoch, by the author's own clock. Rebasing and amending keep it."""
@@ -107,7 +109,13 @@ class History:
 
     def versions(self, commit: GitCommit) -> "Iterator[tuple[str, Version]]":
         """The files of a commit, as far as they can be listed."""
-        return self._trees.files(commit.tree)
+        return ((path, new) for path, _, new in self._trees.differences(None, commit.tree) if new)
+
+    def brought_by(self, commit: GitCommit) -> "list[FileChange]":
+        """Its changes as a reader expects them: for a merge, all that it brought to its branch."""
+        if len(commit.parents) < 2 or commit.changes is None:
+            return commit.changes or []
+        return sorted(self._trees.differences(self.stored[commit.parents[0]].tree, commit.tree), key=itemgetter(0))
 
     @cached_property
     def _trees(self) -> "Trees":

@@ -8,7 +8,6 @@ import hashlib
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from dulwich.errors import ApplyDeltaError
@@ -41,7 +40,7 @@ def _number(data: bytes, start: int, first_bits: int = 7) -> tuple[int, int]:
 class ObjectStore:
     def __init__(self, algorithm: str = "sha1") -> None:
         self.objects: dict[str, GitObject] = {}
-        self._new_hash = partial(hashlib.new, algorithm)
+        self._new_hash = hashlib.sha256 if algorithm == "sha256" else hashlib.sha1
         self.hash_bytes = self._new_hash().digest_size
         self._bytes = self._count = 0
         self._waiting: defaultdict[str | tuple[int, int], list[tuple[tuple[int, int], bytes]]] = defaultdict(list)

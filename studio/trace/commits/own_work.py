@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from studio.base.globs import matches
+from studio.model.rubric import Rubric
 from studio.trace.commits.history import GitCommit, History
 from studio.trace.commits.ordering import parents_first
 from studio.trace.commits.repositories import below
@@ -15,6 +16,7 @@ _NOT_STUDENTS = (
     "github-actions[bot] <",
     "dependabot[bot] <",
 )
+_GENERATED = ("GitHub <noreply@github.com>", "Initial commit")
 # What a starter's repository holds that a rubric's template may not.
 _HOUSEKEEPING = (".git*", ".github/**", ".devcontainer/**", ".studio.json", "README*", "LICENSE*", "**/.gitkeep")
 
@@ -26,9 +28,20 @@ class Starter:
     """Where the project lies in the repository."""
     optional: Collection[str] = ()
     """Files that a starter's repository need not have."""
+    authors: Collection[str] = ()
+    """The names or addresses of the course's staff."""
+
+    @classmethod
+    def of(cls, rubric: Rubric, folder: str = "") -> "Starter":
+        return cls(rubric.task.template, folder, [rubric.form.file], rubric.task.staff_authors)
+
+    def wrote(self, commit: GitCommit) -> bool:
+        name, _, address = commit.author.casefold().partition("<")
+        names = (name.strip(), address.strip("> "), commit.author.casefold())
+        return any(each.casefold() in names for each in self.authors)
 
     def has(self, path: str | None, data: bytes | None) -> bool:
-        if data is None or path not in self.files:
+        if data is None or path is None or path not in self.files:
             return False
         return data.replace(b"\r\n", b"\n") == self.files[path].replace(b"\r\n", b"\n")
 
@@ -52,12 +65,25 @@ def _is_starter(commit: GitCommit, history: History, starter: Starter, needed: s
     return needed <= found
 
 
+def _is_generated(commit: GitCommit, starter: Starter, needed: set[str]) -> bool:
+    """GitHub's copy of a template repository, which may be of an earlier version than the rubric has."""
+    if commit.parents or (commit.committer, commit.subject) != _GENERATED:
+        return False
+    return 2 * len(needed & {below(change.path, starter.folder) for change in commit.changes or ()}) > len(needed)
+
+
 def _starter_commits(history: History, starter: Starter) -> set[str]:
     """The first commit that holds the starter and nothing more, and all that came before it."""
     needed = {path for path in starter.files if path not in starter.optional and not matches(path, _HOUSEKEEPING)}
-    candidates = history.commits if needed else []
-    first = next((commit for commit in candidates if _is_starter(commit, history, starter, needed)), None)
-    return {commit.hash for commit in parents_first([first.hash], history.stored)} if first else set()
+    found = set()
+    for commit in history.commits if needed else ():
+        if commit.changes and all(below(change.path, starter.folder) is None for change in commit.changes):
+            continue
+        if _is_starter(commit, history, starter, needed):
+            return {each.hash for each in parents_first([commit.hash], history.stored)}
+        if _is_generated(commit, starter, needed):
+            found.add(commit.hash)
+    return found
 
 
 def _left_behind(history: History) -> set[str]:
@@ -73,7 +99,7 @@ def _left_behind(history: History) -> set[str]:
 
 
 def own_work(history: History, starter: Starter) -> OwnWork:
-    given = _starter_commits(history, starter)
+    given = _starter_commits(history, starter) | {each.hash for each in history.commits if starter.wrote(each)}
     others = given | _left_behind(history)
     own = {}
     for commit in history.commits:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
-from typing import cast
 
 from dulwich.errors import ObjectFormatException
 from dulwich.objects import Commit
@@ -22,12 +21,13 @@ _TAGS_OF_TAGS = 10
 
 
 def _parse(name: str, data: bytes) -> GitCommit:
-    commit = cast(Commit, Commit.from_string(data))
+    commit = Commit.from_string(data)
     return GitCommit(
         name,
         [parent.decode("ascii") for parent in commit.parents],
         commit.tree.decode("ascii"),
         decode(commit.author),
+        decode(commit.committer),
         redact_keys(decode(commit.message or b"")),
         int(commit.author_time),
         int(commit.commit_time),

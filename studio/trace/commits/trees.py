@@ -64,9 +64,10 @@ class Trees:
                 raise MissingTree from None
         return self._listings[name]
 
-    def files(self, tree: str) -> Iterator[tuple[str, Version]]:
+    def differences(self, old: str | None, new: str) -> Iterator[FileChange]:
+        """`changes`, as far as they can be listed."""
         with suppress(MissingTree, LimitError):
-            yield from ((path, new) for path, _, new in self.changes(None, tree) if new)
+            yield from self.changes(old, new)
 
     def changes(self, old: str | None, new: str | None) -> Iterator[FileChange]:
         """Between two trees. A folder that is the same in both is not opened."""
