@@ -220,6 +220,8 @@ class Session:
     """Some line of the log could not be read, so its totals may be too low."""
     prompts_shown: bool = True
     """False where the form leaves out what the student said."""
+    leaves_out: tuple[Literal["tests", "read", "denial", "interruption"], ...] = ()
+    """What can happen in this agent without leaving any sign in this form."""
     hand_copied: bool = False
     """A person copied it from a screen, so something absent may just have been left out."""
     hides_workdir: bool = False

@@ -20,6 +20,9 @@ def first_gap(trace: Trace, kind: Kind, after: int = 0, before: int | None = Non
     return next((gap for gap in hiding if gap.anywhere or after < gap.step < (before or math.inf)), None)
 
 
+_PLURALS = {"tests": "test runs", "read": "reads of files", "denial": "refused calls", "interruption": "interruptions"}
+
+
 def gaps_of(session: Session, timeline: Timeline, task: Task | None, handed_in: Mapping[str, bytes]) -> Iterator[Gap]:
     yield from _gaps_of_the_form(session, timeline)
     reach = _Reach(session, timeline, task, handed_in)
@@ -45,6 +48,7 @@ def gaps_of(session: Session, timeline: Timeline, task: Task | None, handed_in: 
 
 def _gaps_of_the_form(session: Session, timeline: Timeline) -> Iterator[Gap]:
     marks_damage = any(isinstance(event, Note) and event.unseen for event in session.events)
+    left_out = session.leaves_out
     lacks: list[tuple[bool, str, frozenset[Kind]]] = [
         (session.hand_copied, "what was left out when the log was copied by hand", EVERYTHING),
         (session.damaged and not marks_damage, "a damaged line", EVERYTHING),
@@ -53,6 +57,7 @@ def _gaps_of_the_form(session: Session, timeline: Timeline) -> Iterator[Gap]:
         (not session.prompts_shown, "the prompts, which this form of log leaves out", frozenset({"prompt"})),
         (timeline.project_guessed, "the project's folder, which the log does not name", frozenset({"edit", "read"})),
     ]
+    lacks += [(True, f"{_PLURALS[kind]}, which this form of log can leave out", frozenset({kind})) for kind in left_out]
     for applies, what, hides in lacks:
         if applies:
             yield Gap(step=0, span=Span(session.file, 1, 1), text=what, hides=hides, anywhere=True)

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timezone
+from heapq import merge
 from typing import Any, Literal, TypeVar
 
 from studio.base.text import clip, plural
@@ -123,7 +124,7 @@ class Builder:
             if command.outcome == "unknown" and (job := self.wording(text, failed).job):
                 self.jobs[job] = command
         if tools.kind_of(call.name) == "poll" and not failed:
-            self.poll(mapping(call.arguments), endings.polled(text), call.result.span)
+            self.poll(mapping(tools.in_usual_names(call.arguments)), endings.polled(text), call.result.span)
 
     def poll(self, arguments: Json, ending: Ending, span: Span) -> None:
         """Gives a background command the output that a later call fetched."""
@@ -149,6 +150,10 @@ class Builder:
     def gap(self, what: str, span: Span) -> Note:
         """Anything may be missing here."""
         return self._add(gap_note(what, span), produced=True)
+
+    def unseen(self, what: str, span: Span) -> None:
+        """Commands and edits may be missing here, but no prompt."""
+        self._add(Note(kind="gap", text=what, span=span, unseen=Unseen(what)), produced=True)
 
     def lost_start(self) -> None:
         self.gap(LOST_START, self.source.rows[0].span)
@@ -228,8 +233,8 @@ class Builder:
         lost = broken[:-1] if torn else broken
         if lost:
             self.session.warnings.append(f"{plural(len(lost), 'line')} could not be read, first line {lost[0].line}.")
-        events += (gap_note("a damaged line", span) for span in broken)
-        events.sort(key=lambda event: event.span.line)
+        gaps = [gap_note("a damaged line", span) for span in broken]
+        events[:] = merge(events, gaps, key=lambda event: event.span.line)  # no sort: lines are not always in order
 
     def _complete_requests(self) -> None:
         """A request's lines reach to the last thing that it produced. A message that was never sent has none."""

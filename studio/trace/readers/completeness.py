@@ -57,7 +57,7 @@ def _unread_calls(session: Session) -> str | None:
     """A session in which the agent only talked is whole, so it takes a sign of calls."""
     if any(session.calls()):
         return None
-    if _hides_runs(session):
+    if _hides_runs(session) or not session.calls_countable:
         session.calls_countable = False
         return None
     requests = [request for request in session.requests or [] if not request.failed]

@@ -41,6 +41,7 @@ _CUTS = (
     *("<persisted-output>", " characters truncated] ...", " lines truncated] ...", "Warning: truncated output"),
     *(" tokens truncated…", " chars truncated…", "output truncated", "Output too large", "[... omitted "),
     *("<response clipped>", "Full formatted result stored at", ". Full output: ", "[CONTENT TRUNCATED]"),
+    *("<truncated ", "... (truncated)", "Large tool result (", "[... PREVIOUS OUTPUT TRUNCATED"),
 )
 
 

@@ -16,6 +16,10 @@ def home_folder(variable: str, default: str) -> Path:
     return Path(os.environ.get(variable) or Path.home() / default).absolute()
 
 
+def lies_in(recorded: str, directory: Path) -> bool:
+    return any(is_same_place(str(folder), directory) for folder in (Path(recorded), *Path(recorded).parents))
+
+
 def is_same_place(recorded: str | None, directory: Path) -> bool:
     """Through links, and whatever the letter case where the disk ignores it."""
     try:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # The first reader that recognises a file gets it. A hand copy comes last: most other forms have role labels too.
 _FOLDERS = (
+    "specstory",
     "claude_code",
     "codex",
     "dsh",
@@ -24,6 +25,10 @@ _FOLDERS = (
     "copilot_cli",
     "qwen_code",
     "pi",
+    "antigravity",
+    "vscode",
+    "cursor",
+    "aider",
     "atif",
     "hand_copy",
 )
@@ -81,6 +86,8 @@ class Agent:
     locations: Callable[[], list[Location]] = list
     tools: Mapping[ToolKind, str] = field(default_factory=dict)
     """The names of its tools that are no everyday words, with spaces between them."""
+    arguments: Mapping[str, str] = field(default_factory=dict)
+    """The usual name of each argument that it names in a way of its own."""
     marked: Callable[[str], "Ending | None"] | None = None
     """Knows this agent's results by their markers, for forms that carry any agent's."""
 

@@ -82,6 +82,17 @@ def kind_of(name: str) -> ToolKind | None:
     return _kinds().get(plain_name(name))
 
 
+@cache
+def _usual_names() -> dict[str, str]:
+    return {own: usual for agent in agents() for own, usual in agent.arguments.items()}
+
+
+def in_usual_names(arguments: Any) -> Any:
+    if not isinstance(arguments, dict) or _usual_names().keys().isdisjoint(arguments):
+        return arguments
+    return {_usual_names().get(key, key): value for key, value in arguments.items()}
+
+
 def actions_for(
     name: str,
     arguments: Any,
@@ -90,6 +101,7 @@ def actions_for(
     wording: Wording = endings.any_agent,
 ) -> list[Action]:
     """`result` is `None` for a call with no result. `failed` is the record's error flag, where it has one."""
+    arguments = in_usual_names(arguments)
     kind, given = kind_of(name), mapping(arguments)
     if kind in ("shell", "powershell") and (command := command_for(arguments, powershell=kind == "powershell")):
         if result is not None:
@@ -209,7 +221,7 @@ def was_applied(result: str | None, failed: bool | None) -> bool | None:
 
 def _edit(path: str, given: Json, applied: bool | None) -> FileEdit:
     edit = FileEdit(path, applied)
-    for change in mappings(given.get("edits")) or [given]:
+    for change in [*map(in_usual_names, mappings(given.get("edits")))] or [given]:
         old, new = first_string(change, *_OLD), first_string(change, *_NEW)
         if old is None:
             edit.after = None if "insert_line" in change or change.get("append") else first_string(change, *_CONTENT)

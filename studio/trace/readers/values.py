@@ -1,9 +1,11 @@
 """Lenient access to JSON values. A value of the wrong type reads as absent, so no shape can crash a reader."""
 
 import json
+import re
 from datetime import datetime, timezone
 from itertools import accumulate
 from typing import Any
+from urllib.parse import unquote
 
 from studio.base import limits
 
@@ -92,6 +94,12 @@ def seconds(value: Any) -> float | None:
         except (ValueError, OverflowError):
             return None
     return value / 1000 if isinstance(value, int | float) and 1000 < value < _LAST_SECOND * 1000 else None
+
+
+def uri_path(uri: str) -> str:
+    """The path in a `file:` address, or in one of a remote machine."""
+    path = unquote(re.sub(r"^[\w-]{2,30}://[^/]*", "", uri.partition("#")[0]))
+    return path[1:] if re.match("/[A-Za-z]:", path) else path
 
 
 def tool_names(tools: Any) -> list[str]:

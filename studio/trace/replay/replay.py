@@ -38,7 +38,7 @@ class _Replay:
     def unseen(self, unseen: Unseen, span: Span, call: Call | None = None) -> None:
         hidden: frozenset[Kind] = EVERYTHING if unseen.may_talk else frozenset()
         if call is None or call.purpose == "subagent":
-            hidden |= {"call", "read"}
+            hidden |= {"call", "read", "denial", "plan", "subagent"}
         doubt = Doubt(unseen.what, span, 0, unseen.may_run, unseen.may_edit, hidden, call=call)
         if unseen.paths is None or unseen.may_talk:
             self.workspace.doubt(doubt)

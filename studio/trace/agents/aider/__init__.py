@@ -1,0 +1,8 @@
+"""Aider, which keeps its history in the project."""
+
+from pathlib import Path
+
+from studio.trace.agents.aider import history
+from studio.trace.readers.registry import Agent, Location
+
+AGENT = Agent(exports=[history], locations=lambda: [Location("Aider", Path(), (".aider.chat.history.md",))])
