@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """Verify your draft, then zip what is to be handed in.
 
-    It refuses while a key is in the draft. Incomplete work is packed with a warning.
+    Keys are taken out of logs; a key in any other file stops it. Incomplete work is packed with a warning.
 
     \b
     Example:
@@ -49,6 +49,8 @@ def command(
     say_wrapped(_listed(list(selection.submission.files)) + history, "  ")
     if selection.left_out:
         say_wrapped(f"Left out: {_listed(selection.left_out)}. To hand a file in too, put it in evidence/.")
+    if selection.redacted:
+        say_wrapped(f"A key was taken out of the packed copy of {_listed(selection.redacted)}. Revoke it.", style="bad")
     show_total(verification)
     if show_todo(verification):
         say()

@@ -114,7 +114,7 @@ def _second_looks(sent: list[Row], no_longer_final: dict[str, float]) -> list[st
 def _write(files: dict[Path, bytes]) -> None:
     for path, content in files.items():
         try:
-            write_atomically(path, content)
+            write_atomically(path, content, durable=True)
         except PermissionError:
             raise StudioError(
                 f"{path} cannot be written. If a program such as Excel has it open, close it, or choose another name."

@@ -74,7 +74,7 @@ class Shapes:
 
     def is_one_submission(self, folder: Node, nodes: list[Node], *, wrapped: bool) -> bool:
         """Whether `nodes`, in `folder`, are one student's and not a class. `wrapped`: it is alone in its parent."""
-        if _is_bare(folder):
+        if folder.is_from_pack or _is_bare(folder):
             return True
         inner, work = containers(nodes), _loose_work(nodes)
         if not inner:

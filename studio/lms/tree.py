@@ -38,6 +38,11 @@ class Node:
     def is_archive(self) -> bool:
         return not self.is_folder and has_archive_ending(self.name)
 
+    @property
+    def is_from_pack(self) -> bool:
+        """It is a zip, opened as a folder, that `studio pack` made."""
+        return self.member == "" and shared_zip(self.path).is_from_pack
+
     def children(self) -> list["Node"]:
         if not self.is_folder:
             return []

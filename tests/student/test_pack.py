@@ -1,15 +1,47 @@
 import json
 import zipfile
 
-from tests.drafts import HONEST, KEY, rows, statuses, write
+import pytest
+
+from tests.drafts import HONEST, KEY, TRANSCRIPT, rows, statuses, write
+from tests.project_logs import GREEN, log
+from tests.repositories import Repo
+from tests.submission.intake.packing import zipped
+
+BRIEF = """format: 1
+id: p
+title: P
+task: {directory: p, prompt: Build it.%s}
+criteria:
+  - {id: tested, title: T, points: 1, check: session, with: {count: {tests: pass}, at_least: 2}}
+  - {id: keys, title: K, points: 1, check: no-keys}
+"""
+ON_HISTORY = "  - {id: steps, title: S, points: 1, check: history, with: {count: {event: commit}, at_least: 2}}\n"
+LOGS = {"evidence/1.jsonl": log(GREEN), "chats/2.jsonl": log(GREEN, session="two", hour=11)}
+
+
+@pytest.fixture
+def packed(studio, tmp_path):
+    """Packs `tmp_path / "draft"`, and returns the zip's files and the TA's verdicts on it."""
+
+    def run(rubric_text):
+        rubric, target = write(tmp_path, {"r.yaml": rubric_text}) / "r.yaml", tmp_path / "ada.zip"
+        status, _, error = studio("pack", tmp_path / "draft", "--output", target, "--rubric", rubric)
+        assert status == 0, error
+        studio("grade", target, "--out", tmp_path / "out", "--rubric", rubric)
+        assert list(rows(tmp_path / "out")) == ["ada"]
+        with zipfile.ZipFile(target) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}, statuses(rows(tmp_path / "out")["ada"])
+
+    return run
 
 
 def test_it_packs_only_what_is_handed_in_and_warns(studio, tmp_path):
-    draft = write(tmp_path / "draft", HONEST | {"shopping.csv": "milk", "__pycache__/a.pyc": "x", ".git/config": "x"})
+    draft = write(tmp_path / "draft", HONEST | {"shopping.json": "milk", "__pycache__/a.pyc": "x", ".git/config": "x"})
     status, out, _ = studio("pack", draft)
     assert status == 0
     assert sorted(zipfile.ZipFile(tmp_path / "draft.zip").namelist()) == sorted(HONEST)
-    assert "Left out: shopping.csv" in out
+    assert "Left out: shopping.json" in out
     assert "incomplete" in out
 
 
@@ -30,8 +62,8 @@ def test_it_refuses_while_a_key_is_present(studio, tmp_path):
 
 def test_an_earlier_zip_in_the_draft_is_not_packed_again(studio, tmp_path):
     draft = write(tmp_path / "draft", HONEST)
-    for _ in range(2):
-        studio("pack", draft, "--output", draft / "a1.zip")
+    for name in ("first.zip", "a1.zip", "a1.zip"):
+        studio("pack", draft, "--output", draft / name)
     assert sorted(zipfile.ZipFile(draft / "a1.zip").namelist()) == sorted(HONEST)
 
 
@@ -39,3 +71,52 @@ def test_it_never_writes_over_work(studio, tmp_path):
     draft = write(tmp_path / "draft", HONEST)
     assert studio("pack", draft, "--output", draft / "status_label.py")[0] == 2
     assert (draft / "status_label.py").read_text() == HONEST["status_label.py"]
+
+
+def test_a_helper_module_is_packed(studio, tmp_path):
+    code = "from rules import LABELS\n" + HONEST["status_label.py"]
+    studio("pack", write(tmp_path / "draft", HONEST | {"status_label.py": code, "rules.py": "LABELS = {}\n"}))
+    assert "rules.py" in zipfile.ZipFile(tmp_path / "draft.zip").namelist()
+
+
+def test_a_key_is_taken_out_of_the_packed_log_alone(studio, tmp_path):
+    draft = write(tmp_path / "draft", HONEST | {"evidence/session.txt": f"{TRANSCRIPT}{KEY}\n"})
+    assert "Revoke it" in " ".join(studio("pack", draft)[1].split())
+    copy = zipfile.ZipFile(tmp_path / "draft.zip").read("evidence/session.txt").decode()
+    assert copy == f"{TRANSCRIPT}[REDACTED: API key]\n"
+    assert KEY in (draft / "evidence/session.txt").read_text()
+
+
+def test_a_project_is_packed_without_what_tools_made(packed, tmp_path):
+    work = LOGS | {"src/new.js": "1", "tests/new.js": "2", "tests/data.zip": zipped({"a.txt": b"3"}), "NOTES": "4"}
+    work[".gitignore"] = "chats/\ntmp/\n"
+    made = ("node_modules/a/b.js", "env/pyvenv.cfg", "env/lib/a.py", "src/__pycache__/a.pyc", "dist/a.js", "tmp/a")
+    write(tmp_path / "draft", work | dict.fromkeys(made, "x") | {".env": f"KEY={KEY}"})
+    files, verdicts = packed(BRIEF % ', source: ["src/**"], tests: ["tests/**"]')
+    assert files == {name: data if isinstance(data, bytes) else data.encode() for name, data in work.items()}
+    assert verdicts == {"tested": "met", "keys": "met"}
+
+
+def test_subfolders_that_look_like_students_are_one(packed, tmp_path):
+    write(tmp_path / "draft", {f"{part}/{name}": part for part in ("ann", "bo", "cy") for name in ("a.py", "a.md")})
+    assert len(packed(BRIEF % "")[0]) == 6
+
+
+def test_history_is_carried_only_when_the_rubric_reads_it(packed, tmp_path):
+    repo = Repo(tmp_path / "draft")
+    repo.commit("a.py")
+    repo.commit("build/b.py")
+    repo.git("gc", "-q")
+    assert sorted(packed(BRIEF % "")[0]) == ["a.py", "build/b.py"]
+    files, verdicts = packed(BRIEF % "" + ON_HISTORY)
+    assert (verdicts["steps"], ".git/config" in files) == ("met", False)
+    zipfile.ZipFile(tmp_path / "ada.zip").extractall(tmp_path / "unzipped")
+    assert repo.git("-C", tmp_path / "unzipped", "rev-list", "--count", "HEAD") == "2"
+
+
+def test_a_key_in_the_history_stops_it(studio, tmp_path):
+    repo = Repo(tmp_path / "draft")
+    repo.commit({"evidence/1.jsonl": log(("env", KEY)), "a.py": "a = 1"})
+    rubric = write(tmp_path, {"r.yaml": BRIEF % "" + ON_HISTORY}) / "r.yaml"
+    status, _, error = studio("pack", repo.path, "--rubric", rubric)
+    assert (status, "rewrite the commits" in error) == (2, True)

@@ -3,6 +3,8 @@
 import re
 
 HEAD_BYTES = 512
+PACK_COMMENT = b"One student's work, from studio pack"
+"""The comment of a zip, which is also its last bytes."""
 COMPRESSED = ("gzip", "bzip2", "xz")
 
 _SIGNATURE = re.compile(

@@ -20,6 +20,7 @@ from studio.base import limits
 from studio.model.submission import Skipped
 from studio.submission.intake.folders import open_regular
 from studio.submission.intake.item import LINK, Item, Unreadable, too_many_entries
+from studio.submission.intake.kinds import PACK_COMMENT
 from studio.submission.intake.names import decode_name, in_git_folders, tidy, under, unused, without_clutter
 
 _ENCRYPTED, _UTF8_NAME, _UNICODE_PATH_FIELD = 0x1, 0x800, 0x7075
@@ -46,6 +47,10 @@ class Zip:
     def is_document(self) -> bool:
         """Word, Excel and OpenDocument files are zips."""
         return any(mark in self._members for mark in _DOCUMENT_MARKS)
+
+    @property
+    def is_from_pack(self) -> bool:
+        return self._archive.comment == PACK_COMMENT
 
     def names_under(self, folder: str) -> Iterator[str]:
         return _under(folder, self.names)
