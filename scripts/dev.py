@@ -1,13 +1,15 @@
 """Sets up a virtual environment in this checkout, then grades the sample class or runs the tests.
 
 python3 scripts/dev.py demo
-python3 scripts/dev.py test [PYTEST OPTIONS]
+python3 scripts/dev.py test [PYTEST OPTIONS]      lint, types, import order and tests
+python3 scripts/dev.py floors [PYTEST OPTIONS]    tests alone, on the oldest libraries that pyproject.toml allows
 
 STUDIO_VENV names another place for the environment than .venv.
 """
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = Path(os.environ.get("STUDIO_VENV") or ROOT / ".venv").resolve()
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 10)
+PROJECT = (ROOT / "pyproject.toml").read_text("utf-8")
 
 
 def run(*words: "str | Path") -> None:
@@ -26,15 +29,16 @@ def run(*words: "str | Path") -> None:
         sys.exit(status)
 
 
-def install(extras: str) -> None:
+def install(extras: str, *pins: str) -> None:
     """Does nothing when the environment already has these extras of this pyproject.toml."""
-    stamp = VENV / f"installed-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes() + extras.encode()).hexdigest()}"
+    wanted = hashlib.sha256(repr([PROJECT, extras, pins]).encode()).hexdigest()
+    stamp = VENV / f"installed-{wanted}"
     if stamp.exists():
         return
     if not PYTHON.exists() and subprocess.run([sys.executable, "-m", "venv", VENV], check=False).returncode:
         shutil.rmtree(VENV / "bin", ignore_errors=True)
         sys.exit("Could not make a virtual environment. On Debian and Ubuntu, install python3-venv.")
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}")
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}", *pins)
     stamp.touch()
 
 
@@ -52,11 +56,18 @@ def test(options: "list[str]") -> None:
     for platform in ("linux", "darwin", "win32"):
         run(PYTHON.with_name("mypy"), "--platform", platform)
     run(PYTHON.with_name("lint-imports"))
-    run(PYTHON.with_name("pytest"), *options)
+    run(PYTHON.with_name("pytest"), "--numprocesses", "auto", *options)
+
+
+def floors(options: "list[str]") -> None:
+    dependencies = PROJECT.partition("\ndependencies = [")[2].partition("\n]")[0]
+    pins = [f"{name}=={floor}" for name, floor in re.findall(r'"([\w-]+)>=([\d.]+)[^;"]*"', dependencies)]
+    install("[test]", *pins)
+    run(PYTHON.with_name("pytest"), "--numprocesses", "auto", *options)
 
 
 if __name__ == "__main__":
-    tasks = {"demo": demo, "test": test}
+    tasks = {"demo": demo, "test": test, "floors": floors}
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("studio needs Python 3.10 or later.")
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
