@@ -16,10 +16,10 @@ from pathlib import Path
 from studio.base.errors import StudioError
 from studio.checks.rule_keys import Rule
 from studio.checks.rule_verdicts import judge_rule
+from studio.submission.opening import open_capture
 from studio.trace.building import trace_of
 from studio.trace.events import Edit, Read, TestRun, Trace
 from studio.trace.places import relative
-from studio.trace.readers import open_capture
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?|spec|__tests__)/|[._](?:test|spec)\.\w+$|(?:^|/)test_")
 _CODE_FILE = re.compile(r"[^/.].*\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|swift|php|vue|svelte|c|cpp)")

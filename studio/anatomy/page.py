@@ -19,7 +19,7 @@ def _excerpt(segment: Segment) -> str:
     if segment.call and segment.kind != "tool_result":
         arguments = segment.call.arguments
         text = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False, indent=2)
-    return clip(redact_keys(text), _EXCERPT_CHARACTERS)
+    return clip(text, _EXCERPT_CHARACTERS)
 
 
 def _views_of(report: Json) -> dict[int, list[str]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from studio.base.keys import redact_keys
 from studio.base.text import clip, one_line
 from studio.model.session import Call, Command, Event, Message, Note, Session, Span, Unseen
 
@@ -85,7 +84,7 @@ def _subject(call: Call) -> str:
 
 def _call_segment(call: Call) -> Segment:
     who = "Command typed by the person" if call.by_human else "Agent tool call"
-    label = clip(one_line(redact_keys(f"{who}: {call.name} {_subject(call)}")), 90)
+    label = clip(one_line(f"{who}: {call.name} {_subject(call)}"), 90)
     text = json.dumps({"name": call.name, "input": call.arguments})
     return Segment("human" if call.by_human else "agent", f"tool_use:{call.name}", label, text, call.span, call)
 

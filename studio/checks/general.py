@@ -1,6 +1,6 @@
 """Checks that suit any assignment: no keys handed in."""
 
-from studio.base.text import is_plain_text, plural
+from studio.base.text import plural
 from studio.checks.spec import check
 from studio.facts import Facts
 from studio.model.submission import Skipped
@@ -17,12 +17,9 @@ _CLEAN_HISTORY = (
 
 
 def all_leaks(facts: Facts) -> list[Leak]:
-    """Those in plain files, and those that show only once a log or a document is unpacked."""
-    files = facts.submission.files
-    unpacked = {file: lines for session in facts.sessions for file, lines in session.lines.items()}
-    unpacked |= {document.file: document.lines for document in facts.get(writeup_files) if document.form != "text"}
-    packed = (file for file in unpacked if file not in files or not is_plain_text(files[file]))
-    return [*facts.leaks, *(leak for file in packed for leak in leaks_in(file, "\n".join(unpacked[file])))]
+    """Those in the files, and those that show only once a .docx or a PDF is read."""
+    packed = (document for document in facts.get(writeup_files) if document.form != "text")
+    return [*facts.leaks, *(leak for each in packed for leak in leaks_in(each.file, "\n".join(each.lines)))]
 
 
 def history_leaks(facts: Facts) -> list[Leak]:

@@ -69,7 +69,7 @@ def command(
     from studio.anatomy.final import open_final
     from studio.anatomy.rewards import Weights
     from studio.student.draft import open_draft
-    from studio.trace.readers import open_capture
+    from studio.submission.opening import open_log
 
     contradicted = set(pushback or ()) & set(no_pushback or ())
     weights = (persistence_weight, pushback_weight)
@@ -91,7 +91,7 @@ def command(
         check_page_path(html, file)
     overruled = dict.fromkeys(pushback or (), True) | dict.fromkeys(no_pushback or (), False)
     anatomy = analyse(
-        open_capture(file),
+        open_log(file),
         None if final is None else open_final(final, repo),
         Settings(Weights(*weights), overruled, trust_commands),
         open_draft(None, rubric).rubric.task,

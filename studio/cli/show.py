@@ -42,8 +42,7 @@ def command(
       studio show evidence/session.jsonl --request 2
       studio show evidence/session.jsonl --trace
     """
-    from studio.trace.readers import open_capture
-    from studio.viewer.redaction import redact_session
+    from studio.submission.transcripts import UNKNOWN_FORM
 
     if (request is not None) + table + (as_json or trace) > 1:
         raise StudioError("choose one of --request, --table, --trace and --json. Only --trace goes with --json.")
@@ -51,8 +50,10 @@ def command(
         file = _log_in(file, rubric)
     if html:
         check_page_path(html, file)
-    session = open_capture(file)
-    redact_session(session)
+    session = _open(file, rubric)
+    if session.format == UNKNOWN_FORM and not (as_json or html):
+        _say_lines(session)
+        return
     if as_json and not trace and not html:
         _say_session_json(session)
         return
@@ -88,6 +89,26 @@ def _log_in(folder: Path | None, rubric: str | None) -> Path:
     if others:
         warn(f"This is the newest log. To see another, name it: {', '.join(map(str, others))}")
     return first
+
+
+def _open(file: Path, rubric: str | None) -> "Session":
+    from studio.submission.opening import NotACapture, open_log, open_unknown_form
+
+    try:
+        return open_log(file)
+    except NotACapture:
+        from studio.student.logs import rubric_near
+
+        if session := open_unknown_form(file, rubric_near(file, rubric)):
+            return session
+        raise
+
+
+def _say_lines(session: "Session") -> None:
+    lines = session.lines[session.file]
+    say("\n".join(f"{number:>{len(str(len(lines)))}}  {line}" for number, line in enumerate(lines, 1)))
+    warn(f"{session.file} is in a form that studio does not read, so a person will. You can cite these line numbers.")
+    warn(session.remedy or "")
 
 
 def _say_session_json(session: "Session") -> None:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
+from studio.base.compression import compression_of
 from studio.base.text import decode, is_text
 from studio.checks.spec import Source
 from studio.facts import Facts
@@ -29,9 +30,10 @@ def joined(hashes: Iterable[bytes]) -> str:
 def file_hashes(submission: Submission) -> dict[str, bytes]:
     """Of everything that was handed in, read or not."""
     unread = (*submission.unread, *submission.history_skipped)
+    compressed = {path: data for path, data in submission.originals.items() if compression_of(data)}
     return {
         **{each.name: content_hash(f"unread {each.digest or each.reason}".encode()) for each in unread},
-        **{path: content_hash(data) for path, data in submission.files.items()},
+        **{path: content_hash(data) for path, data in (submission.files | compressed).items()},
     }
 
 

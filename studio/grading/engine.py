@@ -163,7 +163,7 @@ def assess_facts(facts: Facts) -> Assessment:
         "materials": materials,
         "files": files or short_hashes(file_hashes(facts.submission)),
     }
-    # Compressed logs and documents were not scrubbed on the way in, and a program can print a key.
+    # A .docx or a PDF was not scrubbed on the way in, and a program can print a key.
     stored = json.dumps(assessment)
     redacted = redact_keys(stored)
     return assessment if redacted is stored else json.loads(redacted)

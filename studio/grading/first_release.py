@@ -77,6 +77,8 @@ class FirstReleaseBases:
         reads = (criterion.params["reads"],) if "reads" in criterion.params else _READS[criterion.check]
         bases = [joined(self._hashes[path] for path in self._facts.submission.files)]
         if reads != ("everything",):
-            for code, paths in product(self._code() if "code" in reads else [()], self._choices(reads)):
-                bases.append(joined([*code, *(self._hashes[path] for path in paths if path in self._hashes)]))
+            # It took a file that it could not open for an empty log.
+            unread = [(), (content_hash(b""),)] if self._facts.submission.unread and "capture" in reads else [()]
+            for code, closed, paths in product(self._code() if "code" in reads else [()], unread, self._choices(reads)):
+                bases.append(joined([*code, *closed, *(self._hashes[path] for path in paths)]))
         return list(dict.fromkeys(bases))

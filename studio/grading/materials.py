@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from studio.base.keys import redact_keys
 from studio.base.text import clip, strip_escapes
 from studio.facts import Facts
 from studio.grading.commit_materials import add_commits
@@ -24,9 +23,6 @@ def _row(span: Span, kind: str, text: str, width: int = _ROW_WIDTH) -> OutlineRo
     """Long text keeps its end as well as its start, since that is where a run's outcome is."""
     text = strip_escapes(text).strip()
     if len(text) > width:
-        text = (
-            redact_keys(text) if len(text) < 20 * width else redact_keys(f"{text[: 10 * width]} {text[-10 * width :]}")
-        )
         text = f"{text[: width // 2]} … {text[-width // 2 :]}"
     return {"file": span.file, "line": span.line, "end": span.end, "kind": kind, "text": text}
 

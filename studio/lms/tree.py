@@ -2,24 +2,22 @@
 
 import errno
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 from studio.base import limits
+from studio.base.compression import COMPRESSED
 from studio.base.errors import StudioError
 from studio.model.submission import Part, Skipped
 from studio.submission.intake import read_submission
 from studio.submission.intake.folders import children, is_folder, is_link, open_regular
-from studio.submission.intake.item import Item, Unreadable, too_large
-from studio.submission.intake.kinds import COMPRESSED, HEAD_BYTES, archive_kind, has_archive_ending
+from studio.submission.intake.item import Unreadable
+from studio.submission.intake.kinds import HEAD_BYTES, archive_kind, has_archive_ending
 from studio.submission.intake.names import tidy, under
+from studio.submission.intake.repacking import content_of, tar_as_zip
 from studio.submission.intake.zips import close_shared_zips, shared_zip
-
-_LONGEST_NAME = 16_000  # a zip has 16 bits for a name's length in bytes; a tar has no bound
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +103,8 @@ class Opener:
         with open_regular(path) as stream:
             kind = archive_kind(node.name, stream.read(HEAD_BYTES))
             if kind == "tar" or kind in COMPRESSED:
-                path = self._tar_as_zip(kind, stream)
+                path, skipped = tar_as_zip(kind, stream, self._scratch)
+                self.skipped += skipped
             elif kind != "zip":
                 raise Unreadable("is not a folder, a zip or a tar archive")
         if shared_zip(path).is_document:
@@ -114,52 +113,8 @@ class Opener:
 
     def _copied_out(self, archive: Path, member: str) -> Path:
         path = self._scratch()
-        path.write_bytes(_content(shared_zip(archive).item(member, member), limits.SUBMISSION_BYTES))
+        path.write_bytes(content_of(shared_zip(archive).item(member, member), limits.SUBMISSION_BYTES))
         return path
-
-    def _tar_as_zip(self, kind: str, stream: BinaryIO) -> Path:
-        from studio.submission.intake.tars import copy_up_to, expanding
-
-        if kind == "tar":
-            return self._repacked(stream)
-        stream.seek(0)
-        source = expanding(kind, stream)
-        with self._scratch().open("w+b") as plain:
-            for size in (HEAD_BYTES, limits.CLASS_TAR_BYTES):
-                if not copy_up_to(source, plain, size):
-                    raise Unreadable(f"is a damaged or incomplete {kind} file")
-                end = plain.tell()
-                plain.seek(0)
-                if archive_kind("", plain.read(HEAD_BYTES)) != "tar":
-                    raise Unreadable("is one compressed file, not an archive")
-                plain.seek(end)
-            if end > limits.CLASS_TAR_BYTES:
-                raise Unreadable(f"{too_large(limits.CLASS_TAR_BYTES)} when unpacked")
-            return self._repacked(plain)
-
-    def _repacked(self, stream: BinaryIO) -> Path:
-        from studio.submission.intake.tars import Tar
-
-        archive, path = Tar(stream), self._scratch()
-        if archive.problem:
-            raise Unreadable(archive.problem)
-        with zipfile.ZipFile(path, "w") as target:
-            for name in archive.names:
-                try:
-                    data = b"" if name.endswith("/") else _content(archive.item(name, name), limits.FILE_BYTES)
-                except Unreadable as error:
-                    self.skipped.append(Skipped(name, str(error)))
-                else:
-                    target.writestr(name[:_LONGEST_NAME], data)
-        return path
-
-
-def _content(item: Item | Skipped, limit: int) -> bytes:
-    if isinstance(item, Skipped):
-        raise Unreadable(item.reason)
-    if item.size > limit:
-        raise Unreadable(too_large(limit))
-    return item.read()
 
 
 @contextmanager

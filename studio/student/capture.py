@@ -14,9 +14,9 @@ from studio.base.text import decode, is_text, split_lines
 from studio.model.rubric import Task
 from studio.model.session import Command, FileEdit, Note, Session, Span, Unseen
 from studio.student.draft import EVIDENCE, Draft
+from studio.submission.opening import NotACapture, open_capture
 from studio.submission.transcripts import UNKNOWN_FORM
-from studio.trace.readers import open_capture, read_captures
-from studio.trace.readers.opening import NotACapture
+from studio.trace.readers import read_captures
 from studio.trace.task_log import holds_prompt
 
 _UNKNOWN_FORM_REMEDY = (

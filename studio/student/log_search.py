@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from studio.base import limits
+from studio.base.compression import expand
 from studio.base.errors import StudioError
 from studio.model.session import Session
+from studio.submission.opening import open_capture
 from studio.trace.readers.locations import is_same_place
-from studio.trace.readers.opening import open_capture
-from studio.trace.readers.packed import expand
 from studio.trace.readers.registry import Location, agents
 from studio.trace.readers.subagents import join_subagents
 

@@ -7,6 +7,7 @@ from studio.model.rubric import Rubric
 from studio.model.submission import Part
 from studio.student.draft import EVIDENCE, MARKER, open_draft
 from studio.submission.intake import read_submission
+from studio.submission.roles import Roles
 from studio.trace.readers import read_captures
 
 
@@ -17,7 +18,8 @@ def logs_in(folder: Path | None, rubric: str | None) -> list[Path]:
         folder = draft / EVIDENCE if any((draft / EVIDENCE).glob("*")) else draft
         if not (draft / MARKER).exists() and not (draft / EVIDENCE).is_dir():
             raise StudioError("there is no draft here. Name a log: `studio show FILE`.")
-    sessions = read_captures(read_submission([Part("", folder.resolve())]).files).sessions
+    found = read_submission([Part("", folder.resolve())])
+    sessions = read_captures(found.files).sessions or Roles(open_draft(None, rubric).rubric, found).unread_logs
     newest_first = sorted(sessions, key=lambda session: (session.provenance != "student", -(session.started or 0)))
     # A log inside an archive is opened by the archive's name.
     paths = [

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from studio.base.compression import expand
+from studio.base.errors import StudioError
 from studio.base.keys import find_keys, redact_keys
 from studio.base.text import decode, is_plain_text
 from studio.model.submission import Submission
@@ -29,11 +31,20 @@ def leaks_in_file(file: str, data: bytes) -> list[Leak]:
     return [Leak(file, None, key.kind) for key in find_keys(data.decode("latin-1"))]
 
 
+def _as_read(data: bytes) -> tuple[bytes, bool]:
+    """Some agents store their logs compressed. With it, whether that is the whole file."""
+    try:
+        return expand(data)
+    except StudioError:
+        return data, True
+
+
 def scrub(submission: Submission) -> tuple[Submission, list[Leak]]:
     """Nothing later sees a key, so no quotation can hold one, however it is cut or wrapped."""
     files, originals, leaks = dict(submission.files), {}, []
     for file, data in submission.files.items():
-        leaks += (found := leaks_in_file(file, data))
-        if found and is_plain_text(data):
-            files[file], originals[file] = redact_keys(decode(data)).encode("utf-8", "replace"), data
+        content, whole = _as_read(data)
+        leaks += (found := leaks_in_file(file, content))
+        if found and whole and is_plain_text(content):
+            files[file], originals[file] = redact_keys(decode(content)).encode("utf-8", "replace"), data
     return replace(submission, files=files, originals=originals), leaks

@@ -1,6 +1,5 @@
 """Quotations from a log, each at the physical line that holds it."""
 
-from studio.base.keys import redact_keys
 from studio.base.text import clip, one_line
 from studio.model.session import Call, Command, Session, Span
 from studio.model.verdict import Quote
@@ -22,7 +21,7 @@ def quote(session: Session, span: Span, text: str) -> Quote:
             if offset is not None:
                 line += offset
                 break
-    return Quote(span.file, line, clip(redact_keys(one_line(text[: 20 * _WIDTH])), _WIDTH))
+    return Quote(span.file, line, clip(one_line(text[: 20 * _WIDTH]), _WIDTH))
 
 
 def quote_call(session: Session, call: Call) -> Quote:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from studio.base.html import page_environment
-from studio.base.keys import redact_keys
 from studio.base.text import plural
 from studio.model.session import Session, Span
 from studio.viewer.cards import Card, card_of
@@ -78,4 +77,4 @@ def _card_at(cards: list[Card]) -> dict[tuple[str, int], int]:
 def _files(session: Session) -> Iterator[tuple[str, Iterator[str]]]:
     shorten = _share(sum(map(len, session.lines.values())))
     for file, lines in session.lines.items():
-        yield file, map(shorten, redact_keys("\n".join(lines)).split("\n"))
+        yield file, map(shorten, lines)

@@ -5,7 +5,7 @@ import json
 from studio.anatomy.analysis import Settings, analyse
 from studio.anatomy.final import Directory
 from studio.anatomy.report import report
-from studio.trace.readers import open_capture
+from studio.submission.opening import open_capture
 
 ROOT = "/srv/shop"
 PRICES = "def total(items):\n    return sum(items)\n"

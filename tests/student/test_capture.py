@@ -9,7 +9,7 @@ import zstandard
 from studio.checks.runs.failing import judge_failing_run
 from studio.checks.runs.passing import judge_passing_run
 from studio.rubric import load_rubric
-from studio.trace.readers import open_capture
+from studio.submission.opening import open_capture
 from studio.trace.readers.locations import known_locations
 from studio.trace.task_log import read_task_log
 from tests.drafts import TRANSCRIPT

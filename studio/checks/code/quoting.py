@@ -2,7 +2,6 @@
 
 import re
 
-from studio.base.keys import redact_keys
 from studio.base.text import clip, decode
 from studio.model.verdict import Quote
 from studio.submission.code_files import CodeFile
@@ -12,7 +11,7 @@ _QUOTE_WIDTH = 300
 
 def line_of(data: bytes, line: int) -> str:
     lines = decode(data).split("\n", max(line, 1))
-    return clip(redact_keys(lines[line - 1].strip()), _QUOTE_WIDTH) if 0 < line <= len(lines) else ""
+    return clip(lines[line - 1].strip(), _QUOTE_WIDTH) if 0 < line <= len(lines) else ""
 
 
 def quote_line(file: CodeFile, line: int | None) -> Quote:

@@ -2,23 +2,25 @@
 
 import re
 
+from studio.base.compression import compression_of
+
 HEAD_BYTES = 512
 PACK_COMMENT = b"One student's work, from studio pack"
 """The comment of a zip, which is also its last bytes."""
-COMPRESSED = ("gzip", "bzip2", "xz")
 
 _SIGNATURE = re.compile(
-    rb"(?P<zip>PK\x03\x04|PK\x05\x06|PK\x07\x08)|(?P<gzip>\x1f\x8b\x08)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))"
-    rb"|(?P<xz>\xfd7zXZ\x00)|(?P<RAR>Rar!\x1a\x07)|(?P<sevenzip>7z\xbc\xaf\x27\x1c)"
+    rb"(?P<zip>PK\x03\x04|PK\x05\x06|PK\x07\x08)|(?P<RAR>Rar!\x1a\x07)|(?P<sevenzip>7z\xbc\xaf\x27\x1c)"
     rb"|(?s:.{257})(?P<tar>ustar(?:\x00|  \x00))"
 )
-_ARCHIVE_ENDING = re.compile(r"(?i)(?<=.)\.(?:tar\.(?:gz|bz2|xz)|zip|tar|tgz|tbz2?|txz|gz|bz2|xz|rar|7z)\Z")
+_ARCHIVE_ENDING = re.compile(r"(?i)(?<=.)\.(?:tar\.(?:gz|bz2|xz|zstd?)|tzst|zip|tar|tgz|tbz2?|txz|gz|bz2|xz|rar|7z)\Z")
 # Zips that are one thing to their owner.
 _PACKAGED = (".docx", ".docm", ".odt", ".xlsx", ".ods", ".pptx", ".odp", ".pages", ".epub", ".jar", ".whl")
 
 
 def archive_kind(name: str, head: bytes) -> str | None:
-    """`zip`, `tar`, one of `COMPRESSED`, `RAR` or `7z`. None for a file that is to be kept as it is."""
+    """`zip`, `tar`, a kind of compression, `RAR` or `7z`. None for a file that is to be kept as it is."""
+    if compression := compression_of(head):
+        return compression
     found = _SIGNATURE.match(head)
     if found is None or (found.lastgroup == "zip" and name.lower().endswith(_PACKAGED)):
         return None

@@ -11,12 +11,12 @@ from functools import partial
 from typing import BinaryIO
 
 from studio.base import limits
+from studio.base.compression import COMPRESSED, Expanding
 from studio.model.submission import Part, Skipped, Submission
 from studio.submission.intake.folders import file_item, is_folder, list_folder, open_regular
 from studio.submission.intake.git_data import GitData, is_bundle
 from studio.submission.intake.item import Item, Unreadable, megabytes, reason_for, too_large, too_many_entries
 from studio.submission.intake.kinds import (
-    COMPRESSED,
     HEAD_BYTES,
     archive_kind,
     has_archive_ending,
@@ -194,15 +194,14 @@ class _Reader:
             self._bytes_left -= len(data)
 
     def _unpack(self, kind: str, name: str, stream: BinaryIO, inside: str, depth: int) -> bool:
-        """False if it turns out to be a document."""
+        """False if it turns out to be a document, or a log as its agent stores it."""
         if kind == "zip":
             return self._unpack_zip(stream, inside, depth)
-        if kind == "tar":
-            self._unpack_tar(name, stream, inside, depth)
-        elif kind in COMPRESSED:
-            self._expand(kind, name, stream, inside, depth)
-        else:
+        if kind in COMPRESSED:
+            return self._expand(kind, name, stream, inside, depth)
+        if kind != "tar":
             raise Unreadable(f"is a {kind} archive, and only zip and tar archives are read")
+        self._unpack_tar(name, stream, inside, depth)
         return True
 
     def _allow_archive(self, depth: int) -> None:
@@ -231,17 +230,16 @@ class _Reader:
             self.skipped.append(Skipped(name, f"{problem}, so only its start was read"))
         self._take_all([*archive.items(inside), *(archive.git_items(inside) if self._history else ())], depth + 1)
 
-    def _expand(self, kind: str, name: str, stream: BinaryIO, inside: str, depth: int) -> None:
-        from studio.submission.intake.tars import copy_up_to, expanding
-
-        self._allow_archive(depth)
-        stream.seek(0)
-        source, plain = expanding(kind, stream), io.BytesIO()
-        sound = copy_up_to(source, plain, HEAD_BYTES)
+    def _expand(self, kind: str, name: str, stream: BinaryIO, inside: str, depth: int) -> bool:
+        source, plain = Expanding(kind, stream), io.BytesIO()
+        sound = source.copy_up_to(plain, HEAD_BYTES)
         is_tar = archive_kind("", plain.getvalue()) == "tar"
+        if kind == "zstd" and not (is_tar or has_archive_ending(name)):
+            return False
+        self._allow_archive(depth)
         limit = limits.SUBMISSION_BYTES if is_tar else limits.FILE_BYTES
         room = min(limit, self._effort_left)
-        sound = sound and copy_up_to(source, plain, room)
+        sound = sound and source.copy_up_to(plain, room)
         size = plain.tell()
         self._effort_left -= size
         problem = None if sound else f"is a damaged or incomplete {kind} file"
@@ -254,3 +252,4 @@ class _Reader:
         else:
             member = under(inside, without_archive_ending(posixpath.basename(name)))
             self._take(Item(member, size, plain.getvalue), member, depth + 1)
+        return True

@@ -1,11 +1,7 @@
-"""Tar files, and the gzip, bzip2 and xz that wrap them or a single file."""
+"""Tar files, once any compression is taken off."""
 
-import bz2
-import gzip
 import io
-import lzma
 import tarfile
-import zlib
 from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO
@@ -15,27 +11,8 @@ from studio.model.submission import Skipped
 from studio.submission.intake.item import LINK, SPECIAL, Item, Unreadable, too_many_entries
 from studio.submission.intake.names import in_git_folders, tidy, under, without_clutter
 
-STREAM_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 _HEADER_DAMAGE = (tarfile.TarError, ValueError, OverflowError, IndexError, RecursionError)
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
-
-
-def expanding(kind: str, stream: BinaryIO) -> io.BufferedIOBase:
-    if kind == "gzip":
-        return gzip.GzipFile(fileobj=stream, mode="rb")
-    return bz2.BZ2File(stream) if kind == "bzip2" else lzma.LZMAFile(stream)
-
-
-def copy_up_to(source: io.BufferedIOBase, target: BinaryIO, size: int) -> bool:
-    """Copies until the end or just past `size` bytes. False if damage cut it short; what came before is kept."""
-    try:
-        while target.tell() <= size and (block := source.read1(limits.MB)):
-            target.write(block)
-    except STREAM_DAMAGE as error:
-        if isinstance(error, OSError) and error.errno:
-            raise
-        return False
-    return True
 
 
 class _Headers(io.RawIOBase):
@@ -89,7 +66,7 @@ class Tar:
                     self._members[f"{name}/" if info.isdir() else name] = info
             # `tarfile` takes a bad header for the end. The true end is a block of zeros.
             self._stream.seek(archive.offset)
-            if self._stream.read(tarfile.BLOCKSIZE).strip(b"\0"):
+            if self._stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
                 raise tarfile.ReadError
 
     def items(self, name: str) -> Iterator[Item | Skipped]:

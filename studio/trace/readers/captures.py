@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from studio.base.compression import expand
 from studio.base.errors import StudioError
 from studio.base.text import is_text
 from studio.model.session import Session
@@ -11,7 +12,6 @@ from studio.model.submission import Skipped
 from studio.trace.readers.calls import label_calls
 from studio.trace.readers.completeness import gap_note, mark_what_was_not_read
 from studio.trace.readers.forks import join_forks
-from studio.trace.readers.packed import expand
 from studio.trace.readers.registry import readers
 from studio.trace.readers.source import Source
 from studio.trace.readers.subagents import join_subagents

@@ -6,8 +6,9 @@ import pytest
 import zstandard
 
 from studio.base import limits
-from studio.base.errors import LimitError, StudioError
-from studio.trace.readers import open_capture, read_captures
+from studio.base.errors import StudioError
+from studio.submission.opening import open_capture
+from studio.trace.readers import read_captures
 from tests.trace.readers.logs import fixture, hidden, read, runs
 
 
@@ -100,8 +101,8 @@ def test_archives_are_opened(tmp_path):
 def test_an_archive_cannot_swell(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a", b"0" * 1_000_000)
-    monkeypatch.setattr(limits, "CAPTURE_BYTES", 100_000)
-    with pytest.raises(LimitError):
+    monkeypatch.setattr(limits, "FILE_BYTES", 100_000)
+    with pytest.raises(StudioError, match="larger than the limit"):
         open_capture(tmp_path / "bomb.zip")
 
 

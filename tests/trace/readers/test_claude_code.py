@@ -1,7 +1,8 @@
 import pytest
 
 from studio.model.session import Command, FileEdit, Replacement
-from studio.trace.readers import open_capture, read_captures
+from studio.submission.opening import open_capture
+from studio.trace.readers import read_captures
 from tests.trace.readers.claude_rows import CHILD, PARENT, result, row, streamed, use
 from tests.trace.readers.logs import actions, edits, hidden, jsonl, read, runs
 

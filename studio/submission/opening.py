@@ -1,4 +1,4 @@
-"""Opens one capture on disk, with the subagent files that lie beside it."""
+"""Opens one log on disk, with the subagent files that lie beside it."""
 
 import os
 from collections.abc import Iterator
@@ -6,11 +6,18 @@ from itertools import islice
 from pathlib import Path
 
 from studio.base import limits
+from studio.base.compression import expand, log_too_large
 from studio.base.errors import StudioError
+from studio.model.rubric import Rubric
 from studio.model.session import Session
+from studio.model.submission import Part, Submission
+from studio.submission.intake import read_submission
+from studio.submission.intake.kinds import archive_kind
+from studio.submission.leaks import scrub
+from studio.submission.log_redaction import redact_session
+from studio.submission.roles import Roles
 from studio.trace.readers.calls import hides_subagent
 from studio.trace.readers.captures import read_captures, read_file
-from studio.trace.readers.packed import members, too_large
 from studio.trace.readers.registry import readers
 from studio.trace.readers.subagents import join_subagents
 
@@ -22,11 +29,24 @@ class NotACapture(StudioError):
     """No reader knows the file's form."""
 
 
+def open_log(path: Path) -> Session:
+    """A log to show or to analyse, so without its keys."""
+    session = open_capture(path)
+    redact_session(session)
+    return session
+
+
+def open_unknown_form(path: Path, rubric: Rubric) -> Session | None:
+    """The lines of a text file that no reader takes, if grading would take it for a log."""
+    roles = Roles(rubric, scrub(Submission({path.name: read_bounded(path)}))[0])
+    return next((each for each in (*roles.unread_logs, *roles.possible_logs()) if any(each.lines[each.file])), None)
+
+
 def open_capture(path: Path) -> Session:
-    """Files are named relative to the folder of `path`."""
+    """As it is, keys and all. Files are named relative to the folder of `path`."""
     try:
         data = read_bounded(path)
-        archive = members(path.name, data)
+        archive = _members(path, data)
         session = read_file(path.name, data) if archive is None else _main_session(archive)
     except StudioError as error:
         raise type(error)(f"{path} {error}.") from None
@@ -42,9 +62,20 @@ def read_bounded(path: Path) -> bytes:
     if path.is_dir():
         raise StudioError("is a folder; name the log file in it")
     if path.stat().st_size > limits.CAPTURE_BYTES:
-        raise too_large()
+        raise log_too_large()
     with path.open("rb") as stream:
         return stream.read(limits.CAPTURE_BYTES + 1)
+
+
+def _members(path: Path, data: bytes) -> dict[str, bytes] | None:
+    """The files of an archive, under its own name; `None` for any other file."""
+    if archive_kind(path.name, expand(data)[0]) is None:
+        return None
+    archive = read_submission([Part(path.name, path.resolve())])
+    if archive.unread and not read_captures(archive.files).sessions:
+        name, reason = archive.unread[0].name, archive.unread[0].reason
+        raise StudioError(reason if name == path.name else f"holds {name}, which {reason}")
+    return archive.files
 
 
 def _main_session(files: dict[str, bytes]) -> Session | None:

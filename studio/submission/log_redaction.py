@@ -11,10 +11,10 @@ _SHORTEST_KEY = 20
 
 
 def redact_session(session: Session) -> None:
-    """In place. `lines` is left to the one view that shows it."""
+    """In place. A key that a log holds in pieces is whole only once it is read, so its lines are not enough."""
     lines, session.lines = session.lines, {}
     _Redactor().clean(session)
-    session.lines = lines
+    session.lines = {file: redact_keys("\n".join(own)).split("\n") if own else own for file, own in lines.items()}
 
 
 @cache
