@@ -62,7 +62,7 @@ def run(arguments: list[str]) -> int:
     """Exit status: 0 done, 1 the work falls short, 2 bad usage or input, 3 a fault of ours, 130 interrupted."""
     try:
         if arguments[:1] and arguments[0] in _WORDS_FOR_PACK:
-            raise StudioError("studio uploads nothing. Run `studio pack`, then hand in the zip that it makes.")
+            raise StudioError("run `studio pack`, then hand in the zip yourself. Nothing is uploaded for you.")
         named = tuple(name for name in COMMANDS if arguments[:1] == [name])
         build_app(named or COMMANDS)(arguments, prog_name="studio")
     except SystemExit as stop:

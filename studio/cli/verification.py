@@ -94,11 +94,14 @@ def _show_every_criterion(verification: Verification) -> None:
 
 
 def _show_rules(verification: Verification, rules: list[CriterionResult], numbers: dict[str, int]) -> None:
+    forbidding = {each.id for each in verification.facts.rubric.criteria if "never" in each.params}
     say_heading("How you worked")
     for rule in rules:
         _show_verdict(rule, f"; see {numbers[rule['id']]} below" if rule["id"] in numbers else "")
         if rule["id"] not in numbers:
-            _show_reason(rule, verification.facts.rubric, _UNDER_VERDICT)
+            say_wrapped(rule["message"], _UNDER_VERDICT)
+            # A rule that forbids something is met by no event in particular.
+            _show_quotes([] if rule["id"] in forbidding else rule["evidence"], _UNDER_VERDICT, _MOST_QUOTES)
 
 
 def _show_folded(verification: Verification) -> None:
@@ -123,6 +126,12 @@ def _show_folded(verification: Verification) -> None:
         if criterion.get("check") != "human":
             say_wrapped(criterion["message"], "    ")
         _show_levels(criterion, "    ")
+
+
+def show_empty(verification: Verification) -> None:
+    advice = "Go to your draft, or start one with `studio init`. For another assignment, add `--rubric NAME`."
+    say_wrapped(f"None of this assignment's work is in this folder. {advice}", style="bad")
+    _show_quotes(verification.criteria[0]["evidence"], "  ", _MOST_QUOTES)
 
 
 def show_criteria(verification: Verification, everything: bool) -> None:

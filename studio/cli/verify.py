@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studio.cli.console import say, say_json, say_wrapped
+from studio.cli.console import say, say_json
 from studio.cli.options import AsJson, DraftDir, RubricName
 
 if TYPE_CHECKING:
@@ -14,12 +14,11 @@ if TYPE_CHECKING:
 
 def _show(draft: "Draft", verification: "Verification", everything: bool) -> None:
     from studio.cli.runs_and_diffs import show_work
-    from studio.cli.verification import show_criteria, show_todo, show_total
+    from studio.cli.verification import show_criteria, show_empty, show_todo, show_total
 
     say(f"{draft.rubric.title}, in {draft.path.resolve()}", "heading")
     if verification.is_empty:
-        advice = "Go to your draft, or start one with `studio init`. For another assignment, add `--rubric NAME`."
-        say_wrapped(f"None of this assignment's work is in this folder. {advice}", style="bad")
+        show_empty(verification)
         return
     show_work(verification, everything)
     show_criteria(verification, everything)

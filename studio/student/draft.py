@@ -20,6 +20,10 @@ MARKER_FORMAT = 1
 EVIDENCE = "evidence"
 
 
+class AssignmentMoved(StudioError):
+    """The rubric is not where the draft remembers it."""
+
+
 def sources_of(criterion: Criterion) -> tuple[str, ...]:
     """The parts of a student's work that it reads."""
     return (criterion.params["reads"],) if "reads" in criterion.params else CHECKS[criterion.check].reads
@@ -65,12 +69,17 @@ def remembered_rubric(directory: Path) -> Path | None:
     try:
         stored = json.loads(decode(marker.read_bytes()))
         if stored["format"] > MARKER_FORMAT:
-            raise StudioError("a newer release of studio wrote it.")
-        return find_rubric(stored["assignment"], beside=directory)
+            raise StudioError(f"a newer release of studio wrote {marker}. Upgrade studio.")
+        assignment = os.fspath(stored["assignment"])
     except (ValueError, KeyError, TypeError):
         raise StudioError(f"{marker} is damaged. Delete it, or name the assignment with --rubric.") from None
-    except StudioError as error:
-        raise StudioError(f"{marker} cannot be followed: {error} Name the assignment with --rubric.") from None
+    try:
+        return find_rubric(assignment, beside=directory)
+    except StudioError:
+        raise AssignmentMoved(
+            f"the draft's assignment is no longer at '{assignment}'. "
+            "In the draft, run `studio init --assignment FOLDER` to say where it is now. Your work is kept."
+        ) from None
 
 
 def enclosing_draft() -> Path | None:

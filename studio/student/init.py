@@ -4,8 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from studio.base.errors import StudioError
+from studio.base.storage import write_atomically
 from studio.rubric import default_rubric, load_rubric
-from studio.student.draft import EVIDENCE, MARKER, Draft, enclosing_draft, marker_for, remembered_rubric
+from studio.student.draft import (
+    EVIDENCE,
+    MARKER,
+    AssignmentMoved,
+    Draft,
+    enclosing_draft,
+    marker_for,
+    remembered_rubric,
+)
 from studio.student.repository import commit_baseline, enclosing_repository, has_git
 
 
@@ -18,12 +27,20 @@ class Scaffold:
     """What was done about version control, as a sentence."""
 
 
+def _findable_rubric(directory: Path) -> Path | None:
+    """A draft or its assignment may have been moved. Naming the assignment again ties the two together."""
+    try:
+        return remembered_rubric(directory)
+    except AssignmentMoved:
+        return None
+
+
 def plan_draft(directory: Path | None, assignment: str | None) -> Draft:
     """Run inside a draft, `init` means that draft: a second one in it would take its place in every command."""
     existing = directory or enclosing_draft()
-    earlier = remembered_rubric(existing) if existing else None
+    earlier = (_findable_rubric if assignment else remembered_rubric)(existing) if existing else None
     rubric = load_rubric(assignment or earlier or default_rubric())
-    if existing and (directory or (earlier and earlier.resolve() == rubric.path.resolve())):
+    if existing and (directory or earlier is None or earlier.resolve() == rubric.path.resolve()):
         return Draft(existing, rubric)
     # A clone of the starter, or a draft made from the handout.
     signs = (*rubric.task.template, ".git")
@@ -63,12 +80,14 @@ def _set_up_git(draft: Draft) -> str:
 def create_draft(draft: Draft) -> Scaffold:
     if draft.path.exists() and not draft.path.is_dir():
         raise StudioError(f"{draft.path} is a file. Name a directory for the draft.")
-    earlier = remembered_rubric(draft.path)
+    earlier = _findable_rubric(draft.path)
     if earlier and earlier.resolve() != draft.rubric.path.resolve():
         raise StudioError(f"{draft.path} is a draft of another assignment. Name another directory.")
     template = draft.rubric.task.template
     written = [name for name, data in template.items() if _write_if_absent(draft.path / name, data)]
-    _write_if_absent(draft.path / MARKER, marker_for(draft))
+    if earlier is None:
+        draft.path.mkdir(parents=True, exist_ok=True)
+        write_atomically(draft.path / MARKER, marker_for(draft))
     if draft.rubric.task.check or draft.needs_log:
         (draft.path / EVIDENCE).mkdir(exist_ok=True)
     return Scaffold(written, [name for name in template if name not in written], _set_up_git(draft))

@@ -60,7 +60,7 @@ def test_any_document_beyond_the_template_goes_to_a_person(studio, draft, name, 
 
 def test_commands_that_do_not_apply_say_so(studio, draft):
     log = SAMPLES / "agent-loop/lou-example/evidence/session.jsonl"
-    assert studio("predict")[::2] == (2, "studio: the assignment 'agent-loop' asks for no prediction.\n")
+    assert studio("predict")[::2] == (2, "studio: the assignment 'agent-loop' has no prediction to seal.\n")
     assert "has no table" in studio("show", log, "--table")[2]
     assert "Baseline failure: line 3" in studio("show", log)[1]
 

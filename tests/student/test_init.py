@@ -75,3 +75,50 @@ def test_inside_a_draft_made_from_the_handout_it_adds_the_forms(studio, tmp_path
     monkeypatch.chdir(write(tmp_path / "week01-studio", {"check_status.py": CHECK, "status_label.py": REPAIRED}))
     assert "Wrote A1.md, prediction.md." in studio("init")[1]
     assert not (tmp_path / "week01-studio" / "week01-studio").exists()
+
+
+@pytest.mark.parametrize(
+    ("check", "heading"),
+    [("import missing_module\n", "fails its check in an unexpected way"), ("print('fine')\n", "passes its check")],
+)
+def test_only_the_stated_failure_is_called_the_expected_one(studio, tmp_path, check, heading):
+    studio("new", "lab")
+    write(tmp_path, {"lab/template/check.py": check})
+    for out in (studio("init", "--assignment", "lab")[1], studio("verify")[1]):
+        assert f"The starter {heading}" in out
+        assert "as it is meant to" not in out
+
+
+def test_an_open_brief_gets_its_blank_form_and_a_commit(studio, tmp_path):
+    studio("new", "tool", "--kind", "open")
+    status, out, _ = studio("init", "--assignment", "tool")
+    assert status == 0
+    assert "## What I built" in (tmp_path / "tool-draft/PROCESS.md").read_text()
+    assert git(tmp_path / "tool-draft", "ls-files").split() == [".studio.json", "PROCESS.md"]
+    assert "Commit as you work" in out
+    assert "studio capture" not in out
+
+
+def test_a_project_gets_its_starter_and_its_test_command_without_running_it(studio, tmp_path, monkeypatch):
+    monkeypatch.setenv("STUDIO_CACHE", str(tmp_path / "cache"))
+    out = studio("init", "--assignment", "double-booking")[1]
+    assert {"rooms/slots.py", "REPORT.md"} <= set(git(tmp_path / "room-bookings", "ls-files").split())
+    assert all(words in out for words in ("`python -m pip install pytest`", "studio capture", "Fill in REPORT.md."))
+    assert not (tmp_path / "cache").exists()
+
+
+def test_in_a_clone_of_the_starter_it_adds_only_what_is_missing(studio, tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path / "room-bookings", {"rooms/slots.py": "# mine\n"}))
+    assert "Kept your rooms/slots.py" in studio("init", "--assignment", "double-booking")[1]
+    assert not (tmp_path / "room-bookings/room-bookings").exists()
+
+
+def test_naming_a_moved_assignment_again_mends_the_draft(studio, tmp_path, monkeypatch):
+    studio("new", "tool", "--kind", "open")
+    studio("init", "--assignment", "tool")
+    (tmp_path / "tool").rename(tmp_path / "moved")
+    monkeypatch.chdir(write(tmp_path / "tool-draft", {"PROCESS.md": "Mine.\n"}))
+    status, _, error = studio("verify")
+    assert (status, "`studio init --assignment FOLDER`" in error) == (2, True)
+    assert "Kept your PROCESS.md" in studio("init", "--assignment", "../moved")[1]
+    assert studio("verify")[0] == 1

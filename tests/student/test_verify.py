@@ -137,8 +137,8 @@ def test_from_a_folder_inside_the_draft_the_whole_draft_is_read(studio, tmp_path
 
 
 def test_the_wrong_directory_is_pointed_out(studio, tmp_path):
-    assert "None of the task's code is in" in studio("verify", tmp_path)[1]
-    assert "None of the task's code" not in studio("verify", write(tmp_path, HONEST))[1]
+    assert "None of this assignment's work is in" in studio("verify", tmp_path)[1]
+    assert "None of this assignment" not in studio("verify", write(tmp_path, HONEST))[1]
 
 
 def test_a_pass_counts_for_nothing_yet_if_the_code_handed_in_fails(verify):
