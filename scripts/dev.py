@@ -1,4 +1,4 @@
-"""Sets up a virtual environment in this checkout, then grades the sample class or runs the tests.
+"""Sets up a virtual environment in this checkout, then grades two sample classes or runs the tests.
 
 python3 scripts/dev.py demo
 python3 scripts/dev.py test [PYTEST OPTIONS]      lint, types, import order and tests
@@ -45,6 +45,9 @@ def install(extras: str, *pins: str) -> None:
 def demo(options: "list[str]") -> None:
     install("")
     run(PYTHON.with_name("studio"), "grade", "sample-submissions/a1", "--out", "studio-out", *options)
+    # Only Linux confines a test suite without a container, and this class is our own code.
+    project = ["sample-submissions/double-booking", "--rubric", "double-booking", "--out", "studio-out-project"]
+    run(PYTHON.with_name("studio"), "grade", *project, *["--unconfined"] * (sys.platform != "linux"))
     activate = PYTHON.with_name("activate")
     print(f"\nTo run `studio` yourself: {'' if os.name == 'nt' else 'source '}{os.path.relpath(activate)}")
 

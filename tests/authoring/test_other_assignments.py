@@ -62,7 +62,7 @@ def test_commands_that_do_not_apply_say_so(studio, draft):
     log = SAMPLES / "agent-loop/lou-example/evidence/session.jsonl"
     assert studio("predict")[::2] == (2, "studio: the assignment 'agent-loop' has no prediction to seal.\n")
     assert "has no table" in studio("show", log, "--table")[2]
-    assert "Baseline failure: line 3" in studio("show", log)[1]
+    assert "Baseline failure: line 2 and line 3" in studio("show", log)[1]
 
 
 def test_init_speaks_of_no_agent_when_no_capture_is_graded(studio, tmp_path):
