@@ -7,7 +7,7 @@ from pathlib import Path
 from studio.base.errors import StudioError
 from studio.base.text import clip
 from studio.lms.aliases import EMAIL, SID, USERNAME
-from studio.lms.table import Table, TableRow, heading_key, number, read_table, tidy_cell, tidy_id
+from studio.lms.table import SheetRow, Table, heading_key, number, read_table, tidy_cell, tidy_id
 
 DOWNLOAD_ID = "Download ID"
 """A column that a TA can add to any roster, to say which submission is a student's."""
@@ -53,7 +53,7 @@ class Student:
     name: str
     fields: dict[str, str]
     """The cells under the headings that are known, tidied, by the keys of `_HEADINGS`."""
-    row: TableRow
+    row: SheetRow
 
     @property
     def is_test_student(self) -> bool:
@@ -74,7 +74,7 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     table = read_table(path, lambda cells: len(_KNOWN & set(map(heading_key, cells))))
     if len(table.header) == 1 and heading_key(table.header[0]) not in _KNOWN:
-        table = Table(path, ["ID"], [TableRow(1, table.header), *table.rows], table.separator, table.encoding)
+        table = Table(path, ["ID"], [SheetRow(1, table.header), *table.rows], table.separator, table.encoding)
     roster = Roster(_whose(table), table)
     places = {name: place for name, found in _HEADINGS.items() if (place := table.column(*found)) is not None}
     if roster.lms == "moodle" and table.column("Identifier") is None:
@@ -127,7 +127,7 @@ def _translated_places(table: Table) -> dict[str, int]:
     return {"id": 0} if email is None else {"id": 0, "name": 1, EMAIL: email}
 
 
-def _student(lms: str | None, row: TableRow, places: dict[str, int]) -> Student | None:
+def _student(lms: str | None, row: SheetRow, places: dict[str, int]) -> Student | None:
     fields = {name: value for name, place in places.items() if (value := tidy_cell(row.cells[place]))}
     if lms == "brightspace":
         fields = {name: bare for name, value in fields.items() if (bare := value.removeprefix("#"))}

@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"-?[0-9]{1,9}(?:[.,][0-9]{1,9})?")
 
 
 @dataclass(frozen=True)
-class TableRow:
+class SheetRow:
     line: int
     cells: list[str]
     """As many as the header has, exactly as written."""
@@ -32,7 +32,7 @@ class TableRow:
 class Table:
     path: Path
     header: list[str]
-    rows: list[TableRow]
+    rows: list[SheetRow]
     separator: str
     encoding: str
     """How to write a file for the program that wrote this one."""
@@ -121,14 +121,14 @@ def _first_rows(text: str, separator: str) -> list[list[str]]:
         return []
 
 
-def _rows(path: Path, text: str, separator: str) -> list[TableRow]:
+def _rows(path: Path, text: str, separator: str) -> list[SheetRow]:
     # A last line of our own shows whether a quotation mark was left open and swallowed the rows after it.
     reader = csv.reader(io.StringIO(f"{text}\nend", newline=""), delimiter=separator, skipinitialspace=True)
     rows, line = [], 1
     try:
         for cells in reader:
             if _has_content(cells):
-                rows.append(TableRow(line, cells))
+                rows.append(SheetRow(line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise StudioError(f"{path}, line {line}: {error}.") from None
@@ -137,10 +137,10 @@ def _rows(path: Path, text: str, separator: str) -> list[TableRow]:
     return rows[:-1]
 
 
-def _fitted(path: Path, row: TableRow, most: int, width: int) -> TableRow:
+def _fitted(path: Path, row: SheetRow, most: int, width: int) -> SheetRow:
     if _has_content(row.cells[most:]):
         raise StudioError(
             f"{path}, line {row.line}: {len(row.cells)} cells, but the header has {most}. "
             "A cell that holds the separator needs quotation marks."
         )
-    return TableRow(row.line, (row.cells + [""] * width)[:width])
+    return SheetRow(row.line, (row.cells + [""] * width)[:width])

@@ -6,7 +6,7 @@ from studio.base.errors import StudioError
 from studio.gradebook.spreadsheet import safe_cell
 from studio.lms.aliases import SID, USERNAME
 from studio.lms.roster import Student
-from studio.lms.table import TableRow, number
+from studio.lms.table import SheetRow, number
 from studio.lms.uploads.sheet import Column, Grades, Sheet, delimited, echoed
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*) \([0-9]{1,20}\)")
@@ -17,7 +17,7 @@ class CanvasSheet(Sheet):
     ROSTER = "the gradebook's CSV (Grades > Export)"
     UPLOAD = "In Canvas: Grades > Import."
 
-    def _points_row(self) -> TableRow | None:
+    def _points_row(self) -> SheetRow | None:
         return next((row for row in self.table.rows if "Points Possible" in map(str.strip, row.cells)), None)
 
     def columns(self) -> list[Column]:

@@ -23,13 +23,13 @@ _WRITE_UP_LINE = re.compile(r"#{1,6} |\|.*\||\*\*\w")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-class Row(NamedTuple):
+class JsonRow(NamedTuple):
     span: Span
     value: Json
 
 
 class _Lines(NamedTuple):
-    rows: list[Row]
+    rows: list[JsonRow]
     broken: list[Span]
     clutter: int = 0
 
@@ -72,14 +72,14 @@ class Source:
         return lines
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[JsonRow]:
         """The records of a JSON Lines file, also when it was re-indented or turned into one array."""
         if self._json_lines.rows:
             return self._json_lines.rows
         values = self._documents[0]
         if len(values) == 1 and isinstance(values[0], list):
             values = values[0]
-        return [Row(self.span_of(value), value) for value in values if isinstance(value, dict)]
+        return [JsonRow(self.span_of(value), value) for value in values if isinstance(value, dict)]
 
     @cached_property
     def opening(self) -> list[Json]:
@@ -125,7 +125,7 @@ class Source:
     def _json_lines(self) -> _Lines:
         if not _ROW_START.search("\n" + self.head) or self.head.lstrip().startswith(("[\n", "{\n")):
             return _Lines([], [])
-        rows: list[Row] = []
+        rows: list[JsonRow] = []
         broken: list[Span] = []
         prose: list[str] = []
         for number, line in enumerate(self.lines, 1):
@@ -133,7 +133,7 @@ class Source:
                 continue
             values = _objects_in(line)
             span = Span(self.name, number, number)
-            rows += [Row(span, value) for value in values]
+            rows += [JsonRow(span, value) for value in values]
             if len(rows) + len(broken) > limits.CAPTURE_RECORDS:
                 raise LimitError(f"has more than {limits.CAPTURE_RECORDS:,} records, the limit for a capture")
             if values:

@@ -14,7 +14,7 @@ from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands, edits, mark_denied, mark_exit, notice_powershell
 from studio.trace.readers.endings import between
 from studio.trace.readers.patches import diff_replacements
-from studio.trace.readers.source import Row, Source
+from studio.trace.readers.source import JsonRow, Source
 from studio.trace.readers.values import Json, integer, is_too_deep, mapping, mappings, seconds, string, strings
 
 NAME = "Antigravity logs"
@@ -62,14 +62,14 @@ def _decoded(value: str) -> Any:
         return None
 
 
-def _step(row: Row) -> int:
+def _step(row: JsonRow) -> int:
     step = integer(row.value.get("step_index"))
     return sys.maxsize if step is None else step
 
 
-def _stretches(rows: list[Row]) -> Iterator[list[Row]]:
+def _stretches(rows: list[JsonRow]) -> Iterator[list[JsonRow]]:
     """Rows are written as they finish, so each stretch is sorted. A new one starts where the person went back."""
-    stretch: list[Row] = []
+    stretch: list[JsonRow] = []
     last_prompt = -1
     for row in rows:
         if row.value.get("type") == "USER_INPUT" and "step_index" in row.value:

@@ -7,7 +7,7 @@ from studio.trace.agents.claude_code.tool_uses import ToolUses
 from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands, reveal_subagent
 from studio.trace.readers.endings import between
-from studio.trace.readers.source import Row, Source
+from studio.trace.readers.source import JsonRow, Source
 from studio.trace.readers.tools import end_command
 from studio.trace.readers.values import (
     Json,
@@ -67,7 +67,7 @@ def read(source: Source) -> Session:
     return log.out.finish(_SUBAGENT_REMEDY)
 
 
-def _calls_before_results(rows: list[Row]) -> list[Row]:
+def _calls_before_results(rows: list[JsonRow]) -> list[JsonRow]:
     """A quick result is sometimes written before its call."""
     called: dict[str, int] = {}
     for index, (_, row) in enumerate(rows):

@@ -3,7 +3,7 @@
 import re
 
 from studio.trace.readers.endings import between
-from studio.trace.readers.source import Row
+from studio.trace.readers.source import JsonRow
 from studio.trace.readers.values import Json, mapping, mappings, text_of
 
 NOT_TYPED = re.compile(
@@ -19,7 +19,7 @@ def blocks_of(row: Json) -> list[Json]:
     return [{"type": "text", "text": content}] if isinstance(content, str) else mappings(content)
 
 
-def only_queued(rows: list[Row]) -> set[str]:
+def only_queued(rows: list[JsonRow]) -> set[str]:
     """What the person typed while the agent worked, if no other row holds it."""
     queued: set[str] = set()
     shown: set[str] = set()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from studio.model.session import Session, Span
 from studio.trace.agents.gemini_cli import log
-from studio.trace.readers.source import Row, Source
+from studio.trace.readers.source import JsonRow, Source
 from studio.trace.readers.text.blocks import Block, body_of
 from studio.trace.readers.text.recognition import transcript_start
 from studio.trace.readers.values import Json, mapping, parsed
@@ -50,13 +50,13 @@ class _Share(Source):
     def span_of(self, holder: Json, key: str | None = None) -> Span:
         return self._places[id(holder)]
 
-    def _entry(self, section: Block) -> Row:
+    def _entry(self, section: Block) -> JsonRow:
         role = "model" if "MODEL" in section.head else "user"
         parts = []
         for block, part in _parts(section, role):
             self._places[id(part)] = block.span
             parts.append(part)
-        return Row(section.span, {"role": role, "parts": parts})
+        return JsonRow(section.span, {"role": role, "parts": parts})
 
 
 def _parts(section: Block, role: str) -> Iterator[tuple[Block, Json]]:

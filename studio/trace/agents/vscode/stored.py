@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from studio.model.session import Span
-from studio.trace.readers.source import Row, Source
+from studio.trace.readers.source import JsonRow, Source
 from studio.trace.readers.values import Json, integer, mapping, mappings, string
 
 _SNAPSHOT, _SET, _PUSH, _DELETE = range(4)
@@ -20,7 +20,7 @@ class StoredChat:
     """The operation that wrote each object, by `id`. It keeps the object alive, so that no other gets that `id`."""
     earlier: list[tuple[str, Span]] = field(default_factory=list)
     """Every line that holds a version of a call, with the call's id."""
-    not_applied: list[Row] = field(default_factory=list)
+    not_applied: list[JsonRow] = field(default_factory=list)
 
     def span_of(self, holder: Json, key: str | None = None) -> Span:
         return self.places[id(holder)][1] if id(holder) in self.places else self.source.span_of(holder, key)
@@ -40,7 +40,7 @@ def load(source: Source) -> StoredChat:
         if row.get("kind") == _SNAPSHOT:
             chat.state = mapping(row, "v")
         elif not _apply(chat.state, row):
-            chat.not_applied.append(Row(span, row))
+            chat.not_applied.append(JsonRow(span, row))
             continue
         path = row.get("k")
         if row.get("kind") == _SNAPSHOT or path == ["requests"]:
