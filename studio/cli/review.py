@@ -28,9 +28,9 @@ def command(
 
     from studio.gradebook.marking import marker_name
     from studio.gradebook.publishing import open_gradebook
-    from studio.review.queue import Share
+    from studio.review.desk import Desk
     from studio.review.server import ReviewServer
-    from studio.review.views import Desk
+    from studio.review.share import Share
 
     desk = Desk(out, marker_name(by), Share.parse(share), hide_names)
     book = open_gradebook(out)

@@ -1,64 +1,64 @@
-"""What a marker needs beside the verdicts: the write-up, the diff and an outline of the capture."""
+"""What a marker needs beside the verdicts: the write-up, the changes, the logs and the commits."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection
 
-from studio.base.text import clip, strip_escapes
+from studio.base.text import clip
 from studio.facts import Facts
 from studio.grading.commit_materials import add_commits
+from studio.grading.outlines import outline
 from studio.grading.pictures import pictures_of
-from studio.model.results import Materials, OutlineRow, no_materials
-from studio.model.session import Call, Command, Message, Session, Span
+from studio.grading.raw_logs import keep_lines
+from studio.model.results import Materials, SectionLines, no_materials
+from studio.model.session import Session
 from studio.model.verdict import Verdict
-from studio.submission.transcripts import UNKNOWN_FORM
-from studio.writeup import writeup_files
+from studio.writeup import found_sections, writeup_files
 
-_MOST_ROWS = 400
-_ROW_WIDTH = 700
-_SETTING_WIDTH = 120
-_DIFF_WIDTH = 50_000
+_DIFF_WIDTH = 200_000
+_FILE_DIFF_WIDTH = 30_000
 
 
-def _row(span: Span, kind: str, text: str, width: int = _ROW_WIDTH) -> OutlineRow:
-    """Long text keeps its end as well as its start, since that is where a run's outcome is."""
-    text = strip_escapes(text).strip()
-    if len(text) > width:
-        text = f"{text[: width // 2]} … {text[-width // 2 :]}"
-    return {"file": span.file, "line": span.line, "end": span.end, "kind": kind, "text": text}
+def _changes(facts: Facts) -> str:
+    """Every changed file is named, however long the ones before it are."""
+    pieces, room = [], _DIFF_WIDTH
+    for diff in facts.diffs.values():
+        width = min(room, _FILE_DIFF_WIDTH)
+        if len(diff) > width:
+            lines = diff.split("\n", 2)
+            diff = "\n".join([*lines[:2], clip(lines[-1], width) if width > 1 else "", "(the rest is left out)\n"])
+        pieces.append(diff)
+        room -= len(diff)
+    return "".join(pieces)
 
 
-def _call_rows(call: Call) -> Iterator[OutlineRow]:
-    commands = "\n".join(action.text for action in call.actions if isinstance(action, Command))
-    arguments = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments, ensure_ascii=False)
-    yield _row(call.span, "call", f"{call.name}: {commands or ('' if call.arguments is None else arguments)}")
-    if call.result:
-        yield _row(call.result.span, "result", call.result.text)
+def _sections(facts: Facts) -> list[SectionLines]:
+    places: dict[tuple[str, str], set[int]] = {}
+    for found in found_sections(facts):
+        for line in (found.start, *found.lines):
+            places.setdefault((found.section.id, line.file), set()).add(line.line)
+    return [{"id": section, "file": file, "lines": sorted(lines)} for (section, file), lines in places.items()]
 
 
-def _outline(session: Session) -> Iterator[OutlineRow]:
-    if session.format == UNKNOWN_FORM:
-        numbered = enumerate(session.lines[session.file], 1)
-        yield from (_row(Span(session.file, number, number), "text", line) for number, line in numbered if line.strip())
-    for event in session.events:
-        if isinstance(event, Call):
-            yield from _call_rows(event)
-        elif isinstance(event, Message) and event.role in ("human", "agent"):
-            yield _row(event.span, event.role, event.text)
-        elif isinstance(event, Message) and event.role != "reasoning":
-            yield _row(event.span, event.role, clip(event.text, 4 * _SETTING_WIDTH), _SETTING_WIDTH)
-        elif not isinstance(event, Message) and event.unseen:
-            yield _row(event.span, "hidden", event.unseen.what)
+def _cited_lines(verdicts: Collection[Verdict], materials: Materials) -> set[tuple[str, int]]:
+    quotes = [quote for each in verdicts for quote in each.evidence]
+    quotes += [quote for each in verdicts for finding in each.findings for quote in finding.cited]
+    cited = {(quote.file, quote.line) for quote in quotes if quote.line}
+    return cited | {(row["file"], row["line"]) for row in materials.get("timeline", ())}
 
 
-def gather_materials(facts: Facts, verdicts: Iterable[Verdict] = ()) -> Materials:
+def _described(session: Session) -> str:
+    return " ".join(filter(None, [session.agent, session.agent_version, f"({session.file})"]))
+
+
+def gather_materials(facts: Facts, verdicts: Collection[Verdict] = ()) -> Materials:
     materials = no_materials()
     materials["documents"] = [{"file": each.file, "text": "\n".join(each.lines)} for each in facts.get(writeup_files)]
-    materials["diff"] = clip(facts.diff, _DIFF_WIDTH)
-    if facts.task_logs:
-        session = facts.task_logs[0].session
-        materials["capture"] = " ".join(filter(None, [session.agent, session.agent_version, f"({session.file})"]))
-        materials["outline"] = [row for row, _ in zip(_outline(session), range(_MOST_ROWS), strict=False)]
+    materials["sections"] = _sections(facts)
+    materials["diff"] = _changes(facts)
     if pictures := pictures_of(facts):
         materials["pictures"] = pictures
     add_commits(materials, facts, verdicts)
+    sessions, cited = [log.session for log in facts.task_logs], _cited_lines(verdicts, materials)
+    materials["capture"] = ", ".join(map(_described, sessions))
+    materials["outline"] = outline(sessions, cited)
+    materials["logs"] = keep_lines({file: lines for each in sessions for file, lines in each.lines.items()}, cited)
     return materials

@@ -141,7 +141,23 @@ class Picture(TypedDict):
     """In base64."""
 
 
+class SectionLines(TypedDict):
+    """Where a section of the form was found, its heading included."""
+
+    id: str
+    file: str
+    lines: list[int]
+
+
+class RawLog(TypedDict):
+    file: str
+    packed: str
+    """Its own lines, as `grading/raw_logs.py` stores them."""
+
+
 class _MaterialExtras(TypedDict, total=False):
+    sections: list[SectionLines]
+    logs: list[RawLog]
     commits: list[CommitData]
     """The student's, oldest first, after any others that are cited."""
     timeline: list[TimelineRow]

@@ -1,21 +1,29 @@
-"""Cuts a student's log and write-up to the shape in which a marker reads them."""
+"""Cuts a student's log, commits, tests and changes to the shape in which a marker reads them."""
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-from markupsafe import Markup
+from studio.model.results import (
+    CommitData,
+    CriterionResult,
+    FindingData,
+    Materials,
+    OutlineRow,
+    QuoteData,
+    Run,
+    TimelineRow,
+)
 
-from studio.base.text import printable, split_lines
-from studio.model.results import DocumentText, OutlineRow, QuoteData
-from studio.submission.documents import Block, Table
-from studio.submission.documents.blocks import parse_lines
-
-_LONGEST_STYLED = 5_000
 _WORD = re.compile(r"\w+")
-_WRAPPED_LINE_END = re.compile(r"(?<=[^\n]{60}[^\n.:|])\n")
+_FILE_HEADING = re.compile(r"(?m)^--- (?:a/)?(.*)\n\+\+\+ (?:b/)?(.*)$")
+
+
+class ChangedFile(NamedTuple):
+    name: str
+    added: int
+    removed: int
+    diff: str
 
 
 class LogLine(NamedTuple):
@@ -30,16 +38,6 @@ class Excerpt(NamedTuple):
     lines: list[LogLine]
 
 
-class Passage(NamedTuple):
-    """A block of a write-up, or one row of a table as labelled cells."""
-
-    line: int
-    kind: str
-    text: str
-    cells: list[tuple[str, str]]
-    cited: bool
-
-
 def _row_of(quote: QuoteData, rows: list[OutlineRow]) -> int | None:
     """One line may hold both a call and its result: the quotation is from the one with more of its words."""
     line, words = quote["line"] or 0, set(_WORD.findall(quote["quote"]))
@@ -47,7 +45,7 @@ def _row_of(quote: QuoteData, rows: list[OutlineRow]) -> int | None:
     return max(spanning, key=lambda index: len(words.intersection(_WORD.findall(rows[index]["text"]))), default=None)
 
 
-def _excerpt(file: str, quotes: list[QuoteData], rows: list[OutlineRow]) -> Excerpt:
+def _excerpt(file: str, quotes: list[QuoteData], rows: list[OutlineRow], with_context: bool) -> Excerpt:
     lines: list[LogLine] = []
     cited: set[int] = set()
     near: set[int] = set()
@@ -60,15 +58,17 @@ def _excerpt(file: str, quotes: list[QuoteData], rows: list[OutlineRow]) -> Exce
         elif quote["line"]:
             before = sum(row["line"] < quote["line"] for row in rows)
             near |= {before - 1, before}
-    context = [rows[index] for index in sorted(near - cited) if 0 <= index < len(rows)]
+    context = [rows[index] for index in sorted(near - cited) if with_context and 0 <= index < len(rows)]
     lines += [LogLine(row["line"], row["kind"], row["text"], False) for row in context]
     return Excerpt(file, sorted(dict.fromkeys(lines), key=lambda line: line.line or 0))
 
 
-def in_context(quotes: list[QuoteData], outline: list[OutlineRow]) -> list[Excerpt]:
-    """The quotations of each file, among the log's events just before and after them."""
+def in_context(quotes: list[QuoteData], outline: list[OutlineRow], with_context: bool) -> list[Excerpt]:
+    """The quotations of each file, if asked for among the log's events just before and after them."""
     return [
-        _excerpt(file, [q for q in quotes if q["file"] == file], [row for row in outline if row["file"] == file])
+        _excerpt(
+            file, [q for q in quotes if q["file"] == file], [r for r in outline if r["file"] == file], with_context
+        )
         for file in dict.fromkeys(quote["file"] for quote in quotes)
     ]
 
@@ -80,45 +80,53 @@ def whole_log(outline: list[OutlineRow]) -> list[Excerpt]:
     return [Excerpt(*file) for file in files.items()]
 
 
-def _table_passages(table: Table, cited: set[int]) -> list[Passage]:
-    """Seven columns do not fit half a screen, so each row stands as a list."""
-    header, *rows = table.rows
-    if not rows:
-        return [Passage(header.line, "text", " | ".join(header.cells), [], header.line in cited)]
-    passages = []
-    for row in rows:
-        labels = header.cells + [""] * (len(row.cells) - len(header.cells))
-        passages.append(Passage(row.line, "row", "", list(zip(labels, row.cells, strict=False)), row.line in cited))
-    return passages
+def _commit_of(quote: QuoteData, materials: Materials) -> CommitData | None:
+    """A commit is quoted with the start of its hash in place of a file."""
+    commits = () if quote["line"] or not quote["file"] else materials.get("commits", ())
+    return next((commit for commit in commits if commit["hash"].startswith(quote["file"])), None)
 
 
-def _block_passage(block: Block, cited: set[int]) -> Passage:
-    lines = range(block.line, block.line + block.text.count("\n") + 1)
-    text = block.text.lstrip("# ") if block.kind == "heading" else block.text
-    if block.kind != "code":
-        text = _WRAPPED_LINE_END.sub(" ", text)
-    return Passage(block.line, block.kind, text, [], not cited.isdisjoint(lines))
+def commits_and_lines(quotes: list[QuoteData], materials: Materials) -> tuple[list[CommitData], list[QuoteData]]:
+    found = [(quote, _commit_of(quote, materials)) for quote in quotes]
+    commits = {commit["hash"]: commit for _, commit in found if commit}
+    return list(commits.values()), [quote for quote, commit in found if not commit]
 
 
-def passages(document: DocumentText, quotes: Iterable[QuoteData]) -> list[Passage]:
-    """The document as the checks read it, with the parts that `quotes` point to picked out."""
-    cited = {quote["line"] for quote in quotes if quote["file"] == document["file"] and quote["line"]}
-    found: list[Passage] = []
-    for part in parse_lines(split_lines(document["text"])):
-        if isinstance(part, Block):
-            found.append(_block_passage(part, cited))
-        elif part.rows:
-            found += _table_passages(part, cited)
-    return found
+def timeline(materials: Materials) -> list[tuple[TimelineRow, CommitData | None]]:
+    """Without logs, it holds the commits alone."""
+    commits = {commit["hash"]: commit for commit in materials.get("commits", ())}
+    rows: list[TimelineRow] = materials.get("timeline") or [
+        {
+            "kind": "commit",
+            "time": c["time"],
+            "text": c["subject"],
+            "outcome": "",
+            "file": "",
+            "line": 0,
+            "commit": name,
+        }
+        for name, c in commits.items()
+    ]
+    return [(row, commits.get(row["commit"])) for row in rows]
 
 
-@cache
-def _inline_markdown() -> MarkdownIt:
-    return MarkdownIt("zero").enable(["backticks", "emphasis"])
+def runs_tests(criterion: CriterionResult) -> bool:
+    """Its findings are then tests, and not the student's claims."""
+    return criterion.get("check", "").startswith("tests-")
 
 
-def styled(text: str) -> Markup:
-    """Code and emphasis only. Links, images and HTML stay as the student typed them."""
-    if len(text) > _LONGEST_STYLED:
-        return Markup.escape(printable(text))
-    return Markup(_inline_markdown().renderInline(printable(text)))
+def claims(criteria: Iterable[CriterionResult]) -> list[FindingData]:
+    findings = (each for criterion in criteria if not runs_tests(criterion) for each in criterion["findings"])
+    return list({repr(each): each for each in findings}.values())
+
+
+def dependants(criterion_id: str, run: Run) -> list[str]:
+    return [f"“{each['title']}”" for each in run["criteria"] if criterion_id in each["requires"]]
+
+
+def changed_files(diff: str) -> list[ChangedFile]:
+    before, *pieces = _FILE_HEADING.split(diff)
+    parts = [("", before)] if before.strip() and not before.startswith("diff ") else []
+    for old, new, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        parts.append((old if new == "/dev/null" else new, body))
+    return [ChangedFile(name, body.count("\n+"), body.count("\n-"), body.lstrip("\n")) for name, body in parts]

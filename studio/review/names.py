@@ -1,21 +1,24 @@
-"""What the page calls each student, and how it hides who they are."""
+"""What the page calls each student, and which of their work it blacks out when names are hidden."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from studio.gradebook.layout import text_digest
-from studio.gradebook.rows import Row
+from studio.gradebook.rows import Row, bare_entry
 from studio.model.results import Materials, Run, RunEntry
+from studio.review.hiding import Blackout, fold, logins_in, words_of
 
 Data = TypeVar("Data")
-_HIDDEN = "▇▇▇"
-_SHORTEST_PART = 3
+Rewrite = Callable[[str], str]
+_FEWEST_WRITERS = 3
 # The page computes with these, or they are the staff's own words.
-_KEPT_FIELDS = {"id", "title", "status", "state", "standing", "kind", "mistakes", "by", "time"}
-_ADDRESS_OR_HOME = re.compile(
-    r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}|(?:(?<=home/)|(?<=Users[/\\])|(?<=Users\\\\))[\w.-]+"
-)
+_KEPT_FIELDS = {
+    *("id", "title", "status", "state", "standing", "kind", "mistakes", "by", "confirmed_by", "time", "basis"),
+    *("check", "section", "levels", "students", "outcome", "hash", "commit", "pictures", "packed", "confirms"),
+}
 
 
 def handle(student_id: str) -> str:
@@ -23,7 +26,13 @@ def handle(student_id: str) -> str:
     return text_digest(student_id)[:16]
 
 
-def _rewritten(value: Data, rewrite: Callable[[str], str]) -> Data:
+def ordinary_words(writeups: Collection[str]) -> frozenset[str]:
+    """Words that many students write in lower case. In any language, those are unlikely to mean a person."""
+    writers = Counter(word for text in set(writeups) for word in {fold(w) for w in words_of(text) if w.islower()})
+    return frozenset(word for word, count in writers.items() if count >= max(_FEWEST_WRITERS, len(writeups) // 8))
+
+
+def _rewritten(value: Data, rewrite: Rewrite) -> Data:
     result: Any = value
     if isinstance(value, str):
         result = rewrite(value)
@@ -34,50 +43,66 @@ def _rewritten(value: Data, rewrite: Callable[[str], str]) -> Data:
     return cast(Data, result)
 
 
-def _any_of(words: Iterable[str]) -> str:
-    """A pattern for these as whole words. An underscore parts words, as it does in file names."""
-    choices = "|".join(map(re.escape, sorted(set(words) - {""}, key=len, reverse=True)))
-    return rf"(?<![^\W_])(?:{choices})(?![^\W_])" if choices else "(?!)"
-
-
-def _own_names(entry: RunEntry) -> re.Pattern[str]:
-    """Whole names in any letter case; their parts only when capitalised, so that Will Mark's "will" and "mark" stay."""
-    whole = [name for name in (entry["id"], entry["name"], *entry["aliases"].values()) if len(name) >= _SHORTEST_PART]
-    parts = re.findall(rf"[^\W\d_]{{{_SHORTEST_PART},}}", f"{entry['name']} {entry['id']}")
-    spellings = [spelling for part in parts for spelling in (part.title(), part.upper())]
-    spellings += [part for part in parts if not part.islower()]
-    return re.compile(f"(?i:{_any_of(whole)})|{_any_of(spellings)}")
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        yield from (text for each in value for text in _texts(each))
+    elif isinstance(value, dict):
+        yield from _texts([each for name, each in value.items() if name not in _KEPT_FIELDS])
 
 
 class Names:
-    def __init__(self, run: Run, hidden: bool) -> None:
-        self.hidden = hidden
-        self.entries = {handle(entry["id"]): entry for entry in run["entries"]}
+    def __init__(self, run: Run, hidden: bool, ordinary: Collection[str] = ()) -> None:
+        self.hidden, self._ordinary = hidden, ordinary
+        everyone = [*run["entries"], *(bare_entry(person["id"], person["name"]) for person in run["missing"])]
+        self.entries = {handle(entry["id"]): entry for entry in everyone}
+        """Those who handed in nothing are among them."""
         if hidden:
             # The order of a class list would give names away too.
             self.entries = dict(sorted(self.entries.items()))
+        namesakes = Counter(entry["name"] for entry in everyone)
         self.labels = {
-            entry["id"]: f"Student {number}" if hidden else entry["name"] or entry["id"]
+            entry["id"]: f"Student {number}" if hidden else _label(entry, namesakes[entry["name"]] > 1)
             for number, entry in enumerate(self.entries.values(), 1)
         }
         """By id, in the order in which students are listed."""
 
-    def relabel(self, text: str) -> str:
-        """Staff text that may name any student."""
+    def _blackout(self, *own: str) -> Rewrite:
         if not self.hidden:
-            return text
-        known = {name: self.labels[each["id"]] for each in self.entries.values() for name in (each["name"], each["id"])}
-        return re.sub(_any_of(name for name in known if name in text), lambda found: known[found.group()], text)
+            return str
+        ids = [*own, *self.labels]
+        names = [entry["name"] for entry in self.entries.values()]
+        return Blackout([*names, *own, *(each for each in ids if not re.search(r"\d", each))], ids, self._ordinary)
+
+    @cached_property
+    def black_out(self) -> Rewrite:
+        """For a text that is no one student's, such as a comment."""
+        return self._blackout()
+
+    def black_out_for(self, entry: RunEntry, *work: object) -> Rewrite:
+        """For one student's texts. A login that their work shows in a path or a prompt is one more name of theirs."""
+        if not self.hidden:
+            return str
+        addresses = "\n".join([*entry["aliases"].values(), *_texts(list(work))])
+        codes = (alias for alias in entry["aliases"].values() if not re.search(r"[\s@]", alias))
+        return self._blackout(entry["id"], *codes, *logins_in(addresses))
+
+    def _relabel(self, message: str, students: list[str]) -> str:
+        """A flag lists other students by id."""
+        ids = "|".join(map(re.escape, sorted(set(students) & self.labels.keys(), key=len, reverse=True)))
+        return re.sub(rf"(?<!\w)(?:{ids or '(?!)'})(?!\w)", lambda found: self.labels[found.group()], message)
 
     def shown(self, entry: RunEntry, row: Row, materials: Materials) -> tuple[Row, Materials]:
-        """A student's work, with the names in it blacked out when names are hidden."""
+        row = row.copy()
+        row["flags"] = [
+            {**flag, "message": self._relabel(flag["message"], flag.get("students", []))} for flag in row["flags"]
+        ]
         if not self.hidden:
             return row, materials
-        own = _own_names(entry)
-
-        def black_out(text: str) -> str:
-            return own.sub(_HIDDEN, _ADDRESS_OR_HOME.sub(_HIDDEN, text))
-
-        row = row.copy()
-        row["flags"] = [_rewritten(flag, self.relabel) if flag in entry["flags"] else flag for flag in row["flags"]]
+        black_out = self.black_out_for(entry, row, materials)
         return _rewritten(row, black_out), _rewritten(materials, black_out)
+
+
+def _label(entry: RunEntry, has_namesake: bool) -> str:
+    return f"{entry['name']} ({entry['id']})" if has_namesake and entry["name"] else entry["name"] or entry["id"]

@@ -1,93 +1,125 @@
 """What a marker is shown, and in which order."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
-from studio.base.errors import StudioError
-from studio.gradebook.marks import MarkLog
-from studio.gradebook.publishing import Gradebook
-from studio.gradebook.rows import WAITING
-from studio.gradebook.summary import Outcome, Summary
-from studio.model.results import RunCriterion
-from studio.review.names import Names, handle
+from studio.gradebook.rows import WAITING, CriterionRow
+from studio.gradebook.students import is_absent
+from studio.gradebook.summary import Summary
+from studio.model.results import RunEntry
+from studio.review.desk import Snapshot, Work
+from studio.review.items import Item, item_of, markable
 
 _MOST_COMMENTS = 40
+_MOST_DOUBTFUL_FIRST = (*WAITING, "unmet", "met", "marked", "covered")
 
 
-@dataclass(frozen=True)
-class Share:
-    """One of several parts of a class. A student's part depends on the id alone, so late work moves no one."""
-
-    number: int = 1
-    of: int = 1
-
-    @classmethod
-    def parse(cls, text: str) -> "Share":
-        found = re.fullmatch(r"([0-9]{1,3})/([0-9]{1,3})", text.strip())
-        if not found or not 1 <= int(found[1]) <= int(found[2]):
-            raise StudioError(f"--share takes your part and the number of parts, such as 2/3, not {text!r}")
-        return cls(int(found[1]), int(found[2]))
-
-    def holds(self, student_id: str) -> bool:
-        return int(handle(student_id), 16) % self.of == self.number - 1
+class Queue(NamedTuple):
+    grouping: str
+    """`sheet`, `student` or `criterion`."""
+    items: list[Item]
+    aside: list[Item]
+    """Such as provisional verdicts: keys can reach them at once, but the queue does not stop at them."""
 
 
-@dataclass(frozen=True)
-class Item:
-    """One criterion of one student."""
-
-    student: Summary
-    criterion: RunCriterion
-    outcome: Outcome
-
-    @property
-    def waiting(self) -> bool:
-        return self.outcome.state in WAITING
-
-    @property
-    def doubt(self) -> int:
-        """Lower is more doubtful."""
-        order = (*WAITING, "unmet", "met", "marked")
-        return order.index(self.outcome.status if self.outcome.state == "automatic" else self.outcome.state)
+def _doubt(item: Item) -> int:
+    return _MOST_DOUBTFUL_FIRST.index(item["status"] if item["state"] == "automatic" else item["state"])
 
 
-def class_items(book: Gradebook, names: Names) -> list[Item]:
-    summaries = {summary["id"]: summary for summary in book.summaries}
-    return [
-        Item(summaries[student], criterion, outcome)
-        for student in names.labels
-        for criterion in book.run["criteria"]
-        if (outcome := summaries[student]["criteria"].get(criterion["id"]))
-    ]
+def _doubtful_first(items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: (_doubt(item), not item["flagged"]))
 
 
-def doubtful_first(items: list[Item]) -> list[Item]:
-    return sorted(items, key=lambda item: (item.doubt, not set(item.student["flags"]) - {"late"}))
-
-
-def waiting_by(items: list[Item], grouping: str) -> list[Item]:
-    """What needs a person, with each `student`'s or each `criterion`'s items together."""
+def _together(items: Iterable[Item], group_of: Callable[[Item], object]) -> list[list[Item]]:
     groups: dict[object, list[Item]] = {}
-    for item in doubtful_first([item for item in items if item.waiting]):
-        group = item.student["id"] if grouping == "student" else (item.criterion["id"], item.doubt)
-        groups.setdefault(group, []).append(item)
+    for item in items:
+        groups.setdefault(group_of(item), []).append(item)
+    return list(groups.values())
+
+
+def _same_answers_together(items: Iterable[Item]) -> list[Item]:
+    groups = _together(items, lambda item: (item["answer"] or id(item), item["state"]))
+    return [item for group in groups for item in group]
+
+
+def _is_for_me(now: Snapshot, work: Work, criterion: CriterionRow) -> bool:
+    """A marker's own conflicts are theirs to settle, in whichever share the student is."""
+    own = (mark for mark in criterion["marks"] if mark["standing"] == "current" and now.desk.is_mine(mark["by"]))
+    return now.desk.share.holds(work.entry["id"]) or (criterion["state"] == "conflict" and any(own))
+
+
+def _works(now: Snapshot, ids: set[str]) -> Iterator[Work]:
+    """One at a time, since a class's write-ups and logs need not fit in memory."""
+    return (now.work(entry) for entry in now.names.entries.values() if entry["id"] in ids and not is_absent(entry))
+
+
+def waiting(now: Snapshot, summaries: list[Summary], grouping: str) -> Queue:
+    """What needs a person, with each student's or each criterion's items together."""
+    items, aside = [], []
+    for work in _works(now, {each["id"] for each in summaries if _waits(each)}):
+        asked = [each for each in _reading_order(work) if each["state"] in WAITING and _is_for_me(now, work, each)]
+        items += [item_of(now, work, each) for each in asked]
+        aside += _provisional(now, work, asked) if asked and grouping == "sheet" else []
     # A student with many open criteria is a doubtful case. A criterion that is open for everyone is routine.
-    sign = -1 if grouping == "student" else 1
-    ordered = sorted(groups.values(), key=lambda group: (group[0].doubt, sign * len(group)))
-    return [item for group in ordered for item in group]
+    if grouping == "criterion":
+        groups = _together(_doubtful_first(items), lambda item: (item["criterion"], _doubt(item)))
+        groups.sort(key=lambda group: (_doubt(group[0]), len(group)))
+        return Queue(grouping, _same_answers_together(item for group in groups for item in group), [])
+    groups = _together(items, lambda item: item["student"])
+    groups.sort(key=lambda group: (min(map(_doubt, group)), -len(group), not group[0]["flagged"]))
+    return Queue(grouping, [item for group in groups for item in group], aside)
 
 
-def reusable_comments(marks: MarkLog) -> dict[str, list[str]]:
-    """Everyone's comments on each criterion, the most used first."""
-    uses = Counter((mark.criterion, mark.comment) for mark in marks.standing() if mark.comment)
+def _waits(summary: Summary) -> bool:
+    return summary["state"] != "final" or any(each.state in WAITING for each in summary["criteria"].values())
+
+
+def _reading_order(work: Work) -> list[CriterionRow]:
+    """The mark that confirms the rest comes last."""
+    return sorted(markable(work), key=lambda criterion: bool(criterion.get("confirms")))
+
+
+def _provisional(now: Snapshot, work: Work, asked: list[CriterionRow]) -> list[Item]:
+    return [item_of(now, work, each) for each in work.row["criteria"] if each.get("provisional") and each not in asked]
+
+
+def one_sheet(now: Snapshot, entry: RunEntry) -> Queue:
+    work = now.work(entry)
+    criteria = _reading_order(work)
+    asked = [each for each in criteria if each["state"] in WAITING or each["status"] == "review"] or criteria[-1:]
+    asked = [work.total] if is_absent(entry) else asked
+    others = [item_of(now, work, each) for each in (*work.row["criteria"], work.total) if each not in asked]
+    return Queue("sheet", [item_of(now, work, each) for each in asked], others)
+
+
+def absentees(now: Snapshot) -> Queue:
+    works = (now.work(entry) for entry in now.names.entries.values() if is_absent(entry))
+    return Queue("sheet", [item_of(now, work, work.total) for work in works], [])
+
+
+def one_student(now: Snapshot, entry: RunEntry) -> Queue:
+    work = now.work(entry)
+    return Queue("student", _doubtful_first(item_of(now, work, each) for each in markable(work)), [])
+
+
+def one_criterion(now: Snapshot, criterion_id: str) -> Queue:
+    items = (
+        item_of(now, work, criterion)
+        for work in _works(now, set(now.names.labels))
+        for criterion in work.row["criteria"]
+        if criterion["id"] == criterion_id and _is_for_me(now, work, criterion)
+    )
+    return Queue("criterion", _same_answers_together(_doubtful_first(items)), [])
+
+
+def reusable_comments(now: Snapshot) -> dict[str, list[str]]:
+    """The lines of everyone's comments on each criterion, the most used first. While names are hidden, none that holds one."""
+    marks = (mark for mark in now.marks.standing() if mark.kind in ("mark", "total"))
+    uses = Counter((mark.criterion, line.strip()) for mark in marks for line in mark.comment.split("\n"))
     comments: dict[str, list[str]] = {}
     for (criterion, comment), _ in uses.most_common():
-        comments.setdefault(criterion, []).append(comment)
-    return {criterion: texts[:_MOST_COMMENTS] for criterion, texts in comments.items()}
-
-
-def own_comments(marks: MarkLog, marker: str) -> dict[tuple[str, str], str]:
-    """By student and criterion, so that changing a mark does not drop its comment."""
-    own = (mark for mark in marks.standing() if mark.by.casefold() == marker.casefold())
-    return {(mark.student, mark.criterion): mark.comment for mark in own}
+        known = comments.setdefault(criterion, [])
+        if comment and len(known) < _MOST_COMMENTS and now.names.black_out(comment) == comment:
+            known.append(comment)
+    return comments

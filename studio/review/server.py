@@ -1,7 +1,6 @@
 """Serves one marker's desk on loopback, to the one browser that has the token."""
 
 import secrets
-import socket
 from contextlib import suppress
 
 from flask import Flask, Response, abort, request
@@ -10,11 +9,12 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from studio.base import limits
 from studio.base.errors import StudioError
-from studio.base.html import page_environment
 from studio.gradebook.layout import sole_writer
-from studio.review.views import Desk
+from studio.review.address import LOOPBACK, listen
+from studio.review.desk import Desk
+from studio.review.templates import pages, render
+from studio.review.views import blueprint
 
-_LOOPBACK = "127.0.0.1"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
@@ -26,7 +26,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_STYLESHEETS = ("theme.css", "report.css", "charts.css", "review.css")
+_STYLESHEETS = ("theme.css", "report.css", "charts.css", "review.css", "work.css")
 
 
 def _explain(error: Exception) -> Response:
@@ -38,17 +38,14 @@ def _explain(error: Exception) -> Response:
 
 def _script_or_style(name: str) -> Response:
     """Through the template loader, since some systems' tables give scripts a type that browsers refuse."""
-    pages = page_environment("studio.review", "studio.gradebook")
-    if name not in _STYLESHEETS and name not in pages.list_templates(["js"]):
+    if name not in _STYLESHEETS and name not in pages().list_templates(["js"]):
         abort(404)
-    return Response(
-        pages.get_template(name).render(), mimetype="text/css" if name in _STYLESHEETS else "text/javascript"
-    )
+    return Response(render(name), mimetype="text/css" if name in _STYLESHEETS else "text/javascript")
 
 
 def create_app(desk: Desk, token: str) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.config.update(TRUSTED_HOSTS=[_LOOPBACK, "localhost"], MAX_CONTENT_LENGTH=limits.MB)
+    app.config.update(TRUSTED_HOSTS=[LOOPBACK, "localhost"], MAX_CONTENT_LENGTH=limits.MB)
 
     @app.before_request
     def guard() -> None:
@@ -62,12 +59,14 @@ def create_app(desk: Desk, token: str) -> Flask:
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        if response.status_code == 403:
+            response.headers["Studio-Salt"] = desk.launch.salt
         return response
 
     for kind in (HTTPException, StudioError, OSError):
         app.register_error_handler(kind, _explain)
     app.get(f"/{token}/static/<name>")(_script_or_style)
-    app.register_blueprint(desk.blueprint(), url_prefix=f"/{token}")
+    app.register_blueprint(blueprint(desk), url_prefix=f"/{token}")
     return app
 
 
@@ -80,17 +79,12 @@ class ReviewServer:
     """Listens as soon as it is made, and answers once `serve` is called."""
 
     def __init__(self, desk: Desk, port: int = 0) -> None:
-        token = secrets.token_hex(16)
-        try:
-            listener = socket.create_server((_LOOPBACK, port))
-        except OSError as error:
-            raise StudioError(
-                f"cannot listen on port {port} ({error.strerror}). Leave out --port to get a free one."
-            ) from None
+        listener, desk.launch = listen(desk.sitting, port)
+        token, port = desk.launch.token, desk.launch.port
         with listener:
             app = create_app(desk, token)
-            self._server = make_server(_LOOPBACK, port, app, True, request_handler=_QuietHandler, fd=listener.fileno())
-            self.address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/{token}/"
+            self._server = make_server(LOOPBACK, port, app, True, request_handler=_QuietHandler, fd=listener.fileno())
+        self.address = f"http://{LOOPBACK}:{port}/{token}/"
         self._desk = desk
 
     def serve(self) -> None:

@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
-from studio.review.queue import Share
+from studio.review.desk import Desk
 from studio.review.server import ReviewServer
-from studio.review.views import Desk
+from studio.review.share import Share
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 

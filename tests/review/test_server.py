@@ -6,10 +6,10 @@ import pytest
 
 from studio.gradebook import publish
 from studio.model.results import flag
+from studio.review.desk import Desk
 from studio.review.names import handle
-from studio.review.queue import Share
 from studio.review.server import create_app
-from studio.review.views import Desk
+from studio.review.share import Share
 from tests.gradebook.classes import assessment, criterion, grade, mark, quote, standing
 
 OWN_PAGE = {"Origin": "http://localhost"}

@@ -1,41 +1,53 @@
-// The comment box, and the comments that can be used again.
+// Comments that can be used again. Each is one whole line of the comment box.
 
-import { byId, element, shortcuts } from "./frame.js";
-import { current, data } from "./queue.js";
+import { byId, element } from "./dom.js";
+import { draftOf, editDraft } from "./drafts.js";
+import { onKey } from "./keys.js";
+import { outbox, unsavedMarks } from "./outbox.js";
+import { comments, current, queue } from "./queue.js";
+import { hold } from "./typing.js";
 
 const KEYS = [..."qwert"];
-const box = byId("comment");
-const earlier = new Map(Object.entries(data.comments));
+const earlier = new Map(Object.entries(comments));
+const linesOf = (comment) => comment.split("\n").map((line) => line.trim()).filter(Boolean);
 const usedOn = (item) => (item && earlier.get(item.criterion)) ?? [];
 
 /** A new comment goes last, so that no key changes its meaning in mid-sitting. */
-export function rememberComment(item) {
-  const known = usedOn(item);
-  if (item.comment && !known.includes(item.comment)) earlier.set(item.criterion, [...known, item.comment]);
+function remember(item) {
+  const given = unsavedMarks(item).flatMap((mark) => linesOf(mark.comment));
+  earlier.set(item.criterion, [...new Set([...usedOn(item), ...given])]);
 }
 
-export function drawComments(item) {
-  box.value = item?.comment ?? "";
-  byId("earlier").replaceChildren(...usedOn(item).map((value) => element("option", { value })));
-  byId("reuse").replaceChildren(...usedOn(item).slice(0, KEYS.length).map(reuseButton));
-}
-
-function reuseButton(text, index) {
-  const button = element("button", { type: "button", title: text }, element("kbd", {}, KEYS[index]), ` ${text}`);
-  button.setAttribute("aria-pressed", box.value.includes(text));
-  button.addEventListener("click", () => toggle(index));
-  return button;
-}
-
-function toggle(index) {
-  const item = current();
-  const text = usedOn(item)[index];
+function toggle(text) {
   if (!text) return;
-  item.comment = (item.comment.includes(text) ? item.comment.replace(text, "") : `${item.comment} ${text}`).trim();
-  box.value = item.comment;
-  for (const button of byId("reuse").children) button.setAttribute("aria-pressed", box.value.includes(button.title));
+  hold();
+  const lines = linesOf(draftOf(current()).comment);
+  const toggled = lines.includes(text) ? lines.filter((line) => line !== text) : [...lines, text];
+  editDraft(current(), { comment: toggled.join("\n") });
 }
 
-box.addEventListener("input", () => (current().comment = box.value));
-shortcuts.set("c", () => box.focus());
-KEYS.forEach((key, index) => shortcuts.set(key, () => toggle(index)));
+function drawPressed() {
+  const lines = current() ? linesOf(draftOf(current()).comment) : [];
+  for (const button of byId("reuse").children) button.setAttribute("aria-pressed", lines.includes(button.title));
+}
+
+function draw() {
+  const used = usedOn(current());
+  const button = (text, at) =>
+    element("button", { type: "button", title: text, onclick: () => toggle(text) }, element("kbd", {}, KEYS[at]), text);
+  const others = used.slice(KEYS.length).map((text) => new Option(text, text));
+  byId("reuse").replaceChildren(...used.slice(0, KEYS.length).map(button));
+  byId("earlier").replaceChildren(new Option("More…", ""), ...others);
+  byId("earlier").hidden = !others.length;
+  drawPressed();
+}
+
+KEYS.forEach((key, at) => onKey(key, () => toggle(usedOn(current())[at])));
+byId("earlier").addEventListener("change", ({ target }) => {
+  toggle(target.value);
+  target.value = "";
+  target.blur();
+});
+outbox.addEventListener("change", () => current() && remember(current()));
+queue.addEventListener("move", draw);
+queue.addEventListener("change", drawPressed);

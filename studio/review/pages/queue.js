@@ -1,109 +1,78 @@
-// The list of items, the place in it, and the evidence for the item at that place.
-// The place moves at once and the evidence follows, so a key always means the item that the list shows.
+// The items, and which one the keys apply to. An item is one criterion of one student, as in items.py.
+// The place moves at once and the evidence follows, so a key always means the item that the mark bar names.
 
-import { ask, beforeLeaving, byId, element } from "./frame.js";
+import { byId } from "./dom.js";
+import { beforeLeaving } from "./frame.js";
+import { outbox, unsavedMarks } from "./outbox.js";
 
-export const data = JSON.parse(byId("data").textContent);
-const { items, grouping } = data;
-const WAITING = ["pending", "stale", "conflict"];
-const anchor = (item) => `#${item.student}/${encodeURIComponent(item.criterion)}`;
-const keepPlace = () => history.replaceState(null, "", current() ? anchor(current()) : "#");
+export const { items, aside, grouping, comments } = JSON.parse(byId("data").textContent);
+export const TOTAL = "(total)";
+/** Tells listeners of each `move` to another item, and each `change` to what is known of the items. */
+export const queue = new EventTarget();
+
+const anchor = ({ student, criterion }) => `#${student}/${encodeURIComponent(criterion)}`;
+const known = new Map([...aside, ...items].map((item) => [anchor(item), item]));
 let place = 0;
-let shown = null;
-let loading = null;
+let detour = null;
 let anchoring = null;
-let onMove = () => {};
 
 /** Undefined past the end of the queue. */
-export const current = () => items[place];
-export const goTo = (item) => move(items.indexOf(item));
-export const step = (by) => move(Math.min(Math.max(place + by, 0), items.length));
+export const current = () => detour ?? items[place];
+export const find = (student, criterion) => known.get(anchor({ student, criterion }));
+export const allItems = () => [...known.values()];
+export const upcoming = () => (detour ? [detour] : items.slice(place));
+export const changed = () => queue.dispatchEvent(new Event("change"));
 
-export function start(callback) {
-  onMove = callback;
-  beforeLeaving(keepPlace);
-  byId("items").append(...items.map(listed));
-  items.forEach(drawTag);
-  drawProgress();
-  move(Math.max(0, items.findIndex((item) => anchor(item) === location.hash)));
-  window.addEventListener("hashchange", () => {
-    const item = items.find((each) => anchor(each) === location.hash);
-    if (item) goTo(item);
-  });
+/** The item as it will be once its marks on the way are saved. */
+export function expected(item) {
+  const last = unsavedMarks(item).at(-1);
+  if (!last) return item;
+  const own = last.points !== null;
+  return { ...item, state: "saving", own, score: own ? Number(last.points) : item.automatic, comment: last.comment };
 }
 
-export function update(item, changes) {
-  Object.assign(item, changes);
-  drawTag(item);
-  drawProgress();
+export const isWaiting = (item) => ["pending", "stale", "conflict"].includes(expected(item).state);
+
+export function learn(news) {
+  for (const item of news) known.set(anchor(item), Object.assign(known.get(anchor(item)) ?? {}, item));
+  changed();
 }
 
-/** After a save, the student's total and marks on the screen are out of date. */
-export function reloadIfShowing(student) {
-  if (current()?.student === student) load(current());
-}
-
-function listed(item, index) {
-  const [group, name] = grouping === "student" ? [item.label, item.criterion] : [item.criterion, item.label];
-  item.link = element("a", { href: anchor(item), tabIndex: -1 }, element("span", {}, name), element("span"));
-  item.link.addEventListener("click", (event) => {
-    event.preventDefault();
-    move(index);
-  });
-  const startsGroup = items[index - 1]?.[grouping] !== item[grouping];
-  return element("li", {}, startsGroup ? element("h2", {}, group) : "", item.link);
-}
-
-function drawTag(item) {
-  const state = item.sending ? "saving" : item.state === "automatic" ? item.status : item.state;
-  const textContent = state === "marked" ? `${item.score} / ${item.max}` : state;
-  Object.assign(item.link.lastChild, { className: `tag ${state}`, textContent });
-}
-
-function drawProgress() {
-  const left = items.filter((item) => WAITING.includes(item.state)).length;
-  byId("left").textContent = `${left} waiting`;
-  Object.assign(byId("progress"), { max: items.length || 1, value: items.length - left });
-}
-
-function move(to) {
-  current()?.link.removeAttribute("aria-current");
-  place = to;
-  const item = current();
-  item?.link.setAttribute("aria-current", "true");
-  item?.link.scrollIntoView({ block: "nearest" });
+function move(to, outside = null) {
+  [place, detour] = [Math.min(Math.max(to, 0), items.length), outside];
   // Browsers refuse a page that changes its address many times a second.
   clearTimeout(anchoring);
   anchoring = setTimeout(keepPlace, 100);
-  onMove(item);
-  load(item);
+  queue.dispatchEvent(new Event("move"));
 }
 
-async function load(item) {
-  loading?.abort();
-  const { signal } = (loading = new AbortController());
-  if (!item) return show(null, byId("finished").content.cloneNode(true));
-  byId("item").setAttribute("aria-busy", item !== shown);
-  const query = new URLSearchParams({ student: item.student, criterion: item.criterion });
-  try {
-    const text = await (await ask(`item?${query}`, { signal })).text();
-    if (signal.aborted) return;
-    const { content } = element("template", { innerHTML: text });
-    // A mark answers what was on the screen: that grading of the work, and those marks of other people.
-    const { key, state, status, score, max, settles } = content.querySelector("article").dataset;
-    update(item, { key, state, status, score: Number(score), max: Number(max), settles: settles.split(" ") });
-    show(item, content);
-  } catch (error) {
-    if (!signal.aborted) show(null, element("p", { className: "failure", role: "alert" }, error.message));
-  }
+function keepPlace() {
+  history.replaceState(null, "", current() ? anchor(current()) : "#");
 }
 
-function show(item, content) {
-  const kept = item === shown ? ["writeup", "evidence"] : item?.student === shown?.student ? ["writeup"] : [];
-  const positions = kept.map((id) => [id, byId(id)?.scrollTop]);
-  byId("item").replaceChildren(content);
-  byId("item").setAttribute("aria-busy", false);
-  for (const [id, top] of positions) byId(id)?.scrollTo({ top });
-  if (item !== shown) byId("writeup")?.querySelector(".cited")?.scrollIntoView({ block: "center" });
-  shown = item;
+/** An item that is not in the queue is a detour, after which the queue goes on with the same student. */
+export function goTo(item) {
+  if (items.includes(item)) return move(items.indexOf(item));
+  const sameStudent = items[place]?.student === item.student;
+  move(sameStudent ? place : items.findIndex((each) => each.student === item.student), item);
 }
+
+export const step = (by) => move(detour ? place : place + by);
+
+/** To the next item, passing over those for which `isDone` holds. */
+export function advance(isDone) {
+  let to = detour ? place : place + 1;
+  while (to < items.length && isDone(items[to])) to += 1;
+  move(to);
+}
+
+export function start() {
+  const asked = () => known.get(location.hash);
+  window.addEventListener("hashchange", () => asked() && goTo(asked()));
+  beforeLeaving(keepPlace);
+  if (asked()) goTo(asked());
+  else move(0);
+}
+
+outbox.addEventListener("change", changed);
+outbox.addEventListener("settled", ({ detail: { answer } }) => learn((answer?.items ?? []).filter((item) => known.has(anchor(item)))));
