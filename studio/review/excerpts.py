@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from studio.base.text import one_line
 from studio.model.results import (
     CommitData,
     CriterionResult,
@@ -45,13 +46,22 @@ def _row_of(quote: QuoteData, rows: list[OutlineRow]) -> int | None:
     return max(spanning, key=lambda index: len(words.intersection(_WORD.findall(rows[index]["text"]))), default=None)
 
 
+def _cited_line(quote: QuoteData, row: OutlineRow | None) -> LogLine:
+    """A row that is whole reads better than a quotation of it, which is cut and has no line breaks."""
+    if row is None:
+        return LogLine(quote["line"], "", quote["quote"], True)
+    is_whole = row["line"] == quote["line"] and " … " not in row["text"]
+    says_it = row["kind"] == "call" or one_line(quote["quote"]).strip("… ") in one_line(row["text"])
+    return LogLine(quote["line"], row["kind"], row["text"] if is_whole and says_it else quote["quote"], True)
+
+
 def _excerpt(file: str, quotes: list[QuoteData], rows: list[OutlineRow], with_context: bool) -> Excerpt:
     lines: list[LogLine] = []
     cited: set[int] = set()
     near: set[int] = set()
     for quote in quotes:
         index = _row_of(quote, rows)
-        lines.append(LogLine(quote["line"], "" if index is None else rows[index]["kind"], quote["quote"], True))
+        lines.append(_cited_line(quote, None if index is None else rows[index]))
         if index is not None:
             cited.add(index)
             near |= {index - 1, index + 1}

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
-from itertools import permutations
+from itertools import pairwise, permutations
 
 HIDDEN = "▇▇▇"
 _SHORTEST_CODE = 3
@@ -19,7 +19,8 @@ _NAMING_PLACES = [
     re.compile(pattern)
     for pattern in (
         rf"(?<![\w.+-])(?P<name>(?P<login>{_LOGIN})(?:\+\w+)?@(?!\d+\.\d+(?:\.\d+)?\b(?!\.))[\w-][\w.-]{{0,80}})",
-        rf"(?i)(?:[/\\]home|[/\\]Users)[/\\]{{1,4}}(?P<name>(?P<login>{_LOGIN})(?:(?: [\w.-]{{1,30}}){{1,3}}(?=[/\\]))?)",
+        r"(?i)[/\\](?:home|Users)[/\\]{1,4}"
+        rf"(?P<name>(?P<login>{_LOGIN})(?:(?: [\w.-]{{1,30}}){{1,3}}(?=[/\\]))?)",
         rf"(?m)^(?:\(\S{{1,30}}\) )?(?P<name>[\w.-]{{1,60}}:\S{{1,80}} (?P<login>{_LOGIN}))\$ ",
         rf"(?:github\.com|gitlab\.com|bitbucket\.org)[/:](?P<name>(?P<login>{_LOGIN}))",
         r"(?im)^[-*#> ]{0,6}(?:author|student|name)\**:\** {1,4}(?P<name>[^\n]{1,80})",
@@ -68,7 +69,7 @@ def _pieces(text: str) -> Iterator[tuple[int, int]]:
         if not letters[1:].islower():
             humps = [at for at in range(1, len(letters)) if letters[at].isupper() and letters[at - 1].islower()]
             edges = [word.start() + at for at in (0, *humps, len(letters))]
-            yield from zip(edges, edges[1:], strict=False) if humps else ()
+            yield from pairwise(edges) if humps else ()
 
 
 def logins_in(text: str) -> set[str]:

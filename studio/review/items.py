@@ -60,9 +60,11 @@ def _rest(work: Work) -> str:
     return text_digest(repr(provisional))[:16] if provisional else ""
 
 
-def overturning_letters(work: Work) -> dict[str, str]:
-    provisional = [each["id"] for each in work.row["criteria"] if each.get("provisional")]
-    return dict(zip(provisional, ascii_uppercase, strict=False))
+def _letters(work: Work) -> dict[str, str]:
+    """By the place in the rubric where the alphabet allows, so that a key means the same for every student."""
+    criteria = work.row["criteria"]
+    lettered = criteria if len(criteria) <= len(ascii_uppercase) else [each for each in criteria if each["provisional"]]
+    return {each["id"]: letter for each, letter in zip(lettered, ascii_uppercase, strict=False) if each["provisional"]}
 
 
 def own_comment(now: Snapshot, criterion: CriterionRow) -> str:
@@ -90,7 +92,7 @@ def item_of(now: Snapshot, work: Work, criterion: CriterionRow) -> Item:
         "settles": [mark["id"] for mark in standing if mark["standing"] == "stale" or criterion["state"] == "conflict"],
         "answer": _answer(criterion, work.materials),
         "rest": _rest(work) if criterion.get("confirms") else "",
-        "letter": overturning_letters(work).get(criterion["id"], ""),
+        "letter": _letters(work).get(criterion["id"], ""),
         "flagged": any(flag["id"] != "late" and "resolved" not in flag for flag in work.row["flags"]),
     }
 

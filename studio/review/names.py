@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from studio.gradebook.layout import text_digest
 from studio.gradebook.rows import Row, bare_entry
-from studio.model.results import Materials, Run, RunEntry
+from studio.model.results import Flag, Materials, Run, RunEntry
 from studio.review.hiding import Blackout, fold, logins_in, words_of
 
 Data = TypeVar("Data")
@@ -88,16 +88,16 @@ class Names:
         codes = (alias for alias in entry["aliases"].values() if not re.search(r"[\s@]", alias))
         return self._blackout(entry["id"], *codes, *logins_in(addresses))
 
-    def _relabel(self, message: str, students: list[str]) -> str:
-        """A flag lists other students by id."""
-        ids = "|".join(map(re.escape, sorted(set(students) & self.labels.keys(), key=len, reverse=True)))
-        return re.sub(rf"(?<!\w)(?:{ids or '(?!)'})(?!\w)", lambda found: self.labels[found.group()], message)
+    def _relabelled(self, flag: Flag) -> Flag:
+        """A flag's message lists other students by id. In the first release, nothing else did."""
+        students = flag.get("students", self.labels if flag["id"] == "duplicate-capture" else ())
+        ids = "|".join(map(re.escape, sorted(self.labels.keys() & students, key=len, reverse=True)))
+        listed = re.compile(rf"(?<!\w)(?:{ids or '(?!)'})(?!\w)")
+        message = listed.sub(lambda found: self.labels[found.group()], flag["message"])
+        return {**flag, "message": message, "students": flag.get("students") or listed.findall(flag["message"])}
 
     def shown(self, entry: RunEntry, row: Row, materials: Materials) -> tuple[Row, Materials]:
-        row = row.copy()
-        row["flags"] = [
-            {**flag, "message": self._relabel(flag["message"], flag.get("students", []))} for flag in row["flags"]
-        ]
+        row = {**row, "flags": [self._relabelled(flag) for flag in row["flags"]]}
         if not self.hidden:
             return row, materials
         black_out = self.black_out_for(entry, row, materials)

@@ -17,6 +17,7 @@ from studio.submission.documents.blocks import parse_lines
 
 _LONGEST_STYLED = 5_000
 _WRAPPED_LINE_END = re.compile(r"(?<=[^\n]{60}[^\n.:|])\n")
+_BULLET = re.compile(r"^\s*[-*+] +")
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
@@ -68,14 +69,22 @@ def _table_passages(table: Table) -> Iterator[Passage]:
         yield Passage(row.line, row.line, "row", " ".join(row.cells), list(zip(labels, row.cells, strict=False)))
 
 
-def _plain_passages(document: DocumentText) -> Iterator[Passage]:
+def _block_passage(block: Block) -> Passage:
+    text = block.text.lstrip("# ") if block.kind == "heading" else block.text
+    shown = text if block.kind == "code" else _BULLET.sub("• ", _WRAPPED_LINE_END.sub(" ", text))
+    return Passage(block.line, block.line + text.count("\n"), block.kind, shown)
+
+
+def _plain_passages(document: DocumentText) -> list[Passage]:
+    passages: list[Passage] = []
     for part in parse_lines(split_lines(document["text"])):
-        if isinstance(part, Block):
-            text = part.text.lstrip("# ") if part.kind == "heading" else part.text
-            shown = text if part.kind == "code" else _WRAPPED_LINE_END.sub(" ", text)
-            yield Passage(part.line, part.line + text.count("\n"), part.kind, shown)
-        elif part.rows:
-            yield from _table_passages(part)
+        if not isinstance(part, Block):
+            passages += _table_passages(part) if part.rows else ()
+        elif part.kind == "code" and passages and (passages[-1].kind, passages[-1].end + 1) == ("code", part.line):
+            passages[-1].text, passages[-1].end = f"{passages[-1].text}\n{part.text}", _block_passage(part).end
+        else:
+            passages.append(_block_passage(part))
+    return passages
 
 
 def _place_pictures(found: list[Passage], materials: Materials) -> None:
@@ -96,7 +105,7 @@ def _mark_ends(passages: list[Passage]) -> None:
 
 
 def read_documents(materials: Materials, criteria: Iterable[CriterionResult]) -> dict[str, list[Passage]]:
-    documents = {document["file"]: list(_plain_passages(document)) for document in materials["documents"]}
+    documents = {document["file"]: _plain_passages(document) for document in materials["documents"]}
     at = {
         (file, line): each
         for file, found in documents.items()

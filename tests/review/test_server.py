@@ -128,7 +128,10 @@ def test_the_marker_is_told_what_depends_on_a_criterion(tmp_path):
     run = grade(tmp_path, ["ann"])
     run["criteria"][1]["requires"] = ["run"]
     publish(tmp_path, run)
-    assert "Required by essay." in client(tmp_path).get(f"/token/item?student={handle('ann')}&criterion=run").text
+    assert (
+        "Required by “Title of essay”."
+        in client(tmp_path).get(f"/token/item?student={handle('ann')}&criterion=run").text
+    )
 
 
 def test_a_busy_port_and_a_bad_share_are_named(out, studio):

@@ -72,7 +72,7 @@ export function give() {
     const served = byId("together").checked ? serveTwins(item, points, comment.trim()) : [];
     save(item, points, comment.trim());
     lastMarked = item;
-    dropFocus();
+    if (!document.activeElement.matches("#quick button")) dropFocus();
     advance((next) => served.includes(next) || (item.criterion === TOTAL && next.student === item.student));
     return true;
   }

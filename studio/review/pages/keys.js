@@ -12,9 +12,9 @@ export const onKey = (key, action) => actions.set(key, action);
 /** A key that is held down must not mark the whole class. */
 export const once = (action) => (event) => event.repeat || action(event);
 
-function named({ key, shiftKey }) {
-  if (!/^[a-z]$/i.test(key)) return key;
-  return shiftKey ? key.toUpperCase() : key.toLowerCase();
+function named(event) {
+  if (event.key.length > 1 || !event.getModifierState("CapsLock")) return event.key;
+  return event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
 }
 
 document.addEventListener("keydown", (event) => {

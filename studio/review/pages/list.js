@@ -33,7 +33,7 @@ function tagOf(row) {
   if (all.some((item) => item.state === "saving")) return ["saving", "saving"];
   if (waiting.length) {
     const state = waiting.find((item) => item.state !== "pending")?.state;
-    return state ? [state, state] : ["pending", `${row.items[0].flagged ? "⚑ " : ""}${waiting.length}`];
+    return state ? [state, state] : ["pending", `${row.items[0].flagged ? "⚑ " : ""}${grouping === "sheet" ? waiting.length : "–"}`];
   }
   const { state, status, score, max } = all.at(-1);
   if (grouping === "sheet") return ["marked", "done"];
