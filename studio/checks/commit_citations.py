@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -173,3 +173,17 @@ def count_cited(facts: Facts, findings: Sequence[Finding], pasted: str) -> tuple
     possible = {frozenset(each.cited) for each in findings if each.status != "unmet" and each.cited}
     possible |= {frozenset([_quote(commit)]) for commit in listed}
     return len(sure), len(possible) + sum(each.note.endswith(_IN_A_REQUEST) for each in findings)
+
+
+def stranded(facts: Facts, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Citations that hold in this copy of the repository, but would be dead in a clone of it."""
+    if facts.history is None or not facts.history.whole:
+        return
+    on_branches = {commit.short for commit in facts.history.commits}
+    for finding in findings:
+        for name in (quote.file for quote in finding.cited if quote.file not in on_branches):
+            note = (
+                f"Commit {name} is on no branch, as after an amend or a rebase, so it is lost when the work is pushed "
+                "or cloned. Cite the commit that replaced it."
+            )
+            yield Finding("review", finding.claim, [], note)

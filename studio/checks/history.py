@@ -20,8 +20,9 @@ def history(facts: Facts, rule: Rule) -> Verdict:
     """One rule holds over the student's own commits, on all branches. Without a git history, a person decides."""
     trace = facts.get(_trace)
     if trace is None or facts.history is None:
-        unread = [Quote(each.name, None, each.reason) for each in facts.submission.history_skipped[:5]]
-        message = "The git history could not be read." if unread else "No git history was handed in."
+        skipped = [*facts.submission.history_skipped, *facts.submission.unread]
+        unread = [Quote(each.name, None, each.reason) for each in skipped[:5]]
+        message = "No git history could be read." if unread else "No git history was handed in."
         return review(message, *unread, next_step=HAND_IN_HISTORY)
     verdict = judge_rule(trace, rule, "history")
     if verdict.status == "review" and facts.history.shallow:

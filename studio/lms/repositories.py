@@ -15,7 +15,7 @@ from studio.gradebook.layout import file_stem
 from studio.lms.downloads.download import Download
 from studio.lms.late import lateness
 from studio.lms.mirrors import GitRunner, Mirror, without_password
-from studio.lms.repository_sheet import Listed, Location, locate, read_sheet
+from studio.lms.repository_sheet import Listed, Location, is_remote, locate, read_sheet
 from studio.lms.times import show_time
 from studio.model.rubric import Deadline, Rubric
 from studio.model.submission import Entry, Part
@@ -140,6 +140,11 @@ def _sheet_notes(sheet: list[Listed], deadline: Deadline) -> list[str]:
     notes = [
         f"These gave the same address: {', '.join(ids)}." for address, ids in sharing.items() if address and ids[1:]
     ]
+    local = [each.id for each in sheet if each.address and not is_remote(each.address)]
+    if local and any(is_remote(each.address) for each in sheet):
+        notes.append(
+            f"These give no web or ssh address. If one names a folder here, check whose it is: {', '.join(local)}."
+        )
     if deadline.due or deadline.extensions:
         notes.append(
             "A commit's date is the student's own word, and is not when it was pushed. "

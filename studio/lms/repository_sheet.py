@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from studio.base.errors import StudioError
+from studio.base.text import one_line
 from studio.lms.table import Table, heading_key, read_table
 
 # The likeliest first. Those with underscores are GitHub Classroom's.
@@ -61,6 +62,10 @@ def locate(address: str, beside: Path) -> Location:
     raise StudioError("its address is not an https or ssh address, nor a folder on this computer")
 
 
+def is_remote(address: str) -> bool:
+    return bool(_REMOTE.fullmatch(address) or _WITHOUT_SCHEME.fullmatch(address))
+
+
 def _is_there(path: Path) -> bool:
     try:
         # On Windows, a look at `\\\\host\\share` would already sign in to that host.
@@ -101,7 +106,7 @@ def read_sheet(path: Path) -> list[Listed]:
         student, name, address, commit = ("" if place is None else _tidy(row.cells[place]) for place in places)
         if not student:
             raise StudioError(f"{path}, line {row.line}: the id is empty.")
-        listed = Listed(student, name or student, address.removeprefix("git clone ").strip("<> "), commit)
+        listed = Listed(student, one_line(name) or student, address.removeprefix("git clone ").strip("<> "), commit)
         line, first = found.setdefault(student.casefold(), (row.line, listed))
         if (first.address, first.commit) != (listed.address, listed.commit):
             raise StudioError(f"{path}, lines {line} and {row.line}: {student} is there twice. Keep the row to grade.")

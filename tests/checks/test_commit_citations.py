@@ -159,6 +159,17 @@ def test_enough_different_commits_must_be_cited(tmp_path, text, status):
     assert cites(tmp_path, text).status == status
 
 
+def test_a_commit_that_a_clone_would_lose_is_pointed_out(tmp_path):
+    repo = Repo(tmp_path / "work")
+    first = repo.commit("a")
+    repo.git("commit", "-q", "--amend", "-m", "Better")
+    repo.commit({"PROCESS.md": f"# Process\n\nIt began in {first[:7]}.\n"})
+    facts = facts_for(repo.path, writeup={"file": "PROCESS.md", "sections": {"all": "Process"}})
+    verdict = CHECKS["cites"].run(facts, {"to": "commit"})
+    assert verdict.status == "met"
+    assert f"Commit {first[:7]} is on no branch" in verdict.message
+
+
 def test_links_and_pictures_that_lead_nowhere_are_pointed_out_and_cost_nothing(tmp_path):
     alive = "[x](../a#L1) [x](/b) [x](.) [x](../docs/) [x](#top) [x](../../../issues) ![x](my%20shot.png?raw=true)"
     elsewhere = "[x](mailto:a@example.invalid) [x](//example.invalid/x) `[x](code.md)` <!-- <img src='x.png'> -->"

@@ -93,6 +93,14 @@ def test_an_earlier_version_of_the_starter_that_github_copied_is_not_the_student
     assert judge(repo.path, ORDER, STARTER).status == "unmet"
 
 
+@pytest.mark.parametrize(("added", "count"), [({}, 0), ({"spec/b.py": "mine"}, 1)])
+def test_work_amended_into_the_commit_of_init_is_the_students(repo, added, count):
+    repo.write(STARTER | {".studio.json": "{}"} | added)
+    repo.git("add", "-A")
+    repo.git("commit", "-qm", "Starter files", "--author=studio <studio@example.invalid>")
+    assert judge(repo.path, exactly(count), STARTER).status == "met"
+
+
 def test_commits_by_staff_are_not_the_students(repo):
     repo.commit("spec/a.py", name="Tess Teacher")
     repo.commit("src/a.py")

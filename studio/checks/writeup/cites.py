@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from urllib.parse import unquote
 
 from studio.base.text import clip, plural
-from studio.checks.commit_citations import commit_findings, count_cited
+from studio.checks.commit_citations import commit_findings, count_cited, stranded
 from studio.checks.rule_keys import EventKeys, command_problems
 from studio.checks.spec import Keywords, Params, Problems, check
 from studio.checks.writeup.judging import on_section, on_writeup, opening, section_problems
@@ -112,9 +112,10 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
     verdict.next_step = verdict.next_step or (
         "" if verdict.status == "met" else _HOW["commit" if to == "commit" else "log"]
     )
-    links = list(_broken_links(pieces, facts))
-    verdict.message += "".join(f" {each.note}" for each in links[:3])
-    verdict.findings = findings + links
+    remarks = [*stranded(facts, commits), *_broken_links(pieces, facts)]
+    uncounted = [each for each in commits if each.status == "met" and not each.cited and sure < at_least]
+    verdict.message += "".join(f" {each.note}" for each in (uncounted + remarks)[:3])
+    verdict.findings = findings + remarks
     return verdict
 
 

@@ -9,13 +9,9 @@ from studio.trace.commits.history import GitCommit, History
 from studio.trace.commits.ordering import parents_first
 from studio.trace.commits.repositories import below
 
-# `studio init`, and services that commit by themselves. An agent's own account is not one: its work is the student's.
-_NOT_STUDENTS = (
-    "studio <studio@example.invalid>",
-    "github-classroom[bot] <",
-    "github-actions[bot] <",
-    "dependabot[bot] <",
-)
+_INIT = "studio <studio@example.invalid>"
+# Services that commit by themselves. An agent's own account is not one: its work is the student's.
+_SERVICES = ("github-classroom[bot] <", "github-actions[bot] <", "dependabot[bot] <")
 _GENERATED = ("GitHub <noreply@github.com>", "Initial commit")
 # What a starter's repository holds that a rubric's template may not.
 _HOUSEKEEPING = (".git*", ".github/**", ".devcontainer/**", ".studio.json", "README*", "LICENSE*", "**/.gitkeep")
@@ -72,6 +68,11 @@ def _is_generated(commit: GitCommit, starter: Starter, needed: set[str]) -> bool
     return 2 * len(needed & {below(change.path, starter.folder) for change in commit.changes or ()}) > len(needed)
 
 
+def _is_from_init(commit: GitCommit, history: History, starter: Starter) -> bool:
+    """Amending keeps a commit's author, so work may have been added to the one that `studio init` made."""
+    return commit.author == _INIT and (commit.committer == _INIT or _is_starter(commit, history, starter, set()))
+
+
 def _starter_commits(history: History, starter: Starter) -> set[str]:
     """The first commit that holds the starter and nothing more, and all that came before it."""
     needed = {path for path in starter.files if path not in starter.optional and not matches(path, _HOUSEKEEPING)}
@@ -99,11 +100,12 @@ def _left_behind(history: History) -> set[str]:
 
 
 def own_work(history: History, starter: Starter) -> OwnWork:
-    given = _starter_commits(history, starter) | {each.hash for each in history.commits if starter.wrote(each)}
+    given = _starter_commits(history, starter)
+    given |= {each.hash for each in history.commits if starter.wrote(each) or _is_from_init(each, history, starter)}
     others = given | _left_behind(history)
     own = {}
     for commit in history.commits:
-        if commit.hash in others or commit.author.startswith(_NOT_STUDENTS):
+        if commit.hash in others or commit.author.startswith(_SERVICES):
             continue
         changes = [
             change._replace(path=below(change.path, starter.folder) or f"../{change.path}")

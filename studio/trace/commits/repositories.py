@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
 
+from studio.trace.commits.reftables import read_reftables
+
 _HASH = r"[0-9a-f]{40}(?:[0-9a-f]{24})?"
 _LISTED_REF = re.compile(rf"^({_HASH}) (\S+)\r?$", re.MULTILINE)
 _OBJECT = re.compile(r"(?:(.*)/)?objects/(?:[0-9a-f]{2}/[0-9a-f]{38,62}|pack/[^/]+\.pack)", re.DOTALL)
@@ -71,7 +73,7 @@ def _folder(path: str, files: dict[str, bytes]) -> Repository:
             repository.packs.append((data, 0))
         elif _OBJECT.fullmatch(name):
             repository.loose.append(data)
-    _set_refs(repository, refs)
+    _set_refs(repository, refs | read_reftables(files))
     return repository
 
 
