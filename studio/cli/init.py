@@ -52,7 +52,7 @@ def _work_steps(draft: "Draft") -> list[str]:
     else:
         steps.append("Do the task.")
     if any(map(reads_history, draft.rubric.criteria)):
-        steps.append("Commit as you work. Your commits are part of what is graded.")
+        steps.append("Commit as you work.")
     return steps
 
 
@@ -89,6 +89,7 @@ def command(
     """
     from studio.cli.runs_and_diffs import show_baseline
     from studio.run.sandbox import own_code_sandbox
+    from studio.student.draft import RULE_CHECKS
     from studio.student.init import create_draft, plan_draft
     from studio.student.verify import run_starter
 
@@ -107,6 +108,11 @@ def command(
     if not task.prediction_file:
         say_heading("The task")
         say(task.prompt)  # Not wrapped, so that it can be pasted.
+    # These cannot be put right afterwards, so they are told before the work starts.
+    if rules := [each for each in draft.rubric.criteria if each.check in RULE_CHECKS]:
+        say_heading("How you work is graded too")
+    for rule in rules:
+        say_wrapped(rule.title, "  ", lead="- ")
     say_heading("Next")
     for number, step in enumerate(_next_steps(draft), 1):
         say_wrapped(step, "  ", lead=f"{number}. ")

@@ -8,6 +8,7 @@ from studio.cli.runs_and_diffs import show_diff
 from studio.model.results import CriterionResult, FindingData, QuoteData
 from studio.model.rubric import Rubric
 from studio.model.verdict import Status
+from studio.student.draft import RULE_CHECKS
 from studio.student.todo import Chore, Need, chores
 from studio.student.verify import Verification
 
@@ -22,7 +23,6 @@ _NEEDS: dict[Need, tuple[str, Style]] = {
     "doubtful": ("Worth a look", "doubt"),
     "extra": ("Extra credit", "doubt"),
 }
-_RULE_CHECKS = ("session", "history")
 _MOST_QUOTES = 4
 _MOST_FINDINGS = 10
 _UNDER_VERDICT = " " * 10
@@ -108,8 +108,8 @@ def _show_folded(verification: Verification) -> None:
     """All that needs no work. What does is in the to-do list."""
     todo = chores(verification)
     numbers = {each["id"]: number for number, chore in enumerate(todo, 1) for each in chore.criteria}
-    rules = [each for each in verification.criteria if each.get("check") in _RULE_CHECKS]
-    if any(each["id"] not in numbers for each in rules):
+    rules = [each for each in verification.criteria if each.get("check") in RULE_CHECKS]
+    if rules:
         _show_rules(verification, rules, numbers)
     rest = [each for each in verification.criteria if each not in rules]
     if met := [each for each in rest if each["status"] == "met" and each not in verification.provisional]:

@@ -18,6 +18,8 @@ from studio.submission.intake import read_submission
 MARKER = ".studio.json"
 MARKER_FORMAT = 1
 EVIDENCE = "evidence"
+RULE_CHECKS = ("session", "history")
+"""The checks that grade how a student worked."""
 
 
 class AssignmentMoved(StudioError):

@@ -1,5 +1,6 @@
 """Writes a draft from its assignment's template."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,6 +61,9 @@ def _write_if_absent(path: Path, data: bytes) -> bool:
     except OSError:
         path.unlink()  # Half a file would be kept as the student's work next time.
         raise
+    if data.startswith(b"#!"):  # A template keeps no file modes, and a script such as gradlew must start.
+        with suppress(OSError):
+            path.chmod(path.stat().st_mode | 0o100)
     return True
 
 
@@ -73,7 +77,8 @@ def _set_up_git(draft: Draft) -> str:
         return "Git is not installed, so nothing was committed."
     template = draft.rubric.task.template
     untouched = [name for name, data in template.items() if (draft.path / name).read_bytes() == data]
-    commit_baseline(draft.path, [*untouched, MARKER])
+    if not commit_baseline(draft.path, [*untouched, MARKER]):
+        return "Git could not make a repository there, so nothing was committed. `git init` shows why."
     return "It is a git repository with one commit, so `git diff` shows what you change."
 
 

@@ -4,6 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
+_NAMES_AT_ONCE = 100  # Windows limits the length of a command.
+
 
 def has_git() -> bool:
     return shutil.which("git") is not None
@@ -33,14 +35,22 @@ def enclosing_repository(directory: Path) -> Path | None:
     return None
 
 
-def commit_baseline(directory: Path, names: list[str]) -> None:
-    from git import Git
+def commit_baseline(directory: Path, names: list[str]) -> bool:
+    """Starts a repository where there is none. If git fails, it leaves none behind and returns False."""
+    from git import Git, GitCommandError, rmtree
 
     git = Git(directory.resolve())
     git.update_environment(**_isolated(directory.resolve()))
-    git.init("--quiet", "--template=")
-    git.symbolic_ref("HEAD", "refs/heads/main")
-    (directory / ".git" / "info").mkdir(exist_ok=True)
-    (directory / ".git" / "info" / "exclude").write_text("__pycache__/\n", "utf-8")
-    git.add("--force", "--", *names)
-    git.commit("--quiet", "--message", "Starter files")
+    try:
+        git.init("--quiet", "--template=")
+        git.symbolic_ref("HEAD", "refs/heads/main")
+        (directory / ".git" / "info").mkdir(exist_ok=True)
+        (directory / ".git" / "info" / "exclude").write_text("__pycache__/\n", "utf-8")
+        for start in range(0, len(names), _NAMES_AT_ONCE):
+            git.update_index("--add", "--", *names[start : start + _NAMES_AT_ONCE])
+        git.commit("--quiet", "--message", "Starter files")
+    except GitCommandError:
+        if (directory / ".git").is_dir():
+            rmtree(directory / ".git")
+        return False
+    return True

@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import pytest
@@ -104,6 +105,7 @@ def test_a_project_gets_its_starter_and_its_test_command_without_running_it(stud
     out = studio("init", "--assignment", "double-booking")[1]
     assert {"rooms/slots.py", "REPORT.md"} <= set(git(tmp_path / "room-bookings", "ls-files").split())
     assert all(words in out for words in ("`python -m pip install pytest`", "studio capture", "Fill in REPORT.md."))
+    assert "- A test failed before the code was changed" in out
     assert not (tmp_path / "cache").exists()
 
 
@@ -122,3 +124,18 @@ def test_naming_a_moved_assignment_again_mends_the_draft(studio, tmp_path, monke
     assert (status, "`studio init --assignment FOLDER`" in error) == (2, True)
     assert "Kept your PROCESS.md" in studio("init", "--assignment", "../moved")[1]
     assert studio("verify")[0] == 1
+
+
+def test_scripts_can_be_started_and_odd_names_are_committed(studio, tmp_path):
+    studio("new", "lab", "--kind", "project")
+    write(tmp_path / "lab/template", {"build": "#!/bin/sh\n", "src/[id].py": "", "-x": ""})
+    studio("init", "--assignment", "lab")
+    assert os.access(tmp_path / "lab-draft/build", os.X_OK)
+    assert git(tmp_path / "lab-draft", "status", "--short") == ""
+
+
+def test_a_git_that_fails_costs_only_the_commit(studio, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "not a date")
+    status, out, _ = studio("init")
+    assert (status, "nothing was committed" in " ".join(out.split())) == (0, True)
+    assert not (tmp_path / "week01-studio/.git").exists()
