@@ -34,7 +34,7 @@ _WRITEUP = (
 A1 = {
     "ada-example": Truth(),
     "bo-placeholder": Truth(),
-    "cleo-mockup": Truth("baseline-failure dissection-table", mistakes="no-baseline"),
+    "cleo-mockup": Truth("baseline-failure", mistakes="no-baseline"),
     "dev-dummy": Truth("passing-rerun own-verification", mistakes="wrong-directory"),
     "eli-fictional": Truth(
         "check-unchanged check-passes contract-cases bounded-diff passing-rerun own-verification revision",
@@ -43,9 +43,7 @@ A1 = {
     ),
     "fay-invented": Truth("visibility-limit counts", mistakes="hidden-instructions"),
     "gus-pretend": Truth("passing-rerun citations own-verification revision", mistakes="claim-as-result"),
-    "hana-specimen": Truth(
-        "dissection-table citations", may_review="dissection-table", mistakes="inference-as-observed"
-    ),
+    "hana-specimen": Truth(review="citations explanation", mistakes="inference-as-observed"),
     "ivo-standin": Truth(
         review="baseline-failure passing-rerun explanation", may_review="dissection-table citations counts"
     ),

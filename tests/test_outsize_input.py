@@ -4,7 +4,7 @@ import pytest
 
 from studio.base import limits
 from studio.trace.readers import read_captures
-from studio.writeup.finding import handed_in
+from studio.writeup.files import handed_in
 from tests.checks.writeup.submissions import HEADER, ROWS, complete, facts_of, not_met, verdicts
 from tests.trace.sessions import FAILS, PASSES, REPAIR, shell, task_log_of
 
@@ -14,7 +14,7 @@ from tests.trace.sessions import FAILS, PASSES, REPAIR, shell, task_log_of
     [
         ({"Dissection": HEADER + f"{ROWS[0]}\n" * limits.DOCUMENT_ROWS}, "2,000 table rows"),
         ({"Dissection": HEADER + ROWS[0].replace("It fails.", "it ran and `x` failed, " * 20_000)}, "row of more than"),
-        ({"Counts": "a\n" * limits.DOCUMENT_BLOCKS}, "20,000 paragraphs"),
+        ({"Counts": "a\n" * limits.DOCUMENT_BLOCKS}, "20,000 lines"),
         ({"Counts": "&#" + "9" * 5_000}, "character reference"),
     ],
     ids=["rows", "cell", "lines", "reference"],

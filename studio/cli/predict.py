@@ -8,11 +8,12 @@ import typer
 from studio.cli.console import say, warn
 from studio.cli.options import DraftDir, RubricName
 
-_WithDigest = Annotated[
+_InPrompt = Annotated[
     bool | None,
     typer.Option(
+        "--seal-in-prompt/--no-seal-in-prompt",
         "--digest/--no-digest",
-        help="Add the seal's digest to the prompt, so that the capture shows that the prediction came first. "
+        help="Add the seal's number to the prompt, so that the log shows that the prediction came first. "
         "Default: ask on a terminal, otherwise leave it out.",
         show_default=False,
     ),
@@ -21,7 +22,7 @@ _Reseal = Annotated[bool, typer.Option("--reseal", help="Seal a changed predicti
 
 
 def command(
-    directory: DraftDir = None, digest: _WithDigest = None, reseal: _Reseal = False, rubric: RubricName = None
+    directory: DraftDir = None, digest: _InPrompt = None, reseal: _Reseal = False, rubric: RubricName = None
 ) -> None:
     """Seal your prediction, then print the prompt to give the agent.
 
@@ -29,7 +30,7 @@ def command(
 
     \b
     Example:
-      studio predict --digest
+      studio predict --seal-in-prompt
     """
     from studio.student.draft import open_draft
     from studio.student.predict import agent_prompt, seal_prediction
@@ -37,15 +38,15 @@ def command(
     draft = open_draft(directory, rubric)
     sealing = seal_prediction(draft, reseal)
     done = "Sealed" if sealing.is_new else "Already sealed:"
-    say(f"{done} {sealing.file} at {sealing.seal.time.isoformat()}, digest {sealing.seal.short}.", "good")
+    say(f"{done} {sealing.file} at {sealing.seal.time.isoformat()}. The seal's number is {sealing.seal.short}.", "good")
     if sealing.earlier:
         say("The seals of its other versions stay on record.")
     if sealing.unrecognised:
         warn(f"No answer was recognised for: {'; '.join(sealing.unrecognised)}. A person will read your prediction.")
     if digest is None and sys.stdin.isatty() and sys.stdout.isatty():
-        digest = typer.confirm("Add the digest to the prompt, to show that the prediction came first?", default=True)
+        digest = typer.confirm("Add it to the prompt, to show that the prediction came first?", default=True)
     elif digest is None:
-        say("With --digest the prompt carries the digest, so that the capture shows that the prediction came first.")
+        say("With --seal-in-prompt the prompt carries that number, so the log shows that the prediction came first.")
     say()
     say(f"Leave the prediction as it is. Start your agent in {draft.place} and give it this prompt:", "heading")
     say()

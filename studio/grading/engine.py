@@ -89,11 +89,13 @@ def _result(criterion: Criterion, verdict: Verdict, rubric: Rubric) -> Criterion
                 "claim": quote_data(each.claim),
                 "cited": quotes_data(each.cited),
                 "note": each.note,
+                "missing_names": each.missing_names,
             }
             for each in verdict.findings
         ],
         "mistakes": [mistake for mistake in verdict.mistakes if mistake in rubric.mistakes],
         "staff_note": verdict.staff_note,
+        "section": verdict.section,
         "basis": "",
         "earlier_bases": [],
         **reader_fields(criterion),

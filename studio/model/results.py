@@ -18,7 +18,11 @@ class QuoteData(TypedDict):
     quote: str
 
 
-class FindingData(TypedDict):
+class _FindingExtras(TypedDict, total=False):
+    missing_names: list[str]
+
+
+class FindingData(_FindingExtras):
     status: Status
     claim: QuoteData
     cited: list[QuoteData]

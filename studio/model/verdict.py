@@ -21,6 +21,8 @@ class Finding:
     claim: Quote
     cited: list[Quote]
     note: str
+    missing_names: list[str] = field(default_factory=list)
+    """Files, tools, commands and inputs that the claim names and the cited place does not hold."""
 
 
 @dataclass(slots=True)
@@ -42,6 +44,8 @@ class Verdict:
     """False when the machine may have caused it, so that it is not cached."""
     provisional: bool = False
     """A `met` whose worth depends on what prose means, or on a log typed by hand. A reader may overturn it."""
+    section: str | None = None
+    """The id of the write-up's section that it is about."""
 
 
 def met(message: str, *evidence: Quote, provisional: bool = False) -> Verdict:

@@ -1,8 +1,10 @@
 """From a rubric's `writeup` key to a `Form`, and from a form to its blank files."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from studio.base.text import decode
 from studio.model.form import Field, Form, Section
 from studio.rubric.located_yaml import Table
 from studio.rubric.problems import Problem
@@ -52,8 +54,25 @@ def _blank_section(section: Section) -> Iterator[str]:
     yield "\n".join(_boxes(section.choices))
 
 
-def blank_files(form: Form, title: str) -> dict[str, bytes]:
-    files: dict[str, list[str]] = {form.file: []} if form.file else {}
-    for section in form.sections.values():
-        files.setdefault(section.file, []).extend(filter(None, _blank_section(section)))
-    return {name: ("\n\n".join([f"# {title}", *blocks]) + "\n").encode() for name, blocks in files.items()}
+def _start_of(section: Section, text: str) -> int | None:
+    found = re.search(rf"(?im)^[#*_ \d.)]{{0,12}}{re.escape(section.heading)}(?!\w)", text)
+    return found.start() if found else None
+
+
+def blank_files(form: Form, title: str, template: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The form's files that the template lacks, and those that lack a section, with it put in at its place."""
+    files = {}
+    for name in filter(None, dict.fromkeys([form.file, *(each.file for each in form.sections.values())])):
+        given = decode(template[name]) if name in template else f"# {title}\n"
+        text, sections = given, [each for each in form.sections.values() if each.file == name]
+        if name in template and not any(_start_of(each, given) is not None for each in sections):
+            continue  # The staff's own layout, which has no headings to go by.
+        for number, section in enumerate(sections):
+            if _start_of(section, text) is None:
+                later = (_start_of(each, text) for each in sections[number + 1 :])
+                at = next((start for start in later if start is not None), len(text))
+                blocks = (text[:at].rstrip(), *_blank_section(section), text[at:].rstrip())
+                text = "\n\n".join(filter(None, blocks)) + "\n"
+        if text != given or name not in template:
+            files[name] = text.encode()
+    return files

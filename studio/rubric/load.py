@@ -112,7 +112,7 @@ def load_located(name_or_path: str | Path) -> tuple[Rubric, Table]:
     source = plain(data)
     form = read_form(source.get("writeup", {}), cue_patterns(source.get("cues", {})))
     if declares_form:
-        template |= {name: blank for name, blank in blank_files(form, source["title"]).items() if name not in template}
+        template |= blank_files(form, source["title"], template)
     # Only suites run the reference, so only then can it change a verdict.
     folders = (template, staff_files, reference) if "suites" in source else (template, staff_files)
     rubric = Rubric(

@@ -12,12 +12,14 @@ from studio.model.verdict import Quote
 from studio.writeup.citations import Citation, find_citations, find_location
 from studio.writeup.dissection import Dissection, DissectionRow, read_dissections
 from studio.writeup.files import Writeup
+from studio.writeup.languages import denials
 from studio.writeup.lines import WrittenLine, sentences
 from studio.writeup.places import CitedPlace, LogIndex, follow, indexed_logs
 from studio.writeup.quotations import holds, quotations
 from studio.writeup.steps import sessions_by_worth
 
-_MOST_LOGS = 12
+MOST_LOGS = 12
+_SO_MANY_LINES = re.compile(r"\d+ ?[行줄행]")
 _CODE_FILE = re.compile(r"\w\.(?:py|[cm]?[jt]sx?|java|go|rs|rb|c|cpp|cs|sh)\b")
 
 
@@ -48,12 +50,17 @@ def _followed(citations: Iterable[Citation], log: LogIndex | None, facts: Facts)
     return [(citation, place) for citation, place in places if place]
 
 
+def _may_mean_otherwise(citation: Citation, place: CitedPlace, sentence: str) -> bool:
+    """As a line of a program's file, as a number of lines, or to say that there is no such place."""
+    of_code = citation.kind == "line" and (_CODE_FILE.search(sentence) or _SO_MANY_LINES.fullmatch(citation.text))
+    return bool(of_code or (place.problem and denials(sentence)))
+
+
 def sentence_claims(lines: Iterable[WrittenLine], log: LogIndex | None, facts: Facts) -> Iterator[Claim]:
     for sentence in sentences(lines):
         if cited := _followed(find_citations(sentence.quote), log, facts):
             for citation, place in cited:
-                # Beside the name of a program's file, a line may be one of that file.
-                place.certain &= bool(citation.file) or citation.kind != "line" or not _CODE_FILE.search(sentence.quote)
+                place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, sentence.quote)
             yield Claim(sentence, cited)
 
 
@@ -67,6 +74,8 @@ def _row_claims(rows: list[DissectionRow], log: LogIndex | None, facts: Facts, n
             place.certain &= all(each.kind != "number" for each in located)
         others = (each for column in row.cells if column != "location" for each in find_citations(row.cell(column)))
         asides = _followed(others, log, facts)
+        for citation, place in asides:
+            place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, row.quote.quote)
         claims.append(Claim(row.quote, cited, row, asides) if cited else Claim(row.quote, asides, row))
     return claims
 
@@ -79,7 +88,7 @@ def _fit(claim: Claim) -> int:
 
 
 @dataclass
-class Account:
+class LinkedWriteup:
     """A write-up, with the log that it is about."""
 
     writeup: Writeup
@@ -99,13 +108,13 @@ class Account:
         return [log.session for log in dict.fromkeys((*self.logs, *named))]
 
 
-def _accounts(facts: Facts) -> dict[Writeup, Account]:
+def _linked_writeups(facts: Facts) -> dict[Writeup, LinkedWriteup]:
     return {}
 
 
-def account_of(writeup: Writeup, facts: Facts) -> Account:
+def link_to_log(writeup: Writeup, facts: Facts) -> LinkedWriteup:
     """A citation need not name its log, nor say what its numbers count. The reading that fits best is taken."""
-    if writeup not in (known := facts.get(_accounts)):
+    if writeup not in (known := facts.get(_linked_writeups)):
         titles = facts.rubric.task.table_columns
         tables = read_dissections(writeup, titles)
         rows = [row for table in tables for row in table.rows]
@@ -115,10 +124,10 @@ def account_of(writeup: Writeup, facts: Facts) -> Account:
             each.kind == "number" for row in rows for each in find_location(row.cell("location"), row.location_title)
         )
         kinds = ("line", "request", "call") if bare else ("line",)
-        readings = [(log, _row_claims(rows, log, facts, kind)) for log in logs[:_MOST_LOGS] for kind in kinds]
+        readings = [(log, _row_claims(rows, log, facts, kind)) for log in logs[:MOST_LOGS] for kind in kinds]
         fits = [sum(map(_fit, claims)) if len(readings) > 1 else 0 for _, claims in readings]
         best = [reading for reading, fit in zip(readings, fits, strict=True) if fit == max(fits)]
         best = [each for each in best if each[0].session.provenance != "practice"] or best
         claims = best[0][1] if best else _row_claims(rows, None, facts, "line")
-        known[writeup] = Account(writeup, tables, claims, list(dict.fromkeys(log for log, _ in best)))
+        known[writeup] = LinkedWriteup(writeup, tables, claims, list(dict.fromkeys(log for log, _ in best)))
     return known[writeup]

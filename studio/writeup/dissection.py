@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from studio.model.form import Form
 from studio.model.verdict import Quote
 from studio.submission.documents import Table
-from studio.writeup.citations import find_location
+from studio.writeup.citations import find_citations, find_location
 from studio.writeup.cues import has_cue
 from studio.writeup.files import Writeup
 from studio.writeup.lines import WrittenLine, paragraphs, wording
@@ -96,6 +96,8 @@ def _listed(lines: Sequence[WrittenLine], titles: Sequence[str], form: Form) -> 
         named = _named(title_words(label), titles, form) if 0 < len(label.split()) <= 8 else []
         if not rows or line.kind == "heading" or (named and all(column in rows[-1].cells for column in named)):
             rows.append(DissectionRow([], {}))
+        if line.kind == "heading" and find_citations(line.text):
+            named, rest = ["location"], line.text
         if column := next((column for column in named if column not in rows[-1].cells), None):
             rows[-1].lines.append(line)
             rows[-1].cells[column] = rest

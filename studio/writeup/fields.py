@@ -1,17 +1,20 @@
 """The answers to a section's fields, and the choice that a student made."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from studio.model.form import Field, Form, Section
 from studio.model.verdict import Quote
+from studio.writeup.citations import find_citations
 from studio.writeup.cues import cue_pattern, has_cue
 from studio.writeup.languages import END, START
-from studio.writeup.lines import WrittenLine, is_placeholder, wording
+from studio.writeup.lines import BOX, WrittenLine, is_placeholder, wording
 from studio.writeup.sections import FoundSection, split_label, title_words
 
-_BOX = re.compile(r"[\[(](?: ?(?P<tick>[xX✓✔✅×*√]) ?| ?)[\])]|(?P<mark>[☑☒✅✔✓])|☐")
+_EMPTY_BOX = set("[]()☐\\ ")
+_NUMBERED = re.compile(r"\(?\d[.)] ?(?P<rest>.*)")
+_STRUCK = re.compile(r"~~[^~]{1,40}~~|_")
 _LABEL_WORDS = 7
 
 
@@ -28,7 +31,7 @@ class FieldAnswer:
         return "\n".join(self.pieces)
 
     def add(self, line: WrittenLine, text: str) -> None:
-        if not is_placeholder(text) or _BOX.search(text) or (text.strip() in "✓✔✅✗✘❌" and text.strip()):
+        if not is_placeholder(text) or re.search("[✓✔✅✗✘❌]", text):
             self.pieces.append(text)
             self.quotes += [line.quote] if line is not self.label else []
 
@@ -54,19 +57,24 @@ def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[
                 left.remove(each)
                 break
     for index, line in usable if left else ():
-        if index not in starts and line.kind != "code" and (labelled := split_label(line.text)):
+        labelled = split_label(line.text) or ((line.text, "") if line.level > 2 else None)
+        if index not in starts and line.kind != "code" and labelled:
             label = title_words(labelled[0])
             named = [each for each in left if has_cue(form, f"fields.{each.id}", label)]
-            if len(named) == 1 and len(label.split()) <= _LABEL_WORDS:
+            if len(named) == 1 and len(label.split()) <= _LABEL_WORDS and not find_citations(labelled[0]):
                 starts[index] = (named[0], labelled[1], False)
                 left.remove(named[0])
     return starts
 
 
 def _by_order(found: FoundSection, starts: dict[int, tuple[Field, str, bool]]) -> None:
-    """Translated labels: there are as many labelled lines as fields, and the known ones are in their places."""
-    labelled = [(index, split_label(line.text)) for index, line in enumerate(found.lines) if line.kind == "item"]
-    given = [(index, parts[1]) for index, parts in labelled if parts]
+    """Translated labels, or numbers alone: there are as many items as fields, and known ones are in their places."""
+    given = []
+    for index, line in enumerate(found.lines):
+        if line.kind in ("item", "text") and (labelled := split_label(line.text)):
+            given.append((index, labelled[1]))
+        elif numbered := _NUMBERED.fullmatch(line.text):
+            given.append((index, numbered["rest"]))
     if len(given) == len(found.section.fields) and set(starts) <= {index for index, _ in given}:
         pairs = list(zip(given, found.section.fields, strict=True))
         if all(starts[index][0] == each for (index, _), each in pairs if index in starts):
@@ -102,25 +110,31 @@ def mentions(text: str, choices: Sequence[str], form: Form) -> list[tuple[str, i
         f"({own}|{cue_pattern(form, f'choices.{choice}')})" for own, choice in zip(spelled, longest_first, strict=True)
     )
     named = "|".join(f"(?P<c{number}>{pattern})" for number, pattern in enumerate(either))
-    found = re.finditer(f"{START}(?:{named}){END}", text.lower().replace("_", " "))
+    found = re.finditer(f"{START}(?:{named}){END}", _STRUCK.sub(lambda each: " " * len(each[0]), text.lower()))
     return [(longest_first[int((each.lastgroup or "c0")[1:])], each.start(), each.end()) for each in found]
 
 
+def _boxed_choices(line: str, choices: Sequence[str], form: Form) -> Iterator[tuple[bool, str | None]]:
+    """For each box, whether it is ticked, and the choice beside it. In a line, boxes all lead or all follow."""
+    boxes, named = list(BOX.finditer(line)), mentions(line, choices, form)
+    lead = bool(boxes and named) and boxes[0].start() < named[0][1]
+    for box in boxes:
+        after = [each for each, start, _ in named if start >= box.end() and not wording(line[box.end() : start])]
+        before = [each for each, _, end in named if end <= box.start() and not wording(line[end : box.start()])]
+        yield not set(box[0]) <= _EMPTY_BOX, next(iter(after + before[-1:] if lead else before[-1:] + after), None)
+
+
 def ticked(text: str, choices: Sequence[str], form: Form) -> list[str]:
-    """The choices that follow a ticked box. Translated ones are told by their order."""
-    boxes = list(_BOX.finditer(text))
-    chosen = []
-    for number, box in enumerate(boxes):
-        if box["tick"] or box["mark"]:
-            beside = text[box.end() : boxes[number + 1].start() if number + 1 < len(boxes) else None].split("\n")[0]
-            named = [choice for choice, start, _ in mentions(beside, choices, form) if not wording(beside[:start])]
-            chosen += named[:1] or ([choices[number]] if len(boxes) == len(choices) else [])
-    return list(dict.fromkeys(chosen))
+    """The choices beside a ticked box. Translated ones are told by their order."""
+    boxes = [box for line in text.split("\n") for box in _boxed_choices(line, choices, form)]
+    in_order = len(boxes) == len(choices) and sum(is_ticked for is_ticked, _ in boxes) == 1
+    chosen = (name or (in_order and choices[number]) for number, (is_ticked, name) in enumerate(boxes) if is_ticked)
+    return list(dict.fromkeys(filter(None, chosen)))
 
 
 def without_boxes(text: str, choices: Sequence[str], form: Form) -> str:
     """What is written beside the boxes and the names of their choices."""
-    first, *pieces = re.sub(_BOX, "\0", text).split("\0")
+    first, *pieces = BOX.split(text)
     for number, piece in enumerate(pieces):
         named = next(iter(mentions(piece, choices, form)), None)
         pieces[number] = piece[named[2] :] if named and not wording(piece[: named[1]]) else piece

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,12 +13,14 @@ from studio.facts import Facts
 from studio.model.form import Form, Section
 from studio.model.submission import Skipped
 from studio.submission.documents import Document, Table, read_document
+from studio.writeup.citations import find_citations
 from studio.writeup.cues import has_cue
 from studio.writeup.fields import FieldAnswer, read_fields
-from studio.writeup.lines import Guidance, WrittenLine, guidance_of, read_lines, wording
+from studio.writeup.lines import Guidance, WrittenLine, guidance_of, read_lines, wording, words
 from studio.writeup.sections import EXACT, PROSE, FoundSection, find_sections
 
 _BACKUP = re.compile(r"\b(?:bak|backups?|old|orig|original|copy|previous|prev|autosave|template|unused|swp|tmp)\b")
+_A_BYLINE = 10  # Words.
 _WIDE = 5  # Columns.
 
 
@@ -41,6 +44,17 @@ class Writeup:
     @cached_property
     def size(self) -> int:
         return sum(len(line.own) for line in self.lines if line.kind != "heading")
+
+    @property
+    def is_pdf(self) -> bool:
+        return any(document.form == "pdf" for document in self.documents)
+
+    @property
+    def has_loose_text(self) -> bool:
+        """Some of the student's prose lies in no section that was found, beyond a line or two with their name."""
+        placed = {(line.file, line.line) for part in self.sections.values() for line in (part.start, *part.lines)}
+        loose = (line for line in self.lines if line.kind != "heading" and (line.file, line.line) not in placed)
+        return sum(len(words(line.own)) for line in loose) > _A_BYLINE
 
     @property
     def has_table(self) -> bool:
@@ -94,18 +108,18 @@ def _stem(path: str) -> str:
 def _refuse_outsize(document: Document) -> None:
     """Each row and sentence is compared with the log, so their number is bounded."""
     rows = [row for part in document.parts if isinstance(part, Table) for row in part.rows]
-    if len(document.parts) > limits.DOCUMENT_BLOCKS:
-        raise LimitError(f"has more than {limits.DOCUMENT_BLOCKS:,} paragraphs, list items and lines of code")
+    if sum(map(bool, document.lines)) > limits.DOCUMENT_BLOCKS:
+        raise LimitError(f"has more than {limits.DOCUMENT_BLOCKS:,} lines")
     if len(rows) > limits.DOCUMENT_ROWS:
         raise LimitError(f"has more than {limits.DOCUMENT_ROWS:,} table rows")
     if long := next((row for row in rows if sum(map(len, row.cells)) > limits.ROW_CHARACTERS), None):
         raise LimitError(f"has a table row of more than {limits.ROW_CHARACTERS:,} characters, at line {long.line}")
 
 
-def _read_all(facts: Facts, unreadable: list[Skipped]) -> list[Writeup]:
+def _read_all(paths: Iterable[str], facts: Facts, unreadable: list[Skipped]) -> list[Writeup]:
     form, files = facts.rubric.form, facts.submission.files
     read, characters = [], 0
-    for number, path in enumerate(facts.roles.documents):
+    for number, path in enumerate(paths):
         if number >= limits.DOCUMENT_FILES or characters >= limits.ALL_DOCUMENTS_CHARACTERS:
             unreadable.append(Skipped(path, "comes after too many other documents"))
             break
@@ -135,12 +149,13 @@ def _without_copies(found: list[Writeup]) -> list[Writeup]:
 def as_section(whole: Writeup, section: Section) -> Writeup:
     """A file that is all one section."""
     start = whole.lines[0] if whole.lines else WrittenLine(whole.file, 1, "", "text", 0)
-    body = (
-        whole.lines[1:]
-        if start.kind == "heading" and whole.lines[1:2] and whole.lines[1].kind != "heading"
-        else whole.lines
-    )
+    has_title = [line.kind == "heading" for line in whole.lines[:2]] == [True, False]
+    body = whole.lines[has_title:]
     return Writeup(whole.form, whole.documents, whole.lines, {section.id: FoundSection(section, start, EXACT, body)})
+
+
+def _cites(whole: Writeup) -> bool:
+    return any(find_citations(line.own) for line in whole.lines)
 
 
 def _is_section(whole: Writeup, section: Section) -> bool:
@@ -148,7 +163,7 @@ def _is_section(whole: Writeup, section: Section) -> bool:
         return False
     named = _stem(whole.file) == _stem(section.file) or has_cue(whole.form, f"sections.{section.id}", _stem(whole.file))
     by_content = set(whole.sections) == {section.id} or 2 * len(whole.fields(section.id)) > len(section.fields) > 0
-    return named or (by_content and _stem(whole.file) != _stem(whole.form.file))
+    return named or (by_content and not _cites(whole) and _stem(whole.file) != _stem(whole.form.file))
 
 
 def _is_writeup(whole: Writeup, facts: Facts) -> bool:
@@ -175,20 +190,30 @@ def _assemble(mains: list[Writeup], others: list[Writeup]) -> list[Writeup]:
     return [sum(extras, each) for each in rivals]
 
 
+def _beside_logs(facts: Facts) -> list[Writeup]:
+    texts = (log.file for log in facts.roles.logs if log.file.lower().endswith((".md", ".txt")))
+    read = _read_all((path for path in texts if path in facts.submission.files), facts, [])
+    return [each for each in read if each.on_form or (each.has_table and _cites(each))]
+
+
 def handed_in(facts: Facts) -> HandedIn:
     found, form = HandedIn(), facts.rubric.form
-    read = _read_all(facts, found.unreadable)
+    declared = {_stem(form.file), *(_stem(each.file) for each in form.sections.values())}
+    paths = sorted(facts.roles.documents, key=lambda path: _stem(path) not in declared)
+    read = _read_all(paths, facts, found.unreadable)
     stems = {_stem(each.file) for each in read if each.size}
     found.unreadable = [
         each for each in (*found.unreadable, *facts.roles.unreadable_documents) if _stem(each.name) not in stems
     ]
+    citing = [each for each in read if _cites(each)]
     for section in (each for each in form.sections.values() if each.file != form.file):
         own = [each for each in read if _is_section(each, section)]
         read = [each for each in read if each not in own]
         found.apart[section.id] = [
             as_section(each, section) for each in _without_copies([each for each in own if each.size] or own)
         ]
-    written = [each for each in read if each.size]
+    # With no other text, the write-up may share a file with a prediction or with a pasted log.
+    written = [each for each in read if each.size] or citing or _beside_logs(facts)
     if not form.file:
         found.writeups = [sum(written[1:], written[0])] if written else []
         return found

@@ -13,28 +13,30 @@ LINE_BEFORE = (
     r"lines?|lns?\.?|ll?\.?|l[ií]neas?|lignes?|linhas?|rig(?:a|he)|zeilen?|regels?|lini[aeiy]+|wiersz\w{0,3}|baris"
     r"|satır|dòng|строк\w{0,3}|ряд\w{2,4}|ال?سطر|سطر|خط|שורה|पंक्ति|लाइन|บรรทัด(?:ที่)?|라인|줄|行"
 )
-LINE_AFTER = r"行|번째 ?줄|번 ?줄|줄|행|\. ?satır"
+LINE_AFTER = r"行目|行|번째 ?줄|번 ?줄|줄|행|\. ?satır"
 
 _NO = re.compile(
     rf"{START}(?:no|not|never|neither|nor|none|nothing|without|cannot|\w{{2,6}}n['’]t|(?:is|was|are|ca|do)nt"
-    r"|unavailable|invisible|hidden|absent|missing|omit\w{0,4}|lacks?|(?:leaves?|left) out|unknown"
+    r"|unavailable|invisible|hidden|absent|missing|false|omit\w{0,4}|lacks?|(?:leaves?|left) out|unknown"
     r"|ni|sin|ocult[oa]s?|não|nem|non|pas|aucune?|nicht|kein\w{0,2}|nein|niet|geen|nie|tidak|không|değil|yok"
     rf"|не|нет|ні|لا|غير|ليس|לא|नहीं){END}|[不没沒未无無否✗✘❌]|ない|ません|없|않|아니|안 |ไม่"
 )
 _YES = re.compile(
-    rf"{START}(?:yes|visible|can see|s[ií]|sim|visível|visibil[ei]|oui|ja|sichtbar|да|вид\w{{2,4}}){END}"
+    rf"{START}(?:yes|true|visible|can see|s[ií]|sim|visível|visibil[ei]|oui|ja|sichtbar|да|вид\w{{2,4}}){END}"
     r"|可见|可見|是|はい|보임|[✓✔✅]"
 )
 _NUMBER_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen",
     "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce",
     "zéro un deux trois quatre cinq six sept huit neuf dix onze douze",
+    "zero um dois três quatro cinco seis sete oito nove dez onze doze",
     "null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
     "零 一 二 三 四 五 六 七 八 九 十 十一 十二 十三 十四 十五 十六",
 )
 _NUMBERS = {word: value for words in _NUMBER_WORDS for value, word in enumerate(words.split())} | {"两": 2, "兩": 2}
-del _NUMBERS["once"], _NUMBERS["un"]  # Far more often they are other words.
-NUMBER = rf"(?<![\d.-]){START}(?:\d{{1,7}}(?![.,]?\d)|(?<!二)(?:{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})(?![-十]){END})"
+del _NUMBERS["once"], _NUMBERS["un"], _NUMBERS["um"]  # Far more often they are other words.
+_SPELLED = "|".join(sorted(_NUMBERS, key=len, reverse=True))
+NUMBER = rf"(?<![\d.-]){START}(?:\d{{1,7}}(?![.,]?\d)|(?<!二)(?:{_SPELLED})(?![-十]){END})"
 _MONTHS = (
     "jan ene gen янв", "feb fev фев", "mar maa мар", "apr abr avr апр", "may mai mag mei мая", "jun juin giu июн",
     "jul juil lug июл", "aug ago aou авг", "sep set сен", "oct okt out ott окт", "nov ноя", "dec dez dic des дек",
@@ -48,6 +50,12 @@ def denials(text: str) -> int:
 
 def affirms(text: str) -> bool:
     return _YES.search(text.lower()) is not None
+
+
+def is_bare_yes_or_no(text: str) -> bool:
+    """It holds one word for yes or for no, or a denied yes, and nothing else."""
+    rest, denied = _NO.subn("", text.lower())
+    return denied < 2 and not re.search(r"\w", _YES.sub("", rest)) and not (denied and _YES.match(text.lower()))
 
 
 def number_of(written: str) -> int:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
@@ -13,11 +13,14 @@ from studio.model.verdict import Quote
 from studio.submission.documents import Block, Document, Table
 from studio.writeup.languages import UNSPACED
 
+BOX = re.compile(r"\\?\[ ?[xXｘ✓✔✅✗✘×*√]? ?\\?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _PLACEHOLDER = re.compile(
-    r"\W*(?:(?:TODO|TBD|TBA|FIXME|XXX|(?i:lorem ipsum))\b.{0,60}|(?i:todo|tbd|tba)\W*)|[-*\s_]*[\[<][^\d\[\]<>]{4,60}[\]>][*_]*"
+    r"\W*(?:(?:TODO|TBD|TBA|FIXME|XXX|(?i:lorem ipsum))\b.{0,100}|(?i:todo|tbd|tba)\W*)"
+    r"|[-*\s_]*[\[<][^\d\[\]<>]{4,60}[\]>][*_]*"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？])")
+_EMPTY_BOX = re.compile(r"[-*+\s]*(?:\\?\[\s*\\?\]|☐)\s*(?P<choice>.*)")
+_SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”]))\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？])")
 _PROSE = (".md", ".markdown", ".txt", ".rst")
 _LONG_ENOUGH_TO_MATCH = 5  # Words. A shorter piece of the guidance may well be an answer.
 _FULL_LINE = 55  # A shorter line was ended by its writer, not by wrapping.
@@ -65,13 +68,17 @@ class Guidance:
 
     def __init__(self, templates: Iterable[bytes]) -> None:
         lines = [line.strip() for data in templates for line in decode(data).split("\n") if line.strip()]
-        self._lines = set(map(wording, lines))
+        self._boxes = {box["choice"] for line in lines if (box := _EMPTY_BOX.fullmatch(line))}
+        self._lines = {wording(line) for line in lines if not _EMPTY_BOX.fullmatch(line)}
+        self.has_choices = len(self._boxes) > 1
         self._text = f" {wording(' '.join(lines))} "
         self._quoted = [set(words(line)) for line in lines if line.startswith(">")]
         self._prompts = sorted({line for line in lines if line.rstrip("*").endswith((":", "?"))}, key=len, reverse=True)
 
     def _is_given(self, text: str) -> bool:
         """Also where an editor has wrapped it anew, or the course has since changed a word or two."""
+        if box := _EMPTY_BOX.fullmatch(text):
+            return box["choice"] in self._boxes
         said = words(text)
         if (joined := " ".join(said)) in self._lines:
             return True
@@ -120,6 +127,11 @@ def read_lines(document: Document, guidance: Guidance) -> list[WrittenLine]:
             lines += _block_lines(document.file, part, guidance)
         else:
             lines += _table_lines(document.file, part, guidance)
+    # A box that stands alone was kept when the others were deleted, which is a way to choose.
+    boxes = {index for index, line in enumerate(lines) if BOX.search(line.text)}
+    for index in boxes:
+        if boxes.isdisjoint((index - 1, index + 1)) and guidance.has_choices:
+            lines[index] = replace(lines[index], own=lines[index].own or lines[index].text)
     return lines
 
 

@@ -19,7 +19,7 @@ _RAW_CHARACTERS = 300_000
 _NUMBERED_ID = re.compile(r"(?:call|tool)[_-](\d{1,4})")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class LogPiece:
     """One thing that can be cited: a message, a call, or a call's result."""
 
@@ -29,13 +29,10 @@ class LogPiece:
     spans: list[Span]
     """Its own place first, then the log's repeats of it."""
     text: str
-    _squashed: str | None = None
 
-    @property
+    @cached_property
     def squashed(self) -> str:
-        if self._squashed is None:
-            self._squashed = squash(self.text)
-        return self._squashed
+        return squash(self.text)
 
     @property
     def where(self) -> str:
@@ -48,11 +45,7 @@ class LogPiece:
         return Quote(self.spans[0].file, self.spans[0].line, clip(text, _QUOTE_WIDTH))
 
     def touches(self, spans: Iterable[Span]) -> bool:
-        for span in spans:
-            for own in self.spans:
-                if own.line <= span.end and own.overlaps(span):
-                    return True
-        return False
+        return any(own.line <= span.end and own.overlaps(span) for span in spans for own in self.spans)
 
 
 @dataclass
@@ -104,13 +97,15 @@ class LogIndex:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.pieces = [piece for event in session.events for piece in _pieces(event)]
-        self.results = [piece for piece in self.pieces if piece.kind == "result"]
 
     def holding(self, quotation: str, *kinds: str) -> list[LogPiece]:
         return [p for p in self.pieces if (not kinds or p.kind in kinds) and holds(p.squashed, quotation)]
 
-    def results_of(self, calls: list[Call]) -> list[LogPiece]:
-        return [piece for piece in self.results if any(piece.event is call for call in calls)]
+    def with_whole_calls(self, place: CitedPlace) -> CitedPlace:
+        """A cited call with its result, and a cited result with its call."""
+        calls = {id(call) for call in place.calls}
+        pieces = [piece for piece in self.pieces if id(piece.event) in calls] if calls else []
+        return place | CitedPlace(pieces, [piece.spans[0] for piece in pieces])
 
     def raw(self, place: CitedPlace) -> str:
         """The cited lines as they stand in the file, with the fields that no event keeps."""

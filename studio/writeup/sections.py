@@ -11,8 +11,11 @@ from studio.writeup.lines import WrittenLine, is_placeholder, paragraphs, wordin
 
 _NUMBERING = re.compile(r"^(?:(?:part|section|q|step) ?)?(?:\d{1,2} ?|[ivx]{1,4} |[a-h] )+")
 _BOLD_LEAD = re.compile(r"[\W\d]{0,6}?(\*\*|__)(?P<label>.{1,80}?)\1[:.]?\s*(?P<rest>.*)")
-_LABEL = re.compile(r"(?P<label>[^:：\t=`]{1,70}?)\s*(?:[:：]|\t| = | -> | → )\s*(?P<rest>.*)")
+_LABEL = re.compile(r"(?P<label>[^:：\t=`]{1,70}?)\s*(?:[:：]|\t| = | -> | → | [–—] )\s*(?P<rest>.*)")
+_ASIDE = re.compile(r" \([^()]{1,100}\)$")
+_NO_TITLE = re.compile(r"[.,。]$|\]\(|`")
 _TITLE_WORDS = 6
+_LABEL_WORDS = 4
 _UNMARKED = 7  # The level of a title that is no Markdown heading.
 _LEAST_IN_ORDER = 3  # With fewer sections, the same number of headings may well be chance.
 EXACT, SIMILAR, EXACT_LABEL, CUED_LABEL, PROSE = range(5)
@@ -25,11 +28,18 @@ class FoundSection:
     """Its heading, or its first line."""
     rank: int
     lines: list[WrittenLine] = field(default_factory=list)
+    may_go_on: bool = False
+    """A heading of the student's own follows it."""
 
     @property
     def exact(self) -> bool:
-        """It stands under the form's own heading, so what is not here was not written."""
+        """It stands under the form's own heading."""
         return self.rank in (EXACT, EXACT_LABEL)
+
+    @property
+    def is_whole(self) -> bool:
+        """Its start and its end are sure, so what is not here was not written."""
+        return (self.exact or self.start.kind == "heading") and not self.may_go_on
 
     @property
     def written(self) -> list[WrittenLine]:
@@ -57,11 +67,11 @@ def title_words(text: str) -> str:
 
 def _is_title(line: WrittenLine, is_alone: bool) -> bool:
     """It is set off as people set off a heading. A quoted line may be the handout's question."""
-    text = line.text.strip()
+    text = _ASIDE.sub("", line.text.strip())
     if line.kind in ("heading", "quote"):
         return True
     bold = _BOLD_LEAD.fullmatch(text)
-    short = len(words(text)) <= _TITLE_WORDS and not text.endswith((".", ",")) and not split_label(text.rstrip(":"))
+    short = len(words(text)) <= _TITLE_WORDS and not _NO_TITLE.search(text) and not split_label(text.rstrip(":"))
     set_off = is_alone or text.isupper() or (line.kind == "text" and text.endswith(":"))
     return bool(bold and not bold["rest"]) or (short and set_off)
 
@@ -77,14 +87,16 @@ def _rank(section: Section, form: Form, line: WrittenLine, title: str | None, la
             return SIMILAR
     if label == heading:
         return EXACT_LABEL
-    is_short = label is not None and len(label.split()) <= 4 and line.kind != "item"
+    longest = 2 * _LABEL_WORDS if _BOLD_LEAD.fullmatch(line.text) else _LABEL_WORDS
+    is_short = label is not None and len(label.split()) <= longest and line.kind != "item"
     return CUED_LABEL if is_short and has_cue(form, f"sections.{section.id}", label or "") else None
 
 
 def _starts(lines: Sequence[WrittenLine], form: Form) -> dict[int, list[tuple[Section, int]]]:
     """By the index of the line. Of the lines that could start a section, only the surest kind do."""
     ranked: list[tuple[int, Section, int]] = []
-    alone = {id(each[0]) for each in paragraphs(lines) if len(each) == 1}
+    opens = ((each[0], len(each)) for each in paragraphs(lines))
+    alone = {id(line) for line, size in opens if size == 1 or (line.kind == "text" and len(words(line.text)) < 3)}
     headings = {title_words(section.heading) for section in form.sections.values()}
     for index, line in enumerate(lines):
         if line.kind in ("code", "row"):
@@ -131,24 +143,20 @@ def _in_order(lines: Sequence[WrittenLine], form: Form, starts: dict[int, list[t
                 starts.setdefault(index, [(section, SIMILAR)])
 
 
-def _body(
-    lines: Sequence[WrittenLine], start: int, section: Section, rank: int, form: Form, ends: set[int]
-) -> Iterator[WrittenLine]:
-    first = lines[start]
+def _on_first_line(first: WrittenLine, section: Section, rank: int, form: Form) -> Iterator[WrittenLine]:
+    """The answer may begin on the line that starts its section: `Decision: accept`."""
     label, rest = split_label(first.text) or ("", "")
-    if label and any(has_cue(form, f"fields.{each.id}", label) for each in section.fields) and first.kind != "heading":
+    is_heading = first.kind == "heading"
+    if label and not is_heading and any(has_cue(form, f"fields.{each.id}", label) for each in section.fields):
         yield first
-    elif (
-        rank != EXACT
-        and rest
-        and not is_placeholder(rest)
-        and (rank != SIMILAR or (first.kind == "heading" and section.choices))
-    ):
+    elif rank != EXACT and not is_placeholder(rest) and (rank != SIMILAR or not is_heading or section.choices):
         yield replace(first, text=rest, own=rest, kind="text")
-    for index in range(start + 1, len(lines)):
-        if index in ends or (lines[index].kind == "heading" and lines[index].level <= (first.level or _UNMARKED)):
-            return
-        yield lines[index]
+
+
+def _end(lines: Sequence[WrittenLine], start: int, ends: set[int]) -> int:
+    level = lines[start].level or _UNMARKED
+    later = range(start + 1, len(lines))
+    return next((index for index in later if index in ends or 0 < lines[index].level <= level), len(lines))
 
 
 def find_sections(lines: Sequence[WrittenLine], form: Form) -> dict[str, FoundSection]:
@@ -159,7 +167,9 @@ def find_sections(lines: Sequence[WrittenLine], form: Form) -> dict[str, FoundSe
     for index, sections in sorted(starts.items()):
         for section, rank in sections:
             part = found.setdefault(section.id, FoundSection(section, lines[index], rank))
-            part.lines += _body(lines, index, section, rank, form, ends)
+            end = _end(lines, index, ends)
+            part.lines += [*_on_first_line(lines[index], section, rank, form), *lines[index + 1 : end]]
+            part.may_go_on = end < len(lines) and end not in ends and bool(lines[end].own)
     taken = {id(line) for part in found.values() if part.rank == EXACT for line in part.lines}
     missing = [section for name, section in form.sections.items() if name not in found]
     for paragraph in paragraphs(line for line in lines if missing and line.is_prose and id(line) not in taken):

@@ -42,10 +42,10 @@ def test_whatever_a_private_rubric_gives_a_script_is_staff_only(tmp_path, params
 
 
 def test_a_chain_over_a_shipped_rubric_can_amend_one_cue(tmp_path):
-    write(tmp_path, {"staff/middle.yaml": "format: 1\nid: m\nextends: a1\ncues: {details: {agents: [our-agent]}}"})
+    write(tmp_path, {"staff/middle.yaml": "format: 1\nid: m\nextends: a1\ncues: {names: {agents: [our-agent]}}"})
     rubric, shipped = load_rubric(private(tmp_path, "title: Ours", "middle.yaml")), load_rubric("a1")
     assert (rubric.title, rubric.criteria) == ("Ours", shipped.criteria)
-    assert rubric.cues["details"] == shipped.cues["details"] | {"agents": ["our-agent"]}
+    assert rubric.cues["names"] == shipped.cues["names"] | {"agents": ["our-agent"]}
 
 
 @pytest.mark.parametrize(
@@ -58,8 +58,8 @@ def test_a_chain_over_a_shipped_rubric_can_amend_one_cue(tmp_path):
         ("..", "criteria: [{id: x, check: human}]", "private.yaml:4: the key 'points' is missing"),
         ("..", "criteria:\n- id: cases\n  with:\n    cases:\n    - {args: [1]}", "private.yaml:8: give exactly one"),
         ("..", "criteria: [{id: cases, with: {cases: 3}}]", "private.yaml:4: 'cases' must be a list"),
-        ("a1", "cues: {details: {agents: ['(']}}", "private.yaml:4: 'agents': missing"),
-        ("a1", "cues: {details: {agents: ['a{99999999999999}']}}", "private.yaml:4: 'agents': the repetition"),
+        ("a1", "cues: {names: {agents: ['(']}}", "private.yaml:4: 'agents': missing"),
+        ("a1", "cues: {names: {agents: ['a{99999999999999}']}}", "private.yaml:4: 'agents': the repetition"),
     ],
 )
 def test_mistakes_in_an_extension(tmp_path, base, text, place):

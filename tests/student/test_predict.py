@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from studio.writeup.seal import SEAL_FILE, Seal, digest_of, write_seals
+from studio.writeup.seal import SEAL_FILE, Seal, digest_of, make_seal, write_seals
 from tests.checks.writeup.submissions import PREDICTION, STARTED, TASK, complete, native, verdicts
 
 CHANGED = PREDICTION.replace("Bash", "Read")
@@ -35,8 +35,9 @@ def test_it_seals_and_prints_the_prompt(studio, draft):
     assert (status, out.splitlines()[-1], stored(draft)) == (0, TASK.prompt, [seal().digest])
 
 
-def test_the_digest_can_go_in_the_prompt(studio, draft):
-    prompt = studio("predict", draft, "--digest")[1].splitlines()[-1]
+@pytest.mark.parametrize("flag", ["--seal-in-prompt", "--digest"])
+def test_the_seal_can_go_in_the_prompt(studio, draft, flag):
+    prompt = studio("predict", draft, flag)[1].splitlines()[-1]
     assert prompt.startswith(TASK.prompt) and seal().short in prompt
 
 
@@ -44,7 +45,7 @@ def test_the_digest_can_go_in_the_prompt(studio, draft):
 def test_an_unanswered_form_is_refused(studio, draft, text):
     (draft / "prediction.md").write_text(text, "utf-8")
     status, _, error = studio("predict", draft)
-    assert status == 2 and "what ends the loop" in error and not (draft / SEAL_FILE).exists()
+    assert status == 2 and "What ends the loop" in error and not (draft / SEAL_FILE).exists()
 
 
 def test_unknown_wording_is_sealed_with_a_warning(studio, draft):
@@ -58,7 +59,7 @@ def test_sealing_again_keeps_every_seal(studio, draft):
     assert "Already sealed" in studio("predict", draft)[1]
     (draft / "prediction.md").write_text(CHANGED, "utf-8")
     status, _, error = studio("predict", draft)
-    assert status == 2 and "--reseal" in error
+    assert status == 2 and "--reseal" in error and PREDICTION.strip() in error
     assert studio("predict", draft, "--reseal")[0] == 0
     assert stored(draft) == [seal().digest, seal(CHANGED).digest]
 
@@ -76,7 +77,12 @@ def test_line_ends_and_encoding_are_no_change():
     assert judged(seal(), text=PREDICTION.replace("\n", "\r\n").encode("utf-16")).status == "met"
 
 
-def test_a_change_after_sealing():
+def test_a_change_after_sealing_shows_the_sealed_text():
+    verdict = judged(make_seal(PREDICTION.splitlines(), START), text=CHANGED)
+    assert verdict.status == "review" and PREDICTION.strip() in verdict.next_step
+
+
+def test_a_change_after_a_seal_that_holds_no_text():
     assert judged(seal(), text=CHANGED).status == "review"
 
 

@@ -8,31 +8,22 @@ from studio.base.text import clip, plural
 from studio.checks.commit_citations import commit_findings, count_cited, stranded
 from studio.checks.rule_keys import EventKeys, command_problems
 from studio.checks.spec import Keywords, Params, Problems, check
-from studio.checks.writeup.judging import on_section, on_writeup, opening, section_problems
+from studio.checks.writeup.judging import dead_end, evidence_of, on_section, on_writeup, opening, section_problems
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, met, review, unmet
-from studio.trace.building import trace_of
 from studio.trace.events import Event, Gap
 from studio.trace.phrases import sought
 from studio.trace.selectors import Selector, any_of
-from studio.writeup.claims import Claim, sentence_claims
+from studio.writeup.claims import MOST_LOGS, Claim, sentence_claims
 from studio.writeup.lines import WrittenLine, paragraphs
 from studio.writeup.links import dead_links
-from studio.writeup.places import CitedPlace, indexed_logs
+from studio.writeup.places import CitedPlace, LogIndex, indexed_logs
 
 _Kind = Annotated[str, Keywords(**{"if": {"type": "string"}, "then": {"enum": ["log", "commit"]}})]
-_HOW = {"log": "Cite a line of your log, such as `session.jsonl:28`.", "commit": "Cite a commit by its hash or a link."}
-
-
-def dead_end(claim: Claim) -> Finding | None:
-    for citation, place in sorted(claim.dead_ends, key=lambda each: not each[1].certain):
-        note = f"“{citation.text}” {'leads' if place.certain else 'may lead'} nowhere: {place.problem}."
-        return Finding("unmet" if place.certain else "review", claim.quote, claim.quotes, note)
-    return None
-
-
-def _events(facts: Facts) -> list[Event]:
-    return [event for session in facts.sessions for event in trace_of(session, task=facts.rubric.task).events]
+_HOW = {
+    "log line": "Cite a line of your log, such as `session.jsonl:28`.",
+    "commit": "Cite a commit by its hash or a link.",
+}
 
 
 def _is_at(event: Event, place: CitedPlace) -> bool:
@@ -46,14 +37,15 @@ def _fits(place: CitedPlace, selector: Selector | None, facts: Facts) -> bool | 
         return False if place.certain else None
     if selector is None:
         return True if place.certain or place.log.is_cut else None
-    events = (event for event in facts.get(_events) if _is_at(event, place))
+    events = (event for event in facts.trace.events if _is_at(event, place))
     fits = any_of(map(selector.matches, events))
     return fits if fits or (place.certain and place.log.session.format != "unknown") else None
 
 
 def _log_claims(lines: list[WrittenLine], selector: Selector | None, facts: Facts) -> Iterator[Claim]:
     """A sentence that names no log is read against the one that suits it best."""
-    readings = [list(sentence_claims(lines, log, facts)) for log in facts.get(indexed_logs)[:12] or [None]]
+    logs: list[LogIndex | None] = [*facts.get(indexed_logs)[:MOST_LOGS]]
+    readings = [list(sentence_claims(lines, log, facts)) for log in logs or [None]]
     for claims in zip(*readings, strict=True):
         yield min(
             claims,
@@ -103,15 +95,11 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
     else:
         findings, sure, possible = _log_findings(claims, selector, facts)
         findings += commits if is_whole else []
-    what = (
-        sought(selector, many=at_least > 1)
-        if selector
-        else ("commit" if to == "commit" else "log line") + "s" * (at_least > 1)
-    )
+    kind = "commit" if to == "commit" else "log line"
+    what = f"{at_least} {sought(selector, many=at_least != 1)}" if selector else plural(at_least, kind)
     verdict = _verdict(findings, sure, possible, at_least, what, where)
-    verdict.next_step = verdict.next_step or (
-        "" if verdict.status == "met" else _HOW["commit" if to == "commit" else "log"]
-    )
+    if verdict.status != "met" and not verdict.next_step:
+        verdict.next_step = _HOW[kind]
     remarks = [*stranded(facts, commits), *_broken_links(pieces, facts)]
     uncounted = [each for each in commits if each.status == "met" and not each.cited and sure < at_least]
     verdict.message += "".join(f" {each.note}" for each in (uncounted + remarks)[:3])
@@ -120,26 +108,19 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
 
 
 def _verdict(findings: list[Finding], sure: int, possible: float, at_least: int, what: str, where: Quote) -> Verdict:
-    evidence = list(dict.fromkeys(quote for each in findings[:5] for quote in (each.claim, *each.cited[:1]))) or [where]
-    dead = [each for each in findings if each.status == "unmet"]
-    if dead or possible < at_least:
-        message = (
-            " ".join(each.note for each in dead[:3]) or f"It must cite at least {at_least} {what}, and cites {sure}."
-        )
-        verdict = unmet(
-            message, *([each.claim for each in dead[:5]] or evidence), next_step="Mend that citation." * bool(dead)
-        )
-        verdict.fraction = min(sure / at_least if at_least else 1, 1) * (1 - len(dead) / max(len(findings), 1))
+    evidence, needed = evidence_of(findings) or [where], f"It must cite at least {what}"
+    if (dead := [each for each in findings if each.status == "unmet"]) or possible < at_least:
+        verdict = unmet(f"{needed}, and cites {sure or 'none'}.", *evidence)
+        if dead:
+            message = " ".join(each.note for each in dead[:3])
+            verdict = unmet(message, *(each.claim for each in dead[:5]), next_step="Mend that citation.")
+        verdict.fraction = min(possible / at_least if at_least else 1, 1) * (1 - len(dead) / max(len(findings), 1))
         return verdict
     if doubts := [each for each in findings if each.status == "review"]:
         return review(doubts[0].note, *(each.claim for each in doubts[:5]))
     if sure < at_least:
-        return review(
-            f"It must cite at least {at_least} {what}. What was handed in cannot show whether it does.", *evidence
-        )
-    message = f"Every citation leads somewhere, in {plural(len(findings), 'claim')}."
-    message += f" At least {at_least} {what} {'are' if at_least > 1 else 'is'} cited."
-    return met(message, *evidence, provisional=True)
+        return review(f"{needed}. What was handed in cannot show whether it does.", *evidence)
+    return met(f"Every citation leads somewhere, and it cites at least {what}.", *evidence, provisional=True)
 
 
 def _problems(params: Params, rubric: Mapping[str, Any]) -> Problems:

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterable
 
-from studio.model.form import Field, Form, LogFact
+from studio.facts import Facts
+from studio.model.form import Field, Form, LogFact, Section
 from studio.model.session import Session
 from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.citations import find_citations
-from studio.writeup.claims import Account
-from studio.writeup.cues import cue_pattern
+from studio.writeup.claims import LinkedWriteup
+from studio.writeup.cues import cue_pattern, has_cue
+from studio.writeup.fields import FieldAnswer
 from studio.writeup.languages import END, NUMBER, START, denials, number_of
-from studio.writeup.lines import WrittenLine, sentences
-from studio.writeup.places import LogIndex
+from studio.writeup.lines import WrittenLine, sentences, words
+from studio.writeup.places import LogIndex, indexed_logs
 
 COUNTED: dict[LogFact, str] = {"requests": "model requests", "calls": "tool calls", "prompts": "prompts"}
 _NUMBER = re.compile(NUMBER)
-_SEE = "`studio show FILE` counts them."
+_SEE = "`studio show` counts them."
+_AN_ASIDE = 6  # Words. With more of them, the number may be one part of the answer.
 
 
 def _count(fact: LogFact, session: Session) -> int | None:
@@ -32,20 +35,18 @@ def _other_counts(fact: LogFact, logs: list[LogIndex]) -> set[int]:
     return {*counts, sum(counts), *(sum(not each.failed for each in log.session.requests or ()) for log in logs)}
 
 
-def numbers_in(text: str) -> list[int]:
-    """Without those that cite a place. Digits win over words, which may be other words too."""
+def _numbers_in(text: str) -> list[str]:
+    """Without those that cite a place."""
     for citation in find_citations(text):
         text = text.replace(citation.text, " ")
-    found = _NUMBER.findall(text.lower())
-    return [number_of(each) for each in ([each for each in found if each.isdecimal()] or found)]
+    return _NUMBER.findall(text.lower())
 
 
-def stated_counts(each: Field, lines: Iterable[WrittenLine], form: Form) -> list[tuple[int, Quote]]:
+def _stated(each: Field, lines: Iterable[WrittenLine], form: Form) -> list[tuple[int, Quote]]:
     """In prose: "5 requests", "requests = 5"."""
     noun = f"{START}(?:{cue_pattern(form, f'fields.{each.id}')}|{re.escape(each.label.lower())}){END}"
-    pattern = re.compile(
-        rf"({NUMBER})\**\s(?:(?!and |of |per )[a-z]{{3,9}} )?{noun}|{noun}(?: count)?\**\s?[:=(]\**\s?(?P<after>{NUMBER})"
-    )
+    before = rf"({NUMBER})\**\s(?:(?!and |of |per )[a-z]{{3,9}} )?{noun}"
+    pattern = re.compile(rf"{before}|{noun}(?: count)?\**\s?[:=(]\**\s?(?P<after>{NUMBER})")
     found = ((match, sentence) for sentence in sentences(lines) for match in pattern.finditer(sentence.quote.lower()))
     return [(number_of(match[1] or match["after"]), sentence) for match, sentence in found]
 
@@ -64,19 +65,46 @@ def _uncountable(fact: LogFact, numbers: list[int], quote: Quote, session: Sessi
     )
 
 
-def judge_count(
-    fact: LogFact, numbers: list[int], quote: Quote, firm: bool, account: Account, logs: list[LogIndex]
+def _against_log(
+    fact: LogFact, numbers: list[int], quote: Quote, firm: bool, linked: LinkedWriteup, logs: list[LogIndex]
 ) -> Verdict:
     """The first of the numbers is the answer. `firm`: it surely is meant as the total."""
-    if not account.log:
+    if not linked.log:
         return review(f"No log could be read, so the number of {COUNTED[fact]} cannot be checked.", quote)
-    session = account.log.session
+    session = linked.log.session
     if (true := _count(fact, session)) is None:
         return _uncountable(fact, numbers, quote, session)
     if not numbers:
         return review(f"The answer on {COUNTED[fact]} holds no number.", quote, next_step=f"Give it in digits. {_SEE}")
-    if any(numbers[0] == _count(fact, log.session) for log in account.logs):
+    if any(numbers[0] == _count(fact, log.session) for log in linked.logs):
         return met(f"The log has {numbers[0]} {COUNTED[fact]}, as stated.", quote, provisional=session.hand_copied)
     arguable = _other_counts(fact, logs) & set(numbers) or any(log.is_cut for log in logs) or session.hand_copied
     message = f"The write-up gives {numbers[0]} {COUNTED[fact]}, but the log has {true}."
     return (unmet if firm and not arguable else review)(message, quote, next_step=f"Count again. {_SEE}")
+
+
+def judge_count(
+    each: Field, fact: LogFact, answer: FieldAnswer | None, section: Section, linked: LinkedWriteup, facts: Facts
+) -> Verdict | None:
+    """`None` if neither a label nor a sentence gives the number."""
+    writeup, logs = linked.writeup, facts.get(indexed_logs)
+    if answer:
+        # A sum is read from its total. Digits win over words, which may be other words too.
+        written = _numbers_in(re.sub(r".*\+.*=", "", answer.text))
+        numbers = [number_of(number) for number in sorted(written, key=lambda number: not number.isdecimal())]
+        firm = answer.exact and len(numbers) == 1 and len(words(answer.text)) <= _AN_ASIDE and "+" not in answer.text
+        return _against_log(fact, numbers, answer.quotes[0], firm, linked, logs)
+    found = writeup.sections.get(section.id)
+    lines = found.lines if found and _stated(each, found.lines, writeup.form) else writeup.outside("prediction")
+    others = [quote for other in section.fields if other != each for _, quote in _stated(other, lines, writeup.form)]
+    # A sentence that gives both totals is the likeliest to be about the whole session.
+    if not (stated := sorted(_stated(each, lines, writeup.form), key=lambda pair: pair[1] not in others)):
+        named = (said for said in sentences(lines) if has_cue(writeup.form, f"fields.{each.id}", said.quote))
+        denial = next((said for said in named if denials(said.quote) and not _numbers_in(said.quote)), None)
+        is_hidden = linked.log is not None and _count(fact, linked.log.session) is None
+        return _against_log(fact, [], denial, False, linked, logs) if denial and is_hidden else None
+    # With any further number beside it, this one may be a part of the total.
+    quote = stated[0][1]
+    is_bare = quote in others and len(words(quote.quote)) <= _AN_ASIDE and len(stated) == 1
+    firm = is_bare or (found is not None and lines is found.lines and len(_numbers_in(found.text)) == 1 + len(others))
+    return _against_log(fact, [number for number, _ in stated], quote, firm, linked, logs)

@@ -2,9 +2,9 @@
 
 from studio.checks.spec import check
 from studio.checks.writeup.fields import judge_choice
-from studio.checks.writeup.judging import SectionId, on_section, section_problems
+from studio.checks.writeup.judging import SectionId, falls_short, on_section, section_problems
 from studio.facts import Facts
-from studio.model.verdict import Verdict, met, review, unmet
+from studio.model.verdict import Verdict, met, review
 from studio.writeup.citations import find_citations
 from studio.writeup.fields import mentions, without_boxes
 from studio.writeup.files import Writeup
@@ -23,14 +23,12 @@ def _judge(writeup: Writeup, found: FoundSection, facts: Facts) -> Verdict:
     rest = without_boxes(found.text, section.choices, form)
     named = [word for _, start, end in mentions(rest, section.choices, form) for word in words(rest[start:end])]
     if len(words(rest)) <= len(named):
-        return (unmet if found.exact else review)(
-            f"{choice.message} Nothing follows it.", *found.quotes, next_step=_NEXT_STEP
-        )
+        return falls_short(found, "makes a choice, but gives no evidence for it", _NEXT_STEP)
     if find_citations(rest):
         return met(f"{choice.message} It cites the log.", *found.quotes, provisional=True)
     of_the_task = tuple(word for word in words(task.passing_output) + words(task.check)[:1])
     if len(words(rest)) >= _A_REASON and (writeup.on_form or any(word.startswith(of_the_task) for word in words(rest))):
-        return met(f"{choice.message} A reason follows it.", *found.quotes, provisional=True)
+        return met(f"{choice.message} More text follows it.", *found.quotes, provisional=True)
     return review(
         f"{choice.message} It cites nothing, so a person judges its evidence.", *found.quotes, next_step=_NEXT_STEP
     )

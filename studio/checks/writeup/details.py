@@ -1,17 +1,25 @@
 """Whether the agent's name, its version, the model and the date agree with the log."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from datetime import date, datetime, timezone
+from itertools import pairwise
 
-from studio.model.form import Form, LogFact
+from studio.base.text import clip, one_line
+from studio.facts import Facts
+from studio.model.form import Field, Form, LogFact, Section
 from studio.model.session import Session
+from studio.model.verdict import Verdict, met, review, unmet
+from studio.writeup.claims import LinkedWriteup
 from studio.writeup.cues import has_cue
 from studio.writeup.dates import dates_in
-from studio.writeup.lines import words
+from studio.writeup.fields import FieldAnswer
+from studio.writeup.lines import sentences, words
 
 _VERSION = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d{1,5}){1,3}")
 _TELL_NOTHING = {"cli", "code", "agent", "ai"}
+_DAYS_TO_WRITE = 30
 
 
 def _days(session: Session) -> set[date]:
@@ -20,7 +28,7 @@ def _days(session: Session) -> set[date]:
     return days or set(sorted(dates_in(session.date or ""))[:2])
 
 
-def log_says(fact: LogFact, session: Session) -> str | None:
+def _log_says(fact: LogFact, session: Session) -> str | None:
     if fact == "date":
         return min(_days(session)).isoformat() if _days(session) else None
     return {"agent": session.agent, "version": session.agent_version, "model": session.model}[fact]
@@ -29,15 +37,16 @@ def log_says(fact: LogFact, session: Session) -> str | None:
 def _names_agent(text: str, session: Session) -> bool:
     own = {*words(session.agent or ""), *words(session.format)[:1]} - _TELL_NOTHING
     said = words(text)
-    return bool(own & {*said, *map("".join, zip(said, said[1:], strict=False))})
+    return bool(own & {*said, *map("".join, pairwise(said))})
 
 
-def agrees(fact: LogFact, text: str, session: Session) -> bool:
+def _agrees(fact: LogFact, text: str, session: Session) -> bool:
     if fact == "agent":
         return _names_agent(text, session)
     if fact == "version":
         own = _VERSION.findall(session.agent_version or "") or [session.agent_version or ""]
-        return any(f"{own[0]}.".startswith(f"{each}.") for each in _VERSION.findall(text)) or own[0] in text.split()
+        said = _VERSION.findall(unicodedata.normalize("NFKC", text))
+        return any(f"{own[0]}.".startswith(f"{each}.") for each in said) or own[0] in text.split()
     if fact == "date":
         # A log keeps its times in UTC, and the student's day may be the next or the last.
         return any(abs((said - day).days) <= 1 for day in _days(session) for said in dates_in(text, day.year))
@@ -45,21 +54,55 @@ def agrees(fact: LogFact, text: str, session: Session) -> bool:
     return 2 * len(model & set(words(text))) > len(model)
 
 
-def is_of_its_kind(fact: LogFact, text: str) -> bool:
+def _is_of_its_kind(fact: LogFact, text: str) -> bool:
     """For a log that does not say: it is at least a date, or a version."""
     if fact == "date":
         return bool(dates_in(text, 2000))
     return any(map(str.isdecimal, text)) if fact == "version" else bool(words(text))
 
 
-def is_stated(fact: LogFact, text: str, form: Form) -> bool:
+def _is_stated(fact: LogFact, text: str, form: Form) -> bool:
     """The text plainly holds some date, some version or some agent's name."""
     if fact == "version":
         return any(each.count(".") > 1 and not dates_in(each) for each in _VERSION.findall(text))
     return bool(dates_in(text)) if fact == "date" else fact == "agent" and has_cue(form, "names.agents", text)
 
 
-def contradicts(fact: LogFact, text: str, sessions: Sequence[Session], form: Form) -> bool:
-    """For an answer that agrees with no log: it is plainly another value. Students often name the model instead."""
+def _contradicts(fact: LogFact, text: str, sessions: Sequence[Session], form: Form) -> bool:
+    """It is plainly another value, and not the model's name or version, nor the day of the writing."""
+    if fact == "date":
+        gaps = [(said - day).days for session in sessions for day in _days(session) for said in dates_in(text)]
+        return bool(gaps) and not any(0 <= gap <= _DAYS_TO_WRITE for gap in gaps)
     of_models = {word for session in sessions for word in words(session.model or "") if word.isalpha()}
-    return is_stated(fact, text, form) and (fact == "date" or of_models.isdisjoint(words(text)))
+    return _is_stated(fact, text, form) and of_models.isdisjoint(words(text))
+
+
+def judge_detail(
+    each: Field, fact: LogFact, answer: FieldAnswer | None, _: Section, linked: LinkedWriteup, facts: Facts
+) -> Verdict | None:
+    """Without the form's own label, any sentence may give it. `None` if none does."""
+    form, name, sessions = linked.writeup.form, f"“{each.label}”", facts.roles.logs
+    known = [session for session in sessions if _log_says(fact, session)]
+    can_check = bool(known) and all(_log_says(fact, session) for session in linked.sessions[:1])
+    said = [(answer.quotes[0], answer.text, _is_of_its_kind(fact, answer.text))] if answer else []
+    if not (answer and answer.exact):
+        prose = sentences(linked.writeup.outside())
+        said += [(quote, quote.quote, _is_stated(fact, quote.quote, form)) for quote in prose]
+    for quote, text, is_of_its_kind in said:
+        if session := next((session for session in known if _agrees(fact, text, session)), None):
+            if not answer or quote is answer.quotes[0] or not _contradicts(fact, answer.text, known, form):
+                return met(f"{name} agrees with the log.", quote, provisional=session.hand_copied)
+        elif is_of_its_kind and not can_check:
+            return met(f"{name} is given, but no log says what it is.", quote, provisional=True)
+    if not answer:
+        return None
+    given = f"{name} is “{clip(one_line(answer.text), 60)}”"
+    next_step = f"Correct {name}. `studio show` prints what the log says."
+    if not can_check:
+        return review(f"{given}, which was not understood as a {fact}.", *answer.quotes, next_step=next_step)
+    fails = (
+        unmet
+        if answer.exact and len(known) == len(sessions) and _contradicts(fact, answer.text, known, form)
+        else review
+    )
+    return fails(f"{given}, but the log says {_log_says(fact, known[0])}.", *answer.quotes, next_step=next_step)

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 
 from studio.checks.spec import Params, Problems
 from studio.facts import Facts
-from studio.model.verdict import Quote, Verdict, review, unmet
+from studio.model.verdict import Finding, Quote, Verdict, review, unmet
+from studio.writeup.claims import Claim
 from studio.writeup.files import Writeup, handed_in
+from studio.writeup.lines import words
 from studio.writeup.sections import FoundSection
 
 SectionId = Annotated[str, "The id of a section under `writeup`."]
@@ -24,11 +26,8 @@ def section_problems(
         path = ("section",) if "section" in params else ()
         declared = sections[name] if isinstance(sections.get(name), Mapping) else {}
         if name is not None and name not in sections:
-            yield (
-                path,
-                f"unknown section '{name}'; "
-                + (f"the choices are {', '.join(sections)}" if sections else "`writeup` declares none"),
-            )
+            choices = f"the choices are {', '.join(sections)}" if sections else "`writeup` declares none"
+            yield path, f"unknown section '{name}'; {choices}"
         elif lacking := [each for each in fields if each not in declared.get("fields", ())]:
             yield path, f"this check needs the section '{name}' to have the fields {listed(lacking)}"
         elif has_fields and not (declared.get("fields") or declared.get("choices")):
@@ -45,9 +44,7 @@ def listed(names: Iterable[str]) -> str:
 def together(verdicts: Sequence[Verdict]) -> Verdict:
     """The worst of them, with everything that is wrong."""
     worst = min((each.status for each in verdicts), key=("unmet", "review", "met").index)
-    shown = [each for each in verdicts if each.status == worst] + [
-        each for each in verdicts if worst == "unmet" and each.status == "review"
-    ]
+    shown = [each for status in ("unmet", "review") for each in verdicts if each.status == status] or verdicts
     return Verdict(
         worst,
         " ".join(dict.fromkeys(each.message for each in shown)),
@@ -56,6 +53,17 @@ def together(verdicts: Sequence[Verdict]) -> Verdict:
         [mistake for each in shown for mistake in each.mistakes],
         provisional=worst == "met" and any(each.provisional for each in verdicts),
     )
+
+
+def dead_end(claim: Claim) -> Finding | None:
+    for citation, place in sorted(claim.dead_ends, key=lambda each: not each[1].certain):
+        note = f"“{citation.text}” {'leads' if place.certain else 'may lead'} nowhere: {place.problem}."
+        return Finding("unmet" if place.certain else "review", claim.quote, claim.quotes, note)
+    return None
+
+
+def evidence_of(findings: Sequence[Finding]) -> list[Quote]:
+    return list(dict.fromkeys(quote for each in findings[:4] for quote in (each.claim, *each.cited[:1])))
 
 
 def opening(writeup: Writeup) -> Quote:
@@ -68,15 +76,17 @@ def not_found(writeup: Writeup, name: str) -> Verdict:
     return review(message, opening(writeup), next_step=f"Put your answer under the heading “{heading}”.")
 
 
+def falls_short(found: FoundSection, problem: str, next_step: str) -> Verdict:
+    """`unmet`, unless the answer may go on where it was not looked for."""
+    message = f"“{found.section.heading}” {problem}."
+    if found.is_whole:
+        return unmet(message, *found.quotes, next_step=next_step)
+    doubt = "It may go on under the next heading" if found.may_go_on else "It has no heading of its own"
+    return review(f"{message} {doubt}, so a person looks.", *found.quotes, next_step=next_step)
+
+
 def blank(found: FoundSection) -> Verdict:
-    section = found.section
-    if not found.exact and not found.start.kind == "heading":
-        return review(
-            f"Nothing was found under “{found.start.text}”.",
-            found.start.quote,
-            next_step=f"Fill in “{section.heading}”.",
-        )
-    return unmet(f"“{section.heading}” has no answer.", found.start.quote, next_step=f"Fill in “{section.heading}”.")
+    return falls_short(found, "has no answer", f"Fill in “{found.section.heading}”.")
 
 
 def no_writeup(facts: Facts, what: str = "write-up", file: str = "") -> Verdict:
@@ -91,30 +101,41 @@ def no_writeup(facts: Facts, what: str = "write-up", file: str = "") -> Verdict:
     )
 
 
-def _trusted(verdict: Verdict, writeup: Writeup, facts: Facts) -> Verdict:
+def _other_files(writeup: Writeup, name: str | None, facts: Facts) -> list[str]:
+    """Those that may hold an answer which the write-up leaves blank."""
+    found, part = facts.get(handed_in), writeup.sections.get(name or "")
+    unread = [each.name for each in found.unreadable]
+    if not writeup.size or part is None or part.written:
+        return [] if writeup.size else unread
+    files = [*unread, *(each.file for each in found.others)]
+    # A project holds many files, so there the name must point to the section.
+    names = set(words(f"{name} {part.section.heading}"))
+    return [
+        file
+        for file in files
+        if facts.rubric.task.named_files or any(len(word) > 3 for word in names & set(words(file)))
+    ]
+
+
+def _trusted(verdict: Verdict, writeup: Writeup, name: str | None, facts: Facts) -> Verdict:
     if verdict.status != "unmet":
         return verdict
-    unread = [each.name for each in facts.get(handed_in).unreadable if not writeup.size]
-    if unread:
-        reason = f"The answer may be in {unread[0]}, which could not be read."
-    elif any(document.form == "pdf" for document in writeup.documents):
-        reason = "A PDF's layout is lost in reading, so a person confirms this."
+    if others := _other_files(writeup, name, facts):
+        reason, advice = f"The answer may be in {others[0]}.", ""
+    elif writeup.is_pdf:
+        reason, advice = "A PDF's layout is lost in reading, so a person confirms this.", _SAVE_AS_TEXT
     else:
         return verdict
-    return replace(
-        verdict,
-        status="review",
-        message=f"{verdict.message} {reason}",
-        next_step=f"{verdict.next_step} {_SAVE_AS_TEXT}",
-    )
+    message, next_step = f"{verdict.message} {reason}", f"{verdict.next_step} {advice}".strip()
+    return replace(verdict, status="review", message=message, next_step=next_step)
 
 
 def on_writeup(facts: Facts, judge: Callable[[Writeup], Verdict], section: str | None = None) -> Verdict:
     """The verdict if every file that may be the write-up leads to it. Otherwise the choice is a person's."""
     writeups = facts.get(handed_in).holding(section)
-    verdicts = [_trusted(judge(each), each, facts) for each in writeups]
+    verdicts = [_trusted(judge(each), each, section, facts) for each in writeups]
     if len({verdict.status for verdict in verdicts}) <= 1:
-        return verdicts[0] if verdicts else no_writeup(facts)
+        return replace(verdicts[0], section=section) if verdicts else no_writeup(facts)
     outcomes = "; ".join(f"{each.file}: {verdict.status}" for each, verdict in zip(writeups, verdicts, strict=True))
     evidence = [quote for verdict in verdicts for quote in verdict.evidence[:1]]
     return review(

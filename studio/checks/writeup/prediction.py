@@ -8,7 +8,8 @@ from studio.checks.writeup.judging import SectionId, no_writeup, not_found, on_w
 from studio.facts import Facts
 from studio.model.session import Session
 from studio.model.verdict import Quote, Verdict, met, review, unmet
-from studio.writeup.claims import account_of
+from studio.writeup.claims import link_to_log
+from studio.writeup.cues import has_cue
 from studio.writeup.files import Writeup, handed_in
 from studio.writeup.lines import wording
 from studio.writeup.seal import Seal, digest_of, is_seal, read_seals
@@ -24,7 +25,8 @@ def judge_answers(prediction: Writeup, name: str, facts: Facts) -> Verdict:
         return verdict
     if len(answers) > 1 and len(set(answers)) == 1:
         return unmet("Every question has the same answer.", *verdict.evidence, next_step="Answer each question.")
-    return met(f"Each of the {questions} questions has an answer.", *verdict.evidence, provisional=True)
+    what = "an answer" if len(answers) == questions else "a sentence that seems to be about it"
+    return met(f"Each of the {questions} questions has {what}.", *verdict.evidence, provisional=True)
 
 
 def _start_of(session: Session) -> float | None:
@@ -69,16 +71,21 @@ def _with_seal(verdict: Verdict, prediction: Writeup, name: str, facts: Facts) -
     digest = digest_of(prediction.document_of(name).lines)
     if verdict.status != "met" and any(seal.digest == digest for seal in seals):
         return verdict
-    about = [session for each in facts.get(handed_in).writeups for session in account_of(each, facts).sessions]
+    about = [session for each in facts.get(handed_in).writeups for session in link_to_log(each, facts).sessions]
     own = [session for session in about or facts.sessions if session.provenance == "student"]
     return _sealed(verdict, next(iter(files)), seals, digest, own)
+
+
+def _may_hold(writeup: Writeup, name: str) -> bool:
+    named = any(has_cue(writeup.form, f"sections.{name}", line.own) for line in writeup.lines)
+    return named or writeup.has_loose_text or not writeup.on_form
 
 
 def _judge(prediction: Writeup, name: str, facts: Facts) -> Verdict:
     found, section = facts.get(handed_in), prediction.form.sections[name]
     if name in prediction.sections and prediction.size:
         return _with_seal(judge_answers(prediction, name, facts), prediction, name, facts)
-    if elsewhere := [*found.others, *(each for each in found.writeups if not each.on_form)]:
+    if elsewhere := [*found.others, *(each for each in found.writeups if _may_hold(each, name))]:
         return not_found(elsewhere[0], name)
     verdict = no_writeup(facts, section.heading.lower(), section.file)
     verdict.evidence = verdict.evidence or [opening(prediction)]

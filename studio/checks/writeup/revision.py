@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 
 from studio.checks.spec import check
-from studio.checks.writeup.judging import SectionId, not_found, on_writeup, section_problems
+from studio.checks.writeup.judging import SectionId, falls_short, not_found, on_writeup, section_problems
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.citations import find_citations, find_location
@@ -16,6 +16,7 @@ _NEXT_STEP = (
     "Name the challenged line and give your corrected claim. If nobody challenged you, ask a peer or the instructor, "
     "or challenge your own weakest citation and say that you did."
 )
+_BOTH_ANSWERS = 20  # Words.
 _NEARLY_THE_SAME = 0.85
 
 
@@ -51,7 +52,7 @@ def _judge(writeup: Writeup, name: str) -> Verdict:
     if (found := writeup.sections.get(name)) is None:
         return not_found(writeup, name)
     if not found.written:
-        return unmet(f"“{found.section.heading}” has no answer.", found.start.quote, next_step=_NEXT_STEP)
+        return falls_short(found, "has no answer", _NEXT_STEP)
     answers, labels = writeup.fields(name), {each.id: f"“{each.label}”" for each in found.section.fields}
     challenged, corrected = answers.get("challenged"), answers.get("corrected")
     if not (challenged and corrected and (challenged.text or corrected.text)):
@@ -59,7 +60,12 @@ def _judge(writeup: Writeup, name: str) -> Verdict:
     evidence = [*challenged.quotes, *corrected.quotes]
     for key, answer in (("challenged", challenged), ("corrected", corrected)):
         if not answer.text:
-            return (unmet if answer.exact else review)(f"{labels[key]} has no answer.", *evidence, next_step=_NEXT_STEP)
+            # One field may hold both answers.
+            is_sure = answer.exact and (key == "challenged" or len(words(challenged.text)) < _BOTH_ANSWERS)
+            is_sure &= key == "corrected" or len(find_citations(corrected.text)) < 2
+            return (unmet if is_sure else review)(f"{labels[key]} has no answer.", *evidence, next_step=_NEXT_STEP)
+    if not challenged.exact and not find_location(challenged.text):
+        return _in_prose(writeup, found)
     if not find_location(challenged.text):
         return review(
             f"{labels['challenged']} is filled in, but names no place in the log.", *evidence, next_step=_NEXT_STEP
@@ -74,4 +80,4 @@ def _judge(writeup: Writeup, name: str) -> Verdict:
 @check("revision-named", reads=("writeup",), problems=section_problems("revision", "challenged", "corrected"))
 def revision_named(facts: Facts, *, section: SectionId = "revision") -> Verdict:
     """The field `challenged` names a place in the log, and the field `corrected` holds a different text."""
-    return on_writeup(facts, lambda writeup: _judge(writeup, section))
+    return on_writeup(facts, lambda writeup: _judge(writeup, section), section)

@@ -3,16 +3,18 @@
 import posixpath
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from studio.base import globs
 from studio.base.text import plural
 from studio.checks.spec import Params, Problems, check
-from studio.checks.writeup.judging import SectionId, on_section, section_problems
+from studio.checks.writeup.judging import SectionId, falls_short, on_section, section_problems
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.files import Writeup
 from studio.writeup.languages import UNSPACED
+from studio.writeup.lines import is_placeholder
 from studio.writeup.sections import FoundSection
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -43,16 +45,15 @@ def section_written(
 
     def judge(_: Writeup, found: FoundSection) -> Verdict:
         # Where words are not spaced, their number is a guess, so each bound takes the guess that favours the student.
-        most, heading = _word_count(found.text, 1), f"“{found.section.heading}”"
+        most = _word_count(found.text, 1)
         least = _word_count("\n".join(line.own for line in found.written if line.kind not in ("code", "heading")), 4)
-        fails = unmet if found.start.kind == "heading" or found.exact else review
+        has = f"has {plural(most, 'word')} of your own"
         if most < min_words:
-            message = f"{heading} has {plural(most, 'word')} of your own, and needs {min_words}."
-            return fails(message, *found.quotes, next_step=f"Write at least {plural(min_words, 'word')} there.")
+            return falls_short(found, f"{has}, and needs {min_words}", f"Write at least {plural(min_words, 'word')}.")
         if max_words and least > max_words:
-            message = f"{heading} has {plural(least, 'word')}, and may have {max_words}."
-            return fails(message, *found.quotes, next_step=f"Shorten it to {plural(max_words, 'word')}.")
-        return met(f"{heading} has {plural(most, 'word')} of your own.", *found.quotes, provisional=True)
+            problem = f"has {plural(least, 'word')}, and may have {max_words}"
+            return falls_short(replace(found, may_go_on=False), problem, f"Shorten it to {plural(max_words, 'word')}.")
+        return met(f"“{found.section.heading}” {has}.", *found.quotes, provisional=True)
 
     return on_section(facts, section, judge)
 
@@ -63,7 +64,7 @@ def ai_use_noted(facts: Facts, *, section: SectionId = "ai_use") -> Verdict:
 
     def judge(_: Writeup, found: FoundSection) -> Verdict:
         heading = f"“{found.section.heading}”"
-        if _word_count(found.text, 1) < _SHORTEST_NOTE:
+        if _word_count(found.text, 1) < _SHORTEST_NOTE or is_placeholder(found.text.rpartition(":")[2]):
             next_step = "Say in a sentence what AI did, and what is your own work."
             return review(f"{heading} is filled in, but is very short.", *found.quotes, next_step=next_step)
         return met(f"{heading} is filled in.", *found.quotes, provisional=True)

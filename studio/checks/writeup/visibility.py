@@ -11,20 +11,22 @@ from studio.model.form import Field, Form, Section
 from studio.model.session import Session
 from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.citations import find_citations
-from studio.writeup.claims import account_of
+from studio.writeup.claims import link_to_log
 from studio.writeup.cues import has_cue
 from studio.writeup.fields import FieldAnswer, ticked, without_boxes
 from studio.writeup.files import Writeup
-from studio.writeup.languages import affirms, denials
-from studio.writeup.lines import sentences, words
+from studio.writeup.languages import affirms, denials, is_bare_yes_or_no
+from studio.writeup.lines import BOX, sentences
 
-_CLAUSE_END = re.compile(r"[;,.，；。]\s?|\sbut\s")
-_PLAIN_ANSWER = 4  # Words. One so short has no room for an exception.
+_CLAUSE_END = re.compile(r"[;,.，；。]\s?|\sbut\s|:\s(?=(?:\w+\s){5})")
+_ASIDE = re.compile(r"[(（:]|\s[-–—]\s")
+_HIDDEN = re.compile(r"\b(?:hidden|missing|absent|omit|lack|invisible|unavailable)")
 
 
 def _says_visible(clause: str) -> bool | None:
-    if denied := denials(clause):
-        return False if denied == 1 or not re.search(r"(?:not|n't) (?:so )?(?:hidden|missing|absent)", clause) else None
+    if denials(clause):
+        hidden = _HIDDEN.search(clause)
+        return None if hidden and denials(clause[: hidden.start()]) else False  # "Nothing is hidden."
     return True if affirms(clause) or find_citations(clause) else None
 
 
@@ -33,10 +35,10 @@ def _in_field(each: Field, answer: FieldAnswer, form: Form) -> tuple[bool | None
     if boxes := ticked(answer.text, each.choices, form):
         return (boxes[0] == each.choices[0] if len(boxes) == 1 else None), True
     text = without_boxes(answer.text, each.choices, form).strip()
-    first = _CLAUSE_END.split(text)[0]
-    said = _says_visible(first)
-    is_plain = len(words(first)) <= _PLAIN_ANSWER and (not said or not denials(text))
-    return (_says_visible(text), False) if said is None else (said, is_plain)
+    first = _ASIDE.split(_CLAUSE_END.split(text)[0])[0]
+    if (said := _says_visible(first)) is None or BOX.search(answer.text):
+        return None if BOX.search(answer.text) else _says_visible(text), False
+    return said, is_bare_yes_or_no(first) and not (said and denials(text))
 
 
 def _in_prose(cue: str, prose: list[Quote], form: Form) -> Iterator[tuple[bool | None, Quote]]:
@@ -49,11 +51,8 @@ def _in_prose(cue: str, prose: list[Quote], form: Form) -> Iterator[tuple[bool |
 def _against_log(each: Field, said: bool | None, is_plain: bool, quote: Quote, session: Session | None) -> Verdict:
     name = f"“{each.label}”"
     if said is None:
-        return review(
-            f"{name} is answered, but not plainly with visible or not visible.",
-            quote,
-            next_step=f"Tick one box under {name}.",
-        )
+        message = f"{name} is answered, but not plainly with visible or not visible."
+        return review(message, quote, next_step=f"Under {name}, tick or write one of the two.")
     if session is None or session.format == "unknown":
         return review(f"No log could be read, so the answer on {name} cannot be checked.", quote)
     is_system = each.id == "system"
@@ -61,29 +60,26 @@ def _against_log(each: Field, said: bool | None, is_plain: bool, quote: Quote, s
     spans = [message.span for message in session.messages("system", "developer")] if is_system else session.tool_spans
     shown = [Quote(span.file, span.line, "") for span in spans[:1]]
     state = "visible" if visible else "not visible"
+    given = f"{name} {'is' if is_plain else 'seems to be'} given as {'not ' * (not said)}visible"
     if not is_system and session.tool_names_only:
-        return met(
-            f"The log lists only the tools' names, so either answer on {name} holds.",
-            quote,
-            *shown,
-            provisional=not is_plain,
-        )
+        message = f"The log lists only the tools' names, so either answer on {name} holds."
+        return met(message, quote, *shown, provisional=not is_plain)
     if said == visible:
-        return met(f"{name}: {state}, as in the log.", quote, *shown, provisional=not is_plain or session.hand_copied)
+        return met(f"{given}, and the log agrees.", quote, *shown, provisional=not is_plain or session.hand_copied)
     may_be_lost = not visible and (session.damaged or session.hand_copied)
-    verdict = unmet if is_plain and not may_be_lost else review
-    message = f"{name} {'is' if is_plain else 'seems to be'} given as {'not ' * (not said)}visible, but is {state} in the log."
-    next_step = "`studio show FILE` says what your log holds. A published prompt is not in your log."
-    return verdict(message, quote, *shown, next_step=next_step, mistake="hidden-instructions" if said else None)
+    return (unmet if is_plain and not may_be_lost else review)(
+        f"{given}, but is {state} in the log.",
+        quote,
+        *shown,
+        next_step="`studio show` says what your log holds. A published prompt is not in your log.",
+        mistake="hidden-instructions" if said else None,
+    )
 
 
 def _judge(each: Field, section: Section, writeup: Writeup, facts: Facts) -> Verdict:
     answer, form, found = writeup.fields(section.id).get(each.id), writeup.form, writeup.sections.get(section.id)
-    sessions = [log.session for log in account_of(writeup, facts).logs] or [None]
     if answer and (answer.text or answer.exact):
-        if not ticked(answer.text, each.choices, form) and not without_boxes(answer.text, each.choices, form).strip(
-            " -*\n"
-        ):
+        if not answer.text:
             return unanswered(each, answer, writeup, section)
         (said, is_plain), quote = _in_field(each, answer, form), answer.quotes[0]
         is_plain &= answer.exact
@@ -94,10 +90,9 @@ def _judge(each: Field, section: Section, writeup: Writeup, facts: Facts) -> Ver
             return unanswered(each, answer, writeup, section)
         readings = {said for said, _ in statements}
         said, is_plain, quote = readings.pop() if len(readings) == 1 else None, False, statements[0][1]
-    return min(
-        (_against_log(each, said, is_plain, quote, session) for session in sessions),
-        key=lambda verdict: ("met", "review", "unmet").index(verdict.status),
-    )
+    sessions: list[Session | None] = [log.session for log in link_to_log(writeup, facts).logs]
+    verdicts = (_against_log(each, said, is_plain, quote, session) for session in sessions or [None])
+    return min(verdicts, key=lambda verdict: ("met", "review", "unmet").index(verdict.status))
 
 
 @check("visibility-true", reads=("writeup", "capture"), problems=section_problems("visibility", "system", "tools"))
@@ -105,4 +100,8 @@ def visibility_true(facts: Facts, *, section: SectionId = "visibility") -> Verdi
     """The fields `system` and `tools` say truly whether the log shows the system messages and the tool list."""
     declared = facts.rubric.form.sections[section]
     fields = [each for each in declared.fields if each.id in ("system", "tools")]
-    return on_writeup(facts, lambda writeup: together([_judge(each, declared, writeup, facts) for each in fields]))
+
+    def judge(writeup: Writeup) -> Verdict:
+        return together([_judge(each, declared, writeup, facts) for each in fields])
+
+    return on_writeup(facts, judge, section)

@@ -4,15 +4,17 @@
 import json
 from functools import cache
 
-from studio.checks.writeup import CHECKS
+from studio.checks import CHECKS
 from studio.facts import Facts
 from studio.model.submission import Submission
 from studio.rubric import load_rubric
+from studio.run.sandbox import UNCONFINED, open_sandbox
 
 RUBRIC = load_rubric("a1")
 TASK = RUBRIC.task
 FAILURE = "Traceback (most recent call last):\nAssertionError: (' OK ', 'passed', 'unknown')"
 SOURCE = TASK.template["status_label.py"].decode()
+REPAIRED = SOURCE.replace("raw.lower()", "raw.strip().lower()")
 CLOSING = (
     "It first gave AssertionError: (' OK ', 'passed', 'unknown') and now prints PASS: four status cases. All done."
 )
@@ -34,15 +36,19 @@ def native(prompt=TASK.prompt, ids="toolu_01Made"):
         ("Edit", edit, "The file /w/status_label.py has been updated successfully."),
         ("Bash", RUN, TASK.passing_output),
     ]
+    return claude_log(steps, prompt, ids)
+
+
+def claude_log(steps, prompt=TASK.prompt, ids="toolu_01Made"):
     messages = [{"role": "user", "content": prompt}]
     for number, (name, arguments, output) in enumerate(steps, 1):
         call = {"type": "tool_use", "id": f"{ids}Up{number}", "name": name, "input": arguments}
-        result = {"type": "tool_result", "tool_use_id": call["id"], "content": output, "is_error": number == 1}
+        result = {"type": "tool_result", "tool_use_id": call["id"], "content": output, "is_error": FAILURE in output}
         messages += [
             {"role": "assistant", "id": f"msg_{number}", "content": [call]},
             {"role": "user", "content": [result]},
         ]
-    messages.append({"role": "assistant", "id": "msg_5", "content": [{"type": "text", "text": CLOSING}]})
+    messages.append({"role": "assistant", "id": "msg_last", "content": [{"type": "text", "text": CLOSING}]})
     common = {
         "sessionId": f"synthetic-{ids}",
         "version": "2.1.40",
@@ -98,7 +104,6 @@ def course():
 
 def copied():
     """Lines 4-5 and 7-9 are the failure, 11-13 and 15 the edit, 17-18 and 20-21 the pass, 23-24 the closing."""
-    repaired = SOURCE.replace("raw.lower()", "raw.strip().lower()")
     return f"""User:
 {TASK.prompt}
 
@@ -110,7 +115,7 @@ Tool result (call_1): exit status 1
 
 Tool call (call_2): edit status_label.py
 -{SOURCE.splitlines()[1]}
-+{repaired.splitlines()[1]}
++{REPAIRED.splitlines()[1]}
 
 Tool result (call_2): edit applied
 
@@ -155,15 +160,56 @@ def writeup(**changes):
     return "# A1\n\n" + "".join(f"## {name}\n\n{text}\n\n" for name, text in sections.items() if text is not None)
 
 
-def facts_of(files, capture="native"):
-    files = CAPTURES.get(capture, {}) | files
+FORM = {
+    "prediction": ["Bash", "an AssertionError", "it strips the input", "a reply with no call"],
+    "details": ["Claude Code", "2.1.40", "2026-09-14", "repair the padded status"],
+    "table": SECTIONS["Dissection"],
+    "visibility": ["not visible", "not visible"],
+    "counts": ["5", "4"],
+    "explanation": "Each result goes back with the next request.",
+    "verification": f"```\n{TASK.passing_output}\n-{SOURCE.splitlines()[1]}\n+{REPAIRED.splitlines()[1]}\n```",
+    "revision": ["line 10", "The pass is the result at line 9."],
+    "ai_use": SECTIONS["AI use"],
+    "decision": SECTIONS["Decision"],
+}
+
+
+def on_form(**changes):
+    """Under the form's own headings and labels. A list answers a section's fields, and a text is its whole body."""
+    files = {}
+    for name, answer in (FORM | changes).items():
+        section = RUBRIC.form.sections[name]
+        if isinstance(answer, list):
+            answer = "\n".join(f"- {each.label}: {text}" for each, text in zip(section.fields, answer, strict=True))
+        files[section.file] = files.get(section.file, "") + f"## {section.heading}\n\n{answer}\n\n"
+    return files
+
+
+CODE = {"status_label.py": REPAIRED, TASK.check: TASK.template[TASK.check]}
+CRITERIA = RUBRIC.criteria[8:18]
+
+
+def facts_of(files, capture="native", rubric=RUBRIC):
+    files = (CODE if rubric is RUBRIC else {}) | CAPTURES.get(capture, {}) | files
     encoded = {name: data.encode() if isinstance(data, str) else data for name, data in sorted(files.items())}
-    return Facts(RUBRIC, Submission(encoded), None)
+    return Facts(rubric, Submission(encoded), open_sandbox(UNCONFINED))
+
+
+def verdict_on(criterion, files, capture="native"):
+    [found] = (each for each in RUBRIC.criteria if each.id == criterion)
+    return CHECKS[found.check].run(facts_of(files, capture), found.params)
 
 
 def verdicts(files, capture="native"):
-    facts, checks = facts_of(files, capture), {check.name: check for check in CHECKS}
-    return {each.id: checks[each.check].run(facts, {}) for each in RUBRIC.criteria if each.check in checks}
+    facts = facts_of(files, capture)
+    return {each.id: CHECKS[each.check].run(facts, each.params) for each in CRITERIA}
+
+
+def outcome(criterion, files, capture="native"):
+    """The status, where a `met` that a reader may overturn is "provisional"."""
+    verdict = verdict_on(criterion, files, capture)
+    assert verdict.evidence
+    return "provisional" if verdict.provisional else verdict.status
 
 
 def not_met(files, capture="native"):

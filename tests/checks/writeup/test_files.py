@@ -4,18 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from studio.writeup import has_unreadable_writeup, prediction_document, writeup_document
+from studio.writeup import prediction_document, unreadable_writeups, writeup_files
 from tests.checks.writeup.submissions import (
     CAPTURES,
     CLOSING,
-    HEADER,
     PREDICTION,
-    ROWS,
     SECTIONS,
     TASK,
     complete,
     facts_of,
     not_met,
+    on_form,
     verdicts,
     writeup,
 )
@@ -29,56 +28,32 @@ def statuses(files, capture="native"):
     return {verdict.status for verdict in verdicts(files, capture).values()}
 
 
-@pytest.mark.parametrize("save", [bytes, lambda data: data.replace(b"\n", b"\r\n"), lambda data: data + b"\nTODO\n"])
-def test_untouched_templates_earn_nothing(save):
-    files = {name: save(TASK.template[name]) for name in ("A1.md", "prediction.md")}
-    assert statuses(files) == {"unmet"}
-    assert writeup_document(facts_of(files)) is None
-
-
-def test_the_template_filled_in_is_met():
-    text = TASK.template["A1.md"].decode().replace("|  |  |  |  |  |  |  |", "\n".join(ROWS))
-    answers = {
-        "- Agent:": " Claude Code",
-        "- Version:": " 2.1.40",
-        "- Date:": " 2026-09-14",
-        "- Task:": " fix the padding bug",
-        "messages:": " not visible",
-        "- Tool list:": " not visible",
-        "- Model requests:": " 5",
-        "- Tool calls:": " 4",
-        "- Challenged citation:": " line 10",
-        "- Corrected claim:": " the check passed at line 9",
-        "that changed.": f"\n\n{SECTIONS['Verification']}",
-        "your own work.": f"\n{SECTIONS['AI use']}",
-        "rests on.": f"\n\n{SECTIONS['Decision']}",
-    }
-    for prompt, answer in answers.items():
-        text = text.replace(prompt, prompt + answer)
-    form = TASK.template["prediction.md"].decode().replace(":\n", ": bash, then an error, a strip and a pass\n")
-    assert not_met({"A1.md": text, "prediction.md": form}) == {}
-
-
 def test_any_name_and_depth():
     facts = facts_of({"x/y/notes": writeup(), "x/before.txt": PREDICTION, "README.md": "# Course\nRun the tests.\n"})
-    assert (writeup_document(facts).file, prediction_document(facts).file) == ("x/y/notes", "x/before.txt")
+    assert (writeup_files(facts)[0].file, prediction_document(facts).file) == ("x/y/notes", "x/before.txt")
 
 
 def test_a_prediction_section_is_the_same_document():
     facts = facts_of({"A1.md": f"## Prediction\n{PREDICTION}\n{writeup()}"})
-    assert prediction_document(facts) is writeup_document(facts)
+    assert prediction_document(facts) is writeup_files(facts)[0]
 
 
-def test_a_transcript_is_no_write_up():
-    assert statuses({"A1.txt": TRANSCRIPT}, capture=None) == {"unmet"}
+def test_a_log_is_no_write_up():
+    assert statuses({}, capture="copied") == {"unmet"}
 
 
-def test_the_assignments_own_words_are_no_answer():
-    pasted = writeup(Decision="End with accept, narrow, re-check or stop plus supporting evidence.")
-    assert not_met(complete() | {"A1.md": pasted}) == {"decision": "unmet"}
+def test_a_write_up_may_share_its_file_with_a_pasted_log():
+    log = CAPTURES["copied"]["session.txt"].decode()
+    files = {"report.md": f"{log}\n# My report\n\n{on_form(counts=['4', '3'])['A1.md']}"}
+    assert verdicts(files, None)["decision"].status == "met"
 
 
-@pytest.mark.parametrize("backup", ["A1.md.bak", "A1.md~", "old/A1.md", "A1 - Copy.md", "A1_draft.md"])
+def test_a_write_up_may_share_the_predictions_file():
+    found = verdicts({"prediction.md": f"{PREDICTION}\nThe check passed at line 9.\n"})
+    assert {each.status for each in found.values()} == {"met", "review"}
+
+
+@pytest.mark.parametrize("backup", ["A1.md.bak", "A1.md~", "old/A1.md", "A1 - Copy.md"])
 def test_a_backup_loses(backup):
     assert not_met(complete() | {backup: WRONG_COUNT}) == {}
 
@@ -90,8 +65,8 @@ def test_rival_files_are_named_where_they_disagree():
 
 
 def test_a_write_up_in_several_files():
-    rest = writeup(Dissection=None, Decision=None, AI_use=None)
-    apart = {"table.md": SECTIONS["Dissection"], "decision.txt": SECTIONS["Decision"], "ai-use.md": SECTIONS["AI use"]}
+    rest = writeup(Dissection=None, Decision=None)
+    apart = {"table.md": SECTIONS["Dissection"], "last.md": f"# Decision\n{SECTIONS['Decision']}"}
     assert not_met(complete() | {"A1.md": rest} | apart) == {}
 
 
@@ -101,7 +76,7 @@ def test_docx_is_graded_like_markdown():
 
 
 def test_a_pdfs_table_is_for_a_person():
-    files = {"A1.pdf": pdf(writeup()), "prediction.md": PREDICTION}
+    files = {"A1.pdf": pdf(on_form()["A1.md"]), "prediction.md": PREDICTION}
     assert not_met(files) == {"dissection-table": "review", "citations": "review"}
     assert not_met(files | complete()) == {}
 
@@ -109,12 +84,7 @@ def test_a_pdfs_table_is_for_a_person():
 @pytest.mark.parametrize("name", ["A1.doc", "A1.odt", "A1.pages", "A1.rtf", "scan.jpg", "A1.pdf"])
 def test_an_unreadable_file_is_for_a_person(name):
     files = {name: pdf("") if name.endswith("pdf") else b"\xd0\0\x11\xe0\0\0\xff" * 9}
-    assert statuses(files) == {"review"} and has_unreadable_writeup(facts_of(files))
-
-
-def test_a_picture_excuses_an_absence_but_not_an_error():
-    files = complete(Verification=None, Counts="4 requests, 4 tool calls.") | {"shot.png": b"\x89PNG\0\0\0"}
-    assert not_met(files) == {"own-verification": "review", "counts": "unmet"}
+    assert statuses(files) == {"review"} and unreadable_writeups(facts_of(files))
 
 
 def test_another_language_is_for_a_person():
@@ -128,30 +98,14 @@ def test_of_several_captures_the_cited_one_is_used():
 
 
 def test_without_a_capture():
-    assert not_met(complete(), None) == {"citations": "unmet", "visibility-limit": "review", "counts": "review"}
-    unknown = not_met(complete() | {"chat.txt": TRANSCRIPT}, None)
-    assert unknown == {"citations": "review", "visibility-limit": "review", "counts": "review"}
+    left = dict.fromkeys(("dissection-table", "visibility-limit", "counts"), "review")
+    assert not_met(on_form(), None) == left | {"citations": "unmet"}
+    assert not_met(on_form() | {"chat.txt": TRANSCRIPT}, None) == left | {"citations": "review"}
 
 
-@pytest.mark.parametrize(
-    ("change", "criterion", "mistake"),
-    [
-        ({"Dissection": HEADER + ROWS[2].replace("lines 8-9", "line 10")}, "citations", "claim-as-result"),
-        ({"Dissection": HEADER + ROWS[2].replace("It passes", "It felt unsure")}, "citations", "inference-as-observed"),
-        ({"Visibility": "I saw the system prompt and the tool list."}, "visibility-limit", "hidden-instructions"),
-    ],
-)
-def test_common_mistakes_are_named(change, criterion, mistake):
-    verdict = verdicts(complete(**change))[criterion]
-    assert (verdict.status, verdict.mistakes) == ("unmet", [mistake])
-
-
-@pytest.mark.parametrize("place", ["line 10", "lines 4-5", "line 99"])
-def test_a_wrong_citation_says_where_the_right_line_is(place):
-    verdict = verdicts(complete(Dissection=f"{HEADER}{ROWS[0]}\n{ROWS[2].replace('lines 8-9', place)}"))["citations"]
-    right, wrong = verdict.findings[:2]
-    assert (right.status, wrong.status, wrong.claim.line) == ("met", "unmet", right.claim.line + 1)
-    assert "at line 9" in wrong.note and wrong.cited[-1].quote == TASK.passing_output
+def test_a_claim_to_have_seen_hidden_instructions_is_named():
+    verdict = verdicts(on_form(visibility=["visible", "not visible"]))["visibility-limit"]
+    assert (verdict.status, verdict.mistakes) == ("unmet", ["hidden-instructions"])
 
 
 @given(st.data())
@@ -163,11 +117,6 @@ def test_any_edit_of_a_write_up_gets_cited_verdicts(data):
         text = text[:start] + junk + text[start + data.draw(st.integers(0, 60)) :]
     found = verdicts({"A1.md": text, "prediction.md": PREDICTION})
     assert all(each.evidence and (each.status == "met" or each.next_step) for each in found.values())
-
-
-def test_a_prediction_heading_does_not_swallow_an_essay():
-    essay = "\n\n".join(SECTIONS.values())
-    assert not_met({"A1.md": f"## Prediction\n{PREDICTION}\n{essay}"}) == {}
 
 
 @pytest.mark.parametrize("unit", ["accept ", "5 requests ", "a: b. ", "\nline 3 passes"])

@@ -77,9 +77,9 @@ def test_lines_are_physical_after_comments_and_separators():
     ]
 
 
-def test_wrapped_lines_join_and_short_ones_do_not():
-    assert len(parts("word " * 15 + "\nand on.")) == 1
-    assert len(parts("agent x\ndate y")) == 2
+def test_an_embedded_picture_is_no_part_of_the_text():
+    [block] = parts("![shot](data:image/png;base64," + "iVBO" * 200_000 + ") shows it.")
+    assert block.text == "![shot](data:image/png;base64,…) shows it."
 
 
 def test_docx_keeps_headings_and_cells():

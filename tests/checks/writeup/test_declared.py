@@ -1,0 +1,146 @@
+"""A form that a rubric declares, and the checks that suit any form."""
+
+import pytest
+
+from studio.base.errors import StudioError
+from studio.checks import CHECKS
+from studio.rubric import load_rubric
+from tests.checks.writeup.submissions import facts_of, on_form
+
+RUBRIC = """format: 1
+id: report
+title: A report
+task: {directory: report, prompt: Repair it.}
+writeup:
+  file: REPORT.md
+  sections:
+    plan: {heading: My plan, guidance: Say what you meant to do.}
+    run:
+      heading: The run
+      fields:
+        calls: {label: Calls, equals: calls}
+        agent: {label: Agent, equals: agent}
+        trust: {label: Trust, choices: [high, low]}
+criteria:
+  - {id: it, title: It, points: 4, %s}
+"""
+
+
+@pytest.fixture
+def judge(tmp_path):
+    def run(criterion, files, capture="native"):
+        (tmp_path / "rubric.yaml").write_text(RUBRIC % criterion, "utf-8")
+        rubric = load_rubric(tmp_path / "rubric.yaml")
+        files = {"REPORT.md": files} if isinstance(files, str) else files or dict(rubric.task.template)
+        [only] = rubric.criteria
+        return CHECKS[only.check].run(facts_of(files, capture, rubric), only.params)
+
+    return run
+
+
+def plan(text):
+    return f"# A report\n\n## My plan\n\n> Say what you meant to do.\n\n{text}\n\n## The run\n\nIt ran.\n"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "text"),
+    [
+        ("met", "Test first, then repair it."),
+        ("met", "先写测试，然后再修复。"),
+        ("met", "### Steps\n\nTest first, then repair it.\n\n```\n" + "output " * 30 + "\n```"),
+        ("unmet", ""),
+        ("unmet", "TODO: write about the plan that I had here"),
+        ("unmet", "Test first."),
+        ("unmet", "word " * 11),
+        ("review", "See below.\n\n## More\n\nTest first, then repair it."),
+    ],
+)
+def test_section_written(judge, wanted, text):
+    verdict = judge("check: section-written, with: {section: plan, min_words: 5, max_words: 10}", plan(text))
+    assert (verdict.status, verdict.provisional, verdict.section) == (wanted, wanted == "met", "plan")
+
+
+def test_the_blank_form_is_made_from_the_declaration_and_earns_nothing(judge, tmp_path):
+    assert judge("check: section-written, with: {section: plan}", None).status == "unmet"
+    blank = load_rubric(tmp_path / "rubric.yaml").task.template["REPORT.md"].decode()
+    assert blank.startswith("# A report\n\n## My plan\n\n> Say what you meant to do.\n\n## The run\n\n- Calls:\n")
+    assert blank.endswith("- Trust:\n  - [ ] high\n  - [ ] low\n")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "answers"),
+    [
+        ("met", ("4", "Claude Code", "\n  - [ ] high\n  - [x] low")),
+        ("met", ("cuatro", "claude", "high")),
+        ("unmet", ("3", "Claude Code", "low")),
+        ("unmet", ("4", "Claude Code", "\n  - [ ] high\n  - [ ] low")),
+        ("unmet", ("4", "Claude Code", "high/low")),
+        ("review", ("4", "Codex", "low")),
+        ("review", ("4", "Claude Code", "middling")),
+    ],
+)
+def test_fields(judge, wanted, answers):
+    text = "## The run\n\n- Calls: {}\n- Agent: {}\n- Trust: {}\n".format(*answers)
+    verdict = judge("check: fields-filled, with: {section: run}", text)
+    assert (verdict.status, verdict.provisional) == (wanted, False)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "options", "text"),
+    [
+        ("met", "to: log, at_least: 2", "It failed (session.jsonl:3) and passed (línea 9)."),
+        ("unmet", "to: log, at_least: 2", "See line 3, and line 3 again."),
+        ("unmet", "to: log", "See line 3 and session.jsonl:99."),
+        ("unmet", "to: log", "It went well."),
+        ("met", "to: {edits: '*.py'}", "修改在第6行。"),
+        ("unmet", "to: {edits: '*.py'}", "The edit is at line 4."),
+        ("unmet", "to: {event: call}, at_least: 2", "See line 2 and line 3."),
+        ("met", "to: {event: prompt}", "I asked at line 1."),
+    ],
+)
+def test_cites(judge, wanted, options, text):
+    assert judge(f"check: cites, with: {{section: plan, {options}}}", plan(text)).status == wanted
+
+
+@pytest.mark.parametrize(
+    ("wanted", "files"),
+    [
+        ("met", {"AGENTS.md": "Run the tests."}),
+        ("unmet", {"CLAUDE.md": " \n"}),
+        ("unmet", {}),
+        ("review", {"docs/agents.md": "Run the tests."}),
+    ],
+)
+def test_file_present(judge, wanted, files):
+    files = {"REPORT.md": plan("A plan."), **files}
+    assert judge("check: file-present, with: {file: [CLAUDE.md, AGENTS.md]}", files).status == wanted
+
+
+def test_a_person_is_shown_the_section(judge):
+    verdict = judge("check: human, with: {section: plan, levels: {4: Clear, 0: Absent}}", plan("Test first."))
+    assert (verdict.status, [each.quote for each in verdict.evidence]) == ("review", ["My plan", "Test first."])
+
+
+@pytest.mark.parametrize(
+    ("criterion", "problem"),
+    [
+        ("check: section-written, with: {section: plans}", "unknown section 'plans'; the choices are plan, run"),
+        ("check: section-written, with: {section: plan, min_words: 9, max_words: 3}", "no one can meet this"),
+        ("check: fields-filled, with: {section: plan}", "to have `fields` or `choices`"),
+        ("check: human, with: {levels: {5: Too much}}", "from 0 to 4"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_line(judge, criterion, problem):
+    with pytest.raises(StudioError, match=rf"rubric\.yaml:16: .*{problem}"):
+        judge(criterion, "")
+
+
+def test_an_instructor_adds_a_section_to_a1_in_one_line(tmp_path):
+    criterion = "{id: risks, title: Risks, points: 2, check: section-written, with: {section: risks}}"
+    text = f"format: 1\nid: ours\nextends: a1\nwriteup: {{sections: {{risks: Risks}}}}\ncriteria: [{criterion}]\n"
+    (tmp_path / "ours.yaml").write_text(text, "utf-8")
+    rubric = load_rubric(tmp_path / "ours.yaml")
+    assert rubric.task.template["A1.md"] == load_rubric("a1").task.template["A1.md"] + b"\n## Risks\n"
+    for answer, wanted in (("", "unmet"), ("Tabs may be missed.", "met")):
+        facts = facts_of({"A1.md": f"{on_form()['A1.md']}## Risks\n\n{answer}\n"}, rubric=rubric)
+        assert CHECKS["section-written"].run(facts, {"section": "risks"}).status == wanted
