@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from studio.cli.main import run
+from tests.projects import cache_with_pytest
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -17,9 +18,21 @@ def scratch_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(home))
     for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "DSH_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    for name in ("XDG_CACHE_HOME", "STUDIO_CACHE", "STUDIO_SUITE_SANDBOX"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(home.parent))
     return home
+
+
+@pytest.fixture(scope="session")
+def built_cache(tmp_path_factory):
+    return cache_with_pytest(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def offline_pytest(scratch_home, built_cache, monkeypatch):
+    """A suite with `pip: [pytest]` finds its environment built, so it needs no network."""
+    monkeypatch.setenv("STUDIO_CACHE", str(built_cache))
 
 
 @pytest.fixture

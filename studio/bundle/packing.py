@@ -25,10 +25,10 @@ def _read_tree(folder: Path) -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in paths.items() if "__pycache__" not in name}
 
 
-def rubric_files(rubric: Rubric, name: str) -> dict[str, bytes]:
-    """The rubric as the file `name`, with all that it extends and names, and without the reference solution."""
+def rubric_files(rubric: Rubric, name: str, *, with_reference: bool = False) -> dict[str, bytes]:
+    """The rubric as the file `name`, with all that it extends and names."""
     with tempfile.TemporaryDirectory() as folder:
-        export_rubric(rubric, Path(folder)).rename(Path(folder, name))
+        export_rubric(rubric, Path(folder), with_reference=with_reference).rename(Path(folder, name))
         return _read_tree(Path(folder))
 
 

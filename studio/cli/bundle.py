@@ -24,10 +24,13 @@ def _bundle() -> None:
 def gradescope(
     rubric: RubricName = None,
     output: Annotated[Path, typer.Option(metavar="ZIP", help="The file to write.")] = Path("autograder.zip"),
+    apt: Annotated[
+        list[str] | None, typer.Option(metavar="PACKAGE", help="An Ubuntu package that a suite needs. Repeat for more.")
+    ] = None,
 ) -> None:
     """Build an autograder zip that grades each upload.
 
-    The zip holds the whole rubric, staff-only cases included. Keep it from students.
+    The zip holds the whole rubric, with staff-only cases and a project's reference solution. Keep it from students.
 
     \b
     Example:
@@ -37,11 +40,12 @@ def gradescope(
     from studio.bundle.gradescope import autograder_zip
     from studio.bundle.results import manual_points
     from studio.rubric import default_rubric, load_rubric
+    from studio.submission.history import reads_history
 
     loaded = load_rubric(rubric or default_rubric())
     target = output / "autograder.zip" if output.is_dir() else output
     target.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(target, autograder_zip(loaded))
+    write_atomically(target, autograder_zip(loaded, apt or ()))
     say(f"Wrote {target}, for {loaded.title} ({loaded.max_score:g} points).", "good")
     say("Upload it under Configure Autograder, and try a sample submission before students do.")
     manual = manual_points(loaded)
@@ -54,6 +58,8 @@ def gradescope(
         "In that question's rubric settings, turn off the ceiling and the floor. You can then add the points of a "
         "criterion that the autograder could not decide, or take provisional ones away. Its output names both."
     )
+    if any(map(reads_history, loaded.criteria)):
+        say("Have students upload what `studio pack` makes. Without a history, the commits wait for a person.", "doubt")
     if loaded.deadline.due:
         say("The rubric's late penalty is not applied there. Use Gradescope's own due dates.", "doubt")
 

@@ -5,11 +5,13 @@ import platform
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 
 from studio import __version__
 from studio.base.errors import StudioError
 from studio.base.text import decode, plural
+from studio.doctor.item import ONLY_FOR_GRADING, Item, problem
+from studio.doctor.suites import examine_suites
+from studio.model.rubric import Rubric
 from studio.run.sandbox import choose_sandbox
 from studio.trace.readers.locations import known_locations
 
@@ -19,15 +21,6 @@ _SANDBOXES = {
     "chroot": "A chroot, an unprivileged user and seccomp",
     "wasi": "Python under WebAssembly",
 }
-
-
-@dataclass(frozen=True)
-class Item:
-    name: str
-    value: str
-    notes: tuple[str, ...] = ()
-    """Details, or for a problem its remedy."""
-    problem: bool = False
 
 
 def _python() -> Item:
@@ -54,9 +47,7 @@ def _sandbox() -> Item:
     try:
         name = choose_sandbox()
     except StudioError as error:
-        first, *rest = str(error).split("\n")
-        notes = (first[0].upper() + first[1:], *rest, "Only `studio grade` needs a sandbox. Students do not.")
-        return Item("sandbox", "none", notes, problem=True)
+        return problem("sandbox", "none", error, ONLY_FOR_GRADING)
     return Item("sandbox", name, (f"{_SANDBOXES[name]}. It passed its probe just now.",))
 
 
@@ -73,6 +64,6 @@ def _agent_logs() -> Item:
     return Item("agent logs", ", ".join(agents) or "none found", tuple(notes), problem=not agents)
 
 
-def examine() -> list[Item]:
+def examine(rubric: Rubric | None = None) -> list[Item]:
     own = Item("studio", f"{__version__} on {platform.system()} {platform.machine()}")
-    return [own, _python(), _git(), _sandbox(), _agent_logs()]
+    return [own, _python(), _git(), _sandbox(), *examine_suites(rubric), _agent_logs()]

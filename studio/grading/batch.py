@@ -13,6 +13,7 @@ from studio.grading.cache import result_key, setting_digest
 from studio.grading.engine import assess
 from studio.grading.flags import fault_flag
 from studio.grading.pool import Lost, Pool, usable_workers
+from studio.grading.readiness import patience
 from studio.model.results import Assessment, Flag, run_criterion, waiting_assessment
 from studio.model.rubric import Rubric
 from studio.model.submission import Entry, Part
@@ -73,7 +74,9 @@ def _record_loss(batch: Batch, lost: Lost) -> Graded:
 def grade_entries(batch: Batch, entries: list[Entry], jobs: int | None) -> Iterator[tuple[str, Graded]]:
     """Each student's id and stored result, in the order they finish."""
     sandboxes = " ".join([batch.sandbox, *(batch.suites.setting if batch.suites else ())])
-    pool = Pool(partial(_worker, batch, setting_digest(batch.rubric, sandboxes)), usable_workers(jobs))
+    pool = Pool(
+        partial(_worker, batch, setting_digest(batch.rubric, sandboxes)), usable_workers(jobs), patience(batch.rubric)
+    )
     with closing(pool.run([entry.parts for entry in entries])) as results:
         for index, result in results:
             yield entries[index].id, _record_loss(batch, result) if isinstance(result, Lost) else result

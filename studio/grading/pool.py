@@ -81,8 +81,8 @@ def _serve(setup: Setup[Any, Any], connection: Any, inherited: list[Any]) -> Non
 class Pool(Generic[Task, Done]):
     """An `OSError` from a task ends the whole batch: a full disk would fail the others too."""
 
-    def __init__(self, setup: Setup[Task, Done], size: int) -> None:
-        self.setup, self.size = setup, size
+    def __init__(self, setup: Setup[Task, Done], size: int, seconds: float | None = None) -> None:
+        self.setup, self.size, self.seconds = setup, size, seconds or limits.SUBMISSION_SECONDS
         self.workers: list[_Worker] = []
 
     def _start(self) -> _Worker:
@@ -119,8 +119,8 @@ class Pool(Generic[Task, Done]):
 
     def _receive(self, worker: _Worker, ready: bool) -> Done | Lost | None:
         if not ready:
-            stalled = time.monotonic() - worker.since > limits.SUBMISSION_SECONDS
-            return Lost(f"it took more than {limits.SUBMISSION_SECONDS} seconds") if stalled else None
+            stalled = time.monotonic() - worker.since > self.seconds
+            return Lost(f"it took more than {self.seconds:.0f} seconds") if stalled else None
         try:
             succeeded, value = worker.connection.recv()
         except (EOFError, OSError):

@@ -4,17 +4,18 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import zipfile
+from pathlib import Path
 
 import pytest
 import yaml
 
 from studio.base.errors import StudioError
-from studio.bundle import autograder
+from studio.bundle import autograder, set_up
 from studio.bundle.packing import WHEEL_NAME
 from studio.run.sandbox import choose_sandbox
 from tests.checks.code.helpers import CHECK, REPAIRED
+from tests.projects import CATCH, CODE, FAULTY, GIVEN, RIGHT, SOLVED, assignment, write
 
 PRIVATE = """
 format: 1
@@ -57,7 +58,7 @@ def install(wheel, environment):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
     (packages,) = environment.glob("lib/*/site-packages")
     shutil.unpack_archive(wheel, packages, "zip")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"), "utf-8")
+    (packages / "borrowed.pth").write_text(str(Path(yaml.__file__).parents[1]), "utf-8")
     return environment / "bin" / "python"
 
 
@@ -139,3 +140,56 @@ def test_an_edited_workflow_is_replaced_only_when_asked(studio, tmp_path):
     (tmp_path / ".github/workflows/studio.yml").write_text("name: ours", "utf-8")
     assert studio("bundle", "github", "--output", tmp_path)[0] == 2
     assert studio("bundle", "github", "--output", tmp_path, "--force")[0] == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's container is Linux")
+def test_a_project_is_graded_against_a_reference_that_its_code_cannot_read(studio, tmp_path, offline_pytest):
+    rubric, root = assignment(tmp_path / "shop"), tmp_path / "autograder"
+    assert studio("bundle", "gradescope", "--rubric", rubric, "--output", tmp_path, "--apt", "nodejs")[0] == 0
+    shutil.unpack_archive(tmp_path / "autograder.zip", root / "source")
+    assert "packages=(nodejs)" in (root / "source/setup.sh").read_text("utf-8")
+    assert set_up.main(str(root / "source/rubric")) is None
+    reference = root / "source/rubric/task-reference" / CODE
+    assert reference.is_file()
+    prying = f"try:\n    exit(open({str(reference)!r}))\nexcept OSError:\n    pass\n"
+    write(root / "submission", SOLVED | {CODE: prying + RIGHT})
+    autograder.main(root)
+    assert results(root)["score"] == 30
+
+
+def test_the_image_is_not_built_without_the_suites_toolchain(tmp_path):
+    assert "--apt" in set_up.main(str(assignment(tmp_path, run="no-such-runner --junit", pip=None)))
+
+
+def test_a_package_name_is_never_a_command(studio, tmp_path):
+    status, _, error = studio("bundle", "gradescope", "--output", tmp_path, "--apt", "nodejs); touch x; (")
+    assert (status, "one Ubuntu package" in error) == (2, True)
+
+
+def test_the_workflow_carries_neither_the_reference_nor_a_faulty_version(studio, tmp_path):
+    status, _, error = studio(
+        "bundle", "github", "--rubric", assignment(tmp_path, FAULTY), "--output", tmp_path / "repo"
+    )
+    assert (status, "staff-only parts (faulty)" in error) == (2, True)
+    assert (
+        studio("bundle", "github", "--rubric", assignment(tmp_path, GIVEN, CATCH), "--output", tmp_path / "repo")[0]
+        == 0
+    )
+    with zipfile.ZipFile(tmp_path / "repo/.github/studio" / WHEEL_NAME) as wheel:
+        assert not [name for name in wheel.namelist() if RIGHT.encode() in wheel.read(name)]
+
+
+def test_the_workflow_of_an_open_brief_fetches_every_commit(studio, tmp_path):
+    commits = {"count": {"event": "commit"}, "at_least": 3}
+    criteria = [{"id": "steps", "title": "Steps", "points": 1, "check": "history", "with": commits}]
+    rubric = {
+        "format": 1,
+        "id": "open",
+        "title": "Open",
+        "task": {"directory": "d", "prompt": "p"},
+        "criteria": criteria,
+    }
+    (tmp_path / "rubric.yaml").write_text(json.dumps(rubric), "utf-8")
+    assert studio("bundle", "github", "--rubric", tmp_path / "rubric.yaml", "--output", tmp_path)[0] == 0
+    steps = yaml.safe_load((tmp_path / ".github/workflows/studio.yml").read_text("utf-8"))["jobs"]["verify"]["steps"]
+    assert steps[0]["with"]["fetch-depth"] == 0

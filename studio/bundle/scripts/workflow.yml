@@ -15,11 +15,12 @@ concurrency:
 jobs:
   verify:
     runs-on: ubuntu-latest
-    timeout-minutes: 10
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: @depth@
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"

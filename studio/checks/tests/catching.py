@@ -15,7 +15,7 @@ from studio.checks.code.quoting import quote_line
 from studio.checks.spec import check
 from studio.checks.tests import versions
 from studio.checks.tests.judging import SuiteName, judge_project, unknown_suite
-from studio.checks.tests.outcomes import Outcomes, RubricSuite, last_words
+from studio.checks.tests.outcomes import Outcomes, RubricSuite, Wanted, last_words
 from studio.checks.tests.versions import Files
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, review, unmet
@@ -48,9 +48,9 @@ class _Attempt:
 
 def _attempt(ready: RubricSuite, right: Files, wrong: Files, tests: Files) -> _Attempt:
     task = ready.rubric.task
-    on_right = ready.outcomes(versions.with_tests(task, right, tests))
+    on_right = ready.outcomes(tested := versions.with_tests(task, right, tests))
     sound = {name: test for name, test in on_right.tests.items() if test.outcome == "passed"}
-    on_wrong = ready.outcomes(versions.with_tests(task, wrong, tests), sound, on_right.run.seconds)
+    on_wrong = ready.outcomes(versions.with_tests(task, wrong, tests), Wanted(sound, tested, on_right.run.seconds))
     failed = {name for name, test in on_wrong.tests.items() if test.outcome == "failed"}
     # Tests that cannot be loaded or compiled with the wrong code are not listed one by one.
     unloaded = on_wrong.whole and (not on_wrong.tests or not failed <= on_right.tests.keys())

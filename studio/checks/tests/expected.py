@@ -1,10 +1,10 @@
 """Which tests a student's code has to pass."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from studio.checks.tests import versions
-from studio.checks.tests.outcomes import RubricSuite, last_words
+from studio.checks.tests.outcomes import RubricSuite, Wanted, last_words
 from studio.checks.tests.versions import Files
 from studio.model.rubric import Rubric
 from studio.run.suites.job import SuiteUnavailable
@@ -16,14 +16,14 @@ class NothingExpected(SuiteUnavailable):
 
 
 @dataclass(frozen=True)
-class Expected:
-    tests: Mapping[str, NamedTest]
+class Expected(Wanted):
     given: frozenset[str]
     """Those that the template has without the added files. Any student can see them."""
-    seconds: float
-    """How long the staff's own run took."""
-    guessed: bool = False
-    """There is no reference, so these are all the tests that run on the starter."""
+
+    @property
+    def guessed(self) -> bool:
+        """There is no reference, so these are all the tests that run on the starter."""
+        return self.right is None
 
 
 def added_files(rubric: Rubric, add: Mapping[str, str] | None) -> dict[str, bytes]:
@@ -38,19 +38,11 @@ def _passing_on_reference(ready: RubricSuite, run: SuiteRun) -> dict[str, NamedT
     return {name: run.tests[name] for name in run.named("passed")}
 
 
-def _by_name(full_name: str) -> NamedTest:
-    classname, _, name = full_name.rpartition("::")
-    return NamedTest(name, classname, "passed")
-
-
-def expected_tests(ready: RubricSuite, added: Files, listed: Sequence[str] = ()) -> Expected:
+def expected_tests(ready: RubricSuite, added: Files) -> Expected:
     task = ready.rubric.task
     base = versions.reference(task)
     run = ready.run({**base, **added})
-    if task.reference and not listed:
-        tests = _passing_on_reference(ready, run)
-    else:
-        names = listed or [*run.named("passed"), *run.named("failed")]
-        tests = {name: run.tests.get(name) or _by_name(name) for name in names}
+    ran = {name: test for name, test in run.tests.items() if test.outcome != "skipped"}
+    tests = _passing_on_reference(ready, run) if task.reference else ran
     given = frozenset(tests.keys() & ready.run(base).tests.keys() if added else tests)
-    return Expected(tests, given, run.seconds, guessed=not task.reference and not listed)
+    return Expected(tests, {**base, **added} if task.reference else None, run.seconds, given)

@@ -48,7 +48,8 @@ def judge_project(
         verdict = _whichever_copy(project, lambda copy: judge(ready, copy))
     except SuiteUnavailable as error:
         first, _, details = str(error).partition("\n")
-        remedy, note = ("", details) if isinstance(error, NothingExpected) else (details, "")
+        is_own_machine = facts.sandbox.suites.confinement == "none" and not isinstance(error, NothingExpected)
+        remedy, note = (details, "") if is_own_machine else ("", details)
         message = f"The tests could not be run here: {first}"
         return Verdict("review", message, next_step=remedy, staff_note=note, repeatable=False)
     unread = [each for each in facts.submission.unread if matches(project.name_of(each.name) or "", globs)]

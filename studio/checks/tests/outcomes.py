@@ -1,7 +1,7 @@
 """How each test ends on one version of a project, even when some test stops the whole run."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from studio.base import limits
@@ -11,12 +11,20 @@ from studio.checks.tests import versions
 from studio.checks.tests.versions import Files
 from studio.model.rubric import Rubric, Suite
 from studio.run.suites.alone import NO_TEST, can_run_alone
-from studio.run.suites.job import SuiteUnavailable
 from studio.run.suites.results import NamedTest, Overrun, SuiteRun
 from studio.run.suites.runner import SuiteRunner
 
 _LEAST_RUN_SECONDS = 0.3
 _LINES_SHOWN, _LINE_WIDTH = 10, 200
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The tests to look for, and the `right` version that passes them, in so many `seconds`."""
+
+    tests: Mapping[str, NamedTest]
+    right: Files | None
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -45,13 +53,7 @@ class RubricSuite:
     runner: SuiteRunner
 
     def run(self, files: Files, only: NamedTest | None = None, seconds: float | None = None) -> SuiteRun:
-        run = self.runner.run(self.rubric, self.suite, files, only, seconds)
-        if run.lacked_loopback and (run.named("failed") or not run.tests):
-            raise SuiteUnavailable(
-                f"the tests of the suite '{self.suite.name}' need a loopback, which this machine's sandbox lacks. "
-                "Turn on user namespaces, or install Podman or Docker and give the suite an `image`."
-            )
-        return run
+        return self.runner.run(self.rubric, self.suite, files, only, seconds)
 
     def passed_limit(self, overrun: Overrun) -> str:
         return {
@@ -62,36 +64,53 @@ class RubricSuite:
             "disk": f"wrote more than {limits.SUITE_DISK_BYTES // limits.MB} MB or {limits.SUITE_FILES:,} files",
         }[overrun]
 
-    def _alone(self, files: Files, name: str, test: NamedTest, leash: float) -> tuple[NamedTest | None, float]:
+    def _alone(self, files: Files, name: str, test: NamedTest, leash: float) -> tuple[NamedTest, float]:
         run = self.run(files, test, leash)
-        found = run.tests.get(name)
         if run.overrun:
             how = "did not finish in time" if run.overrun == "time" else self.passed_limit(run.overrun)
             found = replace(test, outcome="failed", message=f"It {how}.")
-        elif not run.tests:
-            found = replace(test, outcome="failed", message=f"It ended the run. {last_words(run)}")
-        # A runner skips the test also when it does not understand which one was asked for.
-        return (None if found and found.outcome == "skipped" else found), max(run.seconds, _LEAST_RUN_SECONDS)
+        elif name in run.tests:
+            found = run.tests[name]
+        elif run.named("failed") or not run.tests:
+            found = replace(test, outcome="failed", message="It ended the runner's process.")
+        else:
+            found = replace(test, outcome="skipped")
+        return found, max(run.seconds, _LEAST_RUN_SECONDS)
 
-    def outcomes(self, files: Files, wanted: Mapping[str, NamedTest] | None = None, usual: float = 0) -> Outcomes:
-        """After a run that was cut short, each `wanted` test is run alone. `usual` is the staff's time for them all."""
+    def _one_at_a_time(
+        self, files: Files, pending: Mapping[str, NamedTest], leash: float, right: Files | None
+    ) -> Iterator[tuple[str, NamedTest]]:
+        """A test may need another to run first, or the runner may not understand which one is asked for. So a
+        failure counts only if the test passes alone on the `right` version."""
+        spent = 0.0
+        for name, test in pending.items():
+            found, seconds = self._alone(files, name, test, leash)
+            if right is None or found.outcome == "passed":
+                believed = found.outcome != "skipped"
+            else:
+                believed = self._alone(right, name, test, leash)[0].outcome == "passed"
+            if believed:
+                yield name, found
+            if (spent := spent + seconds) > limits.SUITE_RETRY_SECONDS:
+                return
+
+    def outcomes(self, files: Files, wanted: Wanted | None = None) -> Outcomes:
+        """After a run that was cut short, each test that is wanted and was not reported is run alone."""
         run = self.run(files)
-        if run.tests and not run.overrun:
+        ended = bool(run.tests) and not run.overrun
+        if ended and (wanted is None or wanted.tests.keys() <= run.tests.keys()):
             return Outcomes(run, run.tests)
         if not can_run_alone(self.suite):
             return Outcomes(run, run.tests, whole=not run.overrun)
-        usual = usual or self.run(versions.starter(self.rubric.task)).seconds
+        usual = wanted.seconds if wanted else self.run(versions.starter(self.rubric.task)).seconds
         leash = min(self.suite.seconds, math.ceil(2 + self.suite.seconds / 10 + 4 * usual))
         loading = self.run(files, NO_TEST, leash)
-        if loading.overrun or not (loading.tests or run.overrun or self.suite.run_one):
+        unloaded = {name: loading.tests[name] for name in loading.named("failed")}
+        lists_nothing = not (loading.tests or run.overrun or self.suite.run_one)
+        if loading.overrun or lists_nothing or (ended and unloaded):
             return Outcomes(run, run.tests)  # It goes wrong before any test starts.
-        listed = {name: loading.tests[name] for name in loading.named("skipped")}
-        pending = {name: test for name, test in (listed if wanted is None else wanted).items() if name not in run.tests}
-        tests, budget = {**{name: loading.tests[name] for name in loading.named("failed")}, **run.tests}, 0.0
-        for name, test in pending.items():
-            found, seconds = self._alone(files, name, test, leash)
-            tests |= {name: found} if found else {}
-            if (budget := budget + seconds) > limits.SUITE_RETRY_SECONDS:
-                break
-        known = wanted is not None or listed or not run.overrun
-        return Outcomes(run, tests, whole=bool(known) and pending.keys() <= tests.keys())
+        listed = wanted.tests if wanted else {name: loading.tests[name] for name in loading.named("skipped")}
+        pending = {name: test for name, test in listed.items() if name not in run.tests}
+        alone = dict(self._one_at_a_time(files, pending, leash, wanted.right if wanted else None))
+        known = bool(wanted or listed or not run.overrun)
+        return Outcomes(run, {**unloaded, **run.tests, **alone}, whole=known and pending.keys() <= alone.keys())

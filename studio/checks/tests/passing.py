@@ -24,9 +24,6 @@ _Added = Annotated[
     "Further tests, as `{path in the project: staff file}`. Only these then count towards partial credit.",
     {"propertyNames": {"format": "project-path"}, "minProperties": 1},
 ]
-_Listed = Annotated[
-    Sequence[str], "The tests that must pass, where there is no reference. `bundle github` fills it in."
-]
 
 _MOST_CITED, _MOST_NAMED, _MOST_PASSES_LISTED = 5, 3, 200
 _MESSAGE_WIDTH = 600
@@ -39,7 +36,7 @@ def _cite_code(project: Project) -> list[Quote]:
         name: data for name, data in project.source.items() if versions.is_code(project.task, name) and is_text(data)
     }
     changed = [each for each in project.changes if each.path in code][:_MOST_CITED]
-    lines = dict.fromkeys(sorted(code, key=lambda name: -len(code[name]))[:not changed], 1)
+    lines = dict.fromkeys(sorted(code, key=lambda name: -len(code[name]))[: not changed], 1)
     for each in changed:
         pairs = zip_longest(split_lines(decode(each.before or b"")), split_lines(decode(code[each.path])))
         lines[each.path] = next((number for number, (old, new) in enumerate(pairs, 1) if new and new != old), 1)
@@ -88,13 +85,13 @@ def _revised_guess(expected: Expected, outcomes: Outcomes) -> Expected:
     return replace(expected, tests=kept | new)
 
 
-def _judge(ready: RubricSuite, project: Project, added: Files, staff_only: bool, listed: Sequence[str]) -> Verdict:
+def _judge(ready: RubricSuite, project: Project, added: Files, staff_only: bool) -> Verdict:
     task = ready.rubric.task
     if not any(versions.is_code(task, name) for name in project.files):
         missing = f"No code was handed in: no file matches {', '.join(task.source)}."
         return unmet(missing, next_step="Hand in the whole project. `studio pack` zips it.")
-    expected, own = expected_tests(ready, added, listed), versions.with_code(task, project.files)
-    outcomes = ready.outcomes({**own, **added}, expected.tests, expected.seconds)
+    expected, own = expected_tests(ready, added), versions.with_code(task, project.files)
+    outcomes = ready.outcomes({**own, **added}, expected)
     expected = _revised_guess(expected, outcomes) if expected.guessed else expected
     if not expected.tests:
         printed = "" if staff_only else f" {last_words(outcomes.run)}"
@@ -107,12 +104,14 @@ def _judge(ready: RubricSuite, project: Project, added: Files, staff_only: bool,
     shown, hidden = [name for name in failed if name in public], [name for name in failed if name not in public]
     told = outcomes
     if staff_only and shown:
-        told = ready.outcomes(own, {name: expected.tests[name] for name in public}, expected.seconds)
+        told = ready.outcomes(own, replace(expected, tests={name: expected.tests[name] for name in public}))
 
     total, run = len(expected.tests), outcomes.run
     verdict = Verdict("met", f"{total:,} of {plural(total, 'test')} passed.", _cite_code(project))
     verdict.findings = _findings(ready.suite.name, public, outcomes, told)
-    if failed or run.overrun:
+    # A thread or a server that is left running keeps the runner alive after its last test.
+    lingered = run.overrun == "time" and expected.tests.keys() <= set(run.named("passed"))
+    if failed or (run.overrun and not lingered):
         trouble = _trouble(ready, outcomes, expected)
         named = ", ".join(brief(name, 100) for name in shown[:_MOST_NAMED]) + " and more" * (len(shown) > _MOST_NAMED)
         sentences = [
@@ -141,7 +140,6 @@ def tests_pass(
     suite: SuiteName,
     add: _Added = None,
     staff_only: Annotated[bool, "Students see only how many of these tests failed."] = False,
-    expected: _Listed = (),
 ) -> Verdict:
     """Every test that passes on the reference passes on the template with the student's `source` files. The
     student's own tests and runner settings play no part. A test that is missing or skipped has not passed."""
@@ -150,5 +148,5 @@ def tests_pass(
         facts,
         suite,
         facts.rubric.task.source,
-        lambda ready, project: _judge(ready, project, added, staff_only, expected),
+        lambda ready, project: _judge(ready, project, added, staff_only),
     )

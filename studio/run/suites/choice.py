@@ -25,7 +25,7 @@ SANDBOXES = {
     "account": "A user of its own and seccomp, without a loopback",
 }
 """In order of preference."""
-WITHOUT_LOOPBACK = ("landlock", "account")
+WITHOUT_NAMESPACES = ("landlock", "account")
 _ENGINES = ("podman", "docker")
 _ONLY_WHEN_ASKED = ("account",)  # It can read whatever any user can, so it suits only a container made for it.
 _REMEDY = (
@@ -82,12 +82,12 @@ def _obstacle(sandbox: str, suite: Suite, rubric_file: Path) -> str | None:
 
 
 def choose_suite_sandbox(suite: Suite, rubric_file: Path) -> str:
-    """The first that passes its probe, or the one that STUDIO_SUITE_SANDBOX names."""
-    asked = os.environ.get(VARIABLE, "").strip().lower()
-    if asked and asked not in SANDBOXES:
-        raise SuiteUnavailable(f"{VARIABLE} is {asked!r}; it may be {', '.join(SANDBOXES)}.")
+    """The first that passes its probe, of all or of those that STUDIO_SUITE_SANDBOX lists."""
+    asked = os.environ.get(VARIABLE, "").lower().replace(",", " ").split()
+    if not SANDBOXES.keys() >= set(asked):
+        raise SuiteUnavailable(f"{VARIABLE} is {os.environ[VARIABLE]!r}; it may list {', '.join(SANDBOXES)}.")
     obstacles = []
-    for name in [asked] if asked else [name for name in SANDBOXES if name not in _ONLY_WHEN_ASKED]:
+    for name in asked or [name for name in SANDBOXES if name not in _ONLY_WHEN_ASKED]:
         if (obstacle := _obstacle(name, suite, rubric_file)) is None:
             return name
         obstacles.append(f"  {name}: {obstacle}\n")

@@ -101,7 +101,8 @@ class Confined:
             raise SandboxFault(said.partition(b'{"')[0].decode("utf-8", "replace") or "it gave no answer") from None
         if answer["killed"] and not meter.overrun:
             raise SandboxFault("the tests were killed, perhaps because the machine is short of memory")
-        return meter.ending([each.encode("latin-1") for each in answer["reports"]], answer["folder"], answer["full"])
+        reports = [each.encode("latin-1") for each in answer["reports"]]
+        return meter.ending(reports, answer["folder"], answer["full"], answer["peak_memory"])
 
     def run(self, job: SuiteJob) -> Ending:
         try:

@@ -87,7 +87,7 @@ class Environment:
         own = ("python", "python3", "pip", "pip3") if self.has_python else ()
         return [name for name in programs(command) if name not in own]
 
-    def missing_programs(self) -> list[str]:
+    def _missing_programs(self) -> list[str]:
         """Until it is built, `run` may name a program that building brings."""
         if self.engine or sys.platform == "win32":  # There, a name may be one of the shell's own.
             return []
@@ -121,7 +121,8 @@ class Environment:
             yield from building_steps(self)
             return
         if self.has_python:
-            yield "python -m venv", [sys.executable, "-m", "venv", str(self.folder / "python")]
+            bare = ["--without-pip"] * (not suite.pip and not suite.setup)
+            yield "python -m venv", [sys.executable, "-m", "venv", *bare, str(self.folder / "python")]
         if suite.pip:
             install = [str(self.programs_folder / "python"), "-m", "pip", "install", "--no-input", *suite.pip]
             yield f"pip install {' '.join(suite.pip)}", install
@@ -167,11 +168,13 @@ class Environment:
         (self.folder / "project").chmod(0o755)
         for title, command in self._steps():
             self._take_step(title, command)
+        if (python := self.programs_folder / "python.exe").is_file():
+            shutil.copy(python, python.with_stem("python3"))  # On Windows, that name would lead to the Store.
         write_atomically(self.folder / _READY, json.dumps({"format": FORMAT, "suite": self.suite.name}))
         _announce(f"  done in {time.monotonic() - started:.0f} s, and kept in {self.folder}")
 
-    def _insist_on_programs(self) -> None:
-        if missing := self.missing_programs():
+    def require_programs(self) -> None:
+        if missing := self._missing_programs():
             raise SuiteUnavailable(
                 f"the suite '{self.suite.name}' needs {' and '.join(f'`{name}`' for name in missing)}, which this "
                 "machine does not have. Install it, or add its folder to PATH, and try again."
@@ -182,7 +185,7 @@ class Environment:
         if not self.is_built:
             from filelock import FileLock
 
-            self._insist_on_programs()
+            self.require_programs()
             try:
                 self.folder.parent.mkdir(parents=True, exist_ok=True)
                 with FileLock(self.folder.with_suffix(".lock")):
@@ -193,4 +196,4 @@ class Environment:
                 raise SuiteUnavailable(
                     f"the suite '{self.suite.name}' could not be set up: {error}. {advice}"
                 ) from None
-        self._insist_on_programs()
+        self.require_programs()

@@ -41,6 +41,8 @@ class Ending:
     seconds: float
     folder: str
     """Where the project was, as the command saw it."""
+    starved: bool
+    """It spent most of its time queueing on a busy machine."""
 
 
 class Place(Protocol):

@@ -22,12 +22,18 @@ class Meter:
         self._job, self._pid, self._folder = job, pid, folder
         self._looked = time.monotonic()
         self._next_look = self._looked + _FIRST_LOOK
-        self._cpu_seconds = self._seconds = 0.0
+        self._cpu_seconds = self._seconds = self._queued = 0.0
         self._output, self._printed = b"", 0
         self.overrun: Overrun | None = None
 
     def hear(self, output: bytes) -> None:
         self._output, self._printed = (self._output + output)[-_OUTPUT_KEPT:], self._printed + len(output)
+
+    def _count_unseen(self, passed: float, used: float) -> None:
+        """Where queueing cannot be told from sleeping, the code gets the benefit of the doubt."""
+        load = machine_load()
+        self._seconds += max(min(used, passed), passed / load / 2)
+        self._queued += passed - passed / load
 
     def _look_at_processes(self, pid: int, passed: float) -> Overrun | None:
         import psutil
@@ -42,9 +48,10 @@ class Meter:
                     states += thread_states(each.pid)
         used, self._cpu_seconds = cpu_seconds - self._cpu_seconds, cpu_seconds
         if not states:
-            self._seconds += max(min(used, passed), passed / machine_load() / 2)
+            self._count_unseen(passed, used)
         elif b"R" in states or b"D" in states:
             self._seconds += max(min(used, passed), passed * _RATE_WHILE_QUEUEING)
+            self._queued += max(passed - used, 0)
         else:
             self._seconds += passed
         if max(len(states), len(memory)) > limits.SUITE_PROCESSES:
@@ -60,7 +67,7 @@ class Meter:
         now = time.monotonic()
         passed, self._looked, self._next_look = min(now - self._looked, _LONGEST_TICK), now, now + TICK
         if self._pid is None:
-            self._seconds += passed / machine_load() / 2
+            self._count_unseen(passed, 0)
         elif overrun := self._look_at_processes(self._pid, passed):
             return overrun
         if self._folder and overfull(self._folder, limits.SUITE_DISK_BYTES, limits.SUITE_FILES):
@@ -75,10 +82,16 @@ class Meter:
             self.overrun = self._look()
         return self.overrun is None
 
-    def ending(self, reports: list[bytes], folder: str, full: bool = False) -> Ending:
-        """A run can fill its folder, or its report, between two looks."""
+    def ending(self, reports: list[bytes], folder: str, full: bool = False, peak_memory: int = 0) -> Ending:
+        """A run can fill its folder, its memory or its report between two looks."""
+        if peak_memory > self._job.memory_bytes:
+            self.overrun = self.overrun or "memory"
+        if self._printed > limits.SUITE_OUTPUT_BYTES:
+            self.overrun = self.overrun or "output"
         if full or (self._folder and overfull(self._folder, limits.SUITE_DISK_BYTES, limits.SUITE_FILES)):
             self.overrun = self.overrun or "disk"
         if sum(map(len, reports)) > limits.SUITE_REPORT_BYTES:
             self.overrun, reports = self.overrun or "output", []
-        return Ending(reports, self._output, self.overrun, self._seconds, folder)
+        return Ending(
+            reports, self._output, self.overrun, self._seconds, folder, self._queued > max(self._seconds, _FIRST_LOOK)
+        )

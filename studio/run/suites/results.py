@@ -38,8 +38,6 @@ class SuiteRun:
     overrun: Overrun | None = None
     seconds: float = 0
     """As counted towards the limit."""
-    lacked_loopback: bool = False
-    """The code asked for a socket in a sandbox that has none to give."""
 
     def named(self, outcome: Outcome) -> list[str]:
         return [name for name, test in self.tests.items() if test.outcome == outcome]
@@ -75,14 +73,17 @@ def _cases(element: "Element", groups: tuple[str, ...] = ()) -> Iterator[tuple[s
 def _parse(report: bytes, folder: str) -> Iterator[tuple[str, NamedTest]]:
     from xml.etree import ElementTree
 
+    class Builder(ElementTree.TreeBuilder):
+        def doctype(self, *_: object) -> None:
+            raise ValueError("it could declare entities that expand without end")
+
     text = strip_escapes(decode(report))
     for separator in "/\\" if folder else "":
         text = text.replace(folder + separator, "")
     # Runners copy control characters into their reports. A line break or a tab may stay.
     text = _NOT_IN_XML.sub(lambda found: found[0] if re.fullmatch("(?i)&#(0*(9|10)|x0*[9a]);", found[0]) else "", text)
-    if "<!ENTITY" not in text.partition("<testsuite")[0]:
-        with suppress(ElementTree.ParseError, ValueError):
-            yield from _cases(ElementTree.fromstring(text.lstrip()))
+    with suppress(ElementTree.ParseError, ValueError):
+        yield from _cases(ElementTree.fromstring(text.lstrip(), ElementTree.XMLParser(target=Builder())))
 
 
 def read_tests(reports: Sequence[bytes], folder: str = "") -> dict[str, NamedTest]:

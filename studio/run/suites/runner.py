@@ -1,14 +1,16 @@
 """Runs a rubric's suites, and remembers each run by its inputs."""
 
 import hashlib
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from studio.base import limits
 from studio.base.globs import matches
 from studio.base.text import decode, strip_escapes
 from studio.model.rubric import Rubric, Suite
+from studio.run.suites import problems
 from studio.run.suites.alone import alone
 from studio.run.suites.job import Place, SuiteJob, SuiteUnavailable
 from studio.run.suites.results import NamedTest, SuiteRun, read_tests
@@ -20,14 +22,18 @@ Confinement = Literal["required", "preferred", "none"]
 """Whether suites must have a sandbox, take one where there is one, or run plainly."""
 
 _RUNS_REMEMBERED = 200
-_NO_SOCKET = ("Address family not supported", "address family not supported", "EAFNOSUPPORT")
+_TRIES_WHEN_BUSY = 3
+_TIMED_OUT = re.compile(r"(?i)time[d ]*out")
+# What a sandbox without namespaces refuses to right code: a socket, shared memory, and on some kernels a signal.
+_REFUSED = re.compile(r"(?i)address family not supported|EAFNOSUPPORT|SemLock|operation not permitted|EPERM")
 
 
 @dataclass
 class _Opened:
     sandbox: str
     environment: "Environment"
-    has_loopback: bool
+    is_complete: bool
+    """Its sandbox gives right code all that it may ask for."""
     place: Place
     runs: dict[bytes, SuiteRun] = field(default_factory=dict)
 
@@ -64,14 +70,16 @@ class SuiteRunner:
         environment = choice.environment_for(sandbox, suite, rubric.task.template)
         environment.build()
         place = choice.open_place(sandbox, environment, rubric.path)
-        return _Opened(sandbox, environment, sandbox not in choice.WITHOUT_LOOPBACK, place)
+        return _Opened(sandbox, environment, sandbox not in choice.WITHOUT_NAMESPACES, place)
 
     def _open(self, rubric: Rubric, suite: Suite) -> _Opened:
         key = suite, rubric.digest
         if key not in self._opened:
             try:
                 self._opened[key] = self._open_anew(rubric, suite)
+                problems.forget(rubric.path, suite.name)
             except SuiteUnavailable as error:
+                problems.remember(rubric.path, suite.name, str(error))
                 self._opened[key] = error
         if isinstance(opened := self._opened[key], SuiteUnavailable):
             raise opened
@@ -114,13 +122,22 @@ class SuiteRunner:
         return opened.runs[key]
 
     def _run(self, opened: _Opened, job: SuiteJob) -> SuiteRun:
-        ending = opened.place.run(job)
-        output = strip_escapes(decode(ending.output)).replace(f"{ending.folder}/", "")
-        run = SuiteRun(read_tests(ending.reports, ending.folder), output, ending.overrun, ending.seconds)
-        if opened.has_loopback:
-            return run
-        said = [output, *map(decode, ending.reports)]
-        return replace(run, lacked_loopback=any(words in text for text in said for words in _NO_SOCKET))
+        """Raises SuiteUnavailable for a failure that may be the machine's doing."""
+        for _ in range(_TRIES_WHEN_BUSY):
+            ending = opened.place.run(job)
+            output = strip_escapes(decode(ending.output)).replace(f"{ending.folder}/", "")
+            run = SuiteRun(read_tests(ending.reports, ending.folder), output, ending.overrun, ending.seconds)
+            failed = run.named("failed")
+            said = [output, *map(decode, ending.reports)] if failed or not run.tests else []
+            if not opened.is_complete and any(map(_REFUSED.search, said)):
+                raise SuiteUnavailable(
+                    "the code asked for a socket, a signal or shared memory, which this machine's sandbox lacks.\n"
+                    "Turn on user namespaces, or install Podman or Docker and give the suite an `image`."
+                )
+            # A runner's own time limit goes by the clock, however busy the machine is.
+            if not (ending.starved and any(_TIMED_OUT.search(run.tests[name].message) for name in failed)):
+                return run
+        raise SuiteUnavailable("a test timed out while this machine was very busy.\nTry again when it is quieter.")
 
     def close(self) -> None:
         """Ends the helper processes. They start again when they are needed, also in a copy of this runner."""

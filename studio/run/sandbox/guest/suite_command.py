@@ -33,6 +33,7 @@ def _run_pytest(arguments: list[str]) -> NoReturn:
     """As `python -m pytest` would."""
     sys.argv = ["pytest", *arguments]
     sys.path.insert(0, os.getcwd())
+    sys.dont_write_bytecode = True
     for name, descriptor in (("stdout", 1), ("stderr", 2)):
         stream = open(descriptor, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
         vars(sys).update({name: stream, f"__{name}__": stream})

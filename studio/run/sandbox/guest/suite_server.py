@@ -8,6 +8,7 @@ import gc
 import json
 import marshal
 import os
+import resource
 import select
 import signal
 import socket
@@ -55,7 +56,6 @@ class _Keeper:
     def __init__(self, setting: dict[str, Any]) -> None:
         self.setting, self.base, self.kind = setting, setting["base"], setting["confinement"]
         self.private = self.kind == "namespaces"
-        # Beside the machine's own files, root's rights are kept in check by Landlock and by having no capabilities.
         self.user = _spare_user() if os.geteuid() == 0 else None
         if self.kind == "account" and self.user in (None, _NOBODY):
             raise OSError("it needs root, and a user number that nothing else has")
@@ -72,6 +72,7 @@ class _Keeper:
         limits = dict(self.setting["limits"])
         with suppress(OSError), open("/proc/self/oom_score_adj", "w", encoding="ascii") as first_to_go:
             first_to_go.write("1000")
+        # Under Landlock, root stays root so that it can reach a toolchain in its home, but loses its capabilities.
         if self.user and os.geteuid() == 0 and not self.rules:
             _become(self.user)
         namespaces.drop_capabilities()
@@ -139,6 +140,7 @@ class _Keeper:
             "folder": self.folder,
             "reports": [report.decode("latin-1") for report in reports],
             "full": self.private and not (room.f_bavail and room.f_favail),
+            "peak_memory": resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024,
             "killed": bool(status and status.si_code == os.CLD_KILLED and status.si_status == signal.SIGKILL),
         }
         channel.sendall(json.dumps(answer).encode("ascii"))

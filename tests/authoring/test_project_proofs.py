@@ -1,0 +1,36 @@
+import pytest
+
+from tests.projects import CATCH, CODE, FAULTY, HIDDEN, RIGHT, SOLVED, TEMPLATE, assignment, write
+
+pytestmark = pytest.mark.usefixtures("offline_pytest")
+MISPLACED = HIDDEN | {"with": {"suite": "unit", "add": {"tests/staff.py": "staff/test_staff.py"}}}
+
+
+def test_a_sound_project_is_proved(studio, tmp_path):
+    status, out, _ = studio("rubric", "check", assignment(tmp_path))
+    assert (status, "hidden asks for 4 tests" in out, "valid and proved" in out) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("criterion", "options", "status", "words"),
+    [
+        (MISPLACED, {}, 1, "No test that hidden adds passes on the reference"),
+        (HIDDEN, {"template": TEMPLATE | {CODE: RIGHT}}, 1, "template earns 10 of 10 for hidden"),
+        (FAULTY, {}, 1, "Missed: faulty/no-floor"),
+        (CATCH, {"reference": {CODE: RIGHT}}, 0, "nothing shows that catch can be met"),
+        (HIDDEN, {"reference": {CODE: "def total(p, off=0): return sum(p) - off"}}, 0, "which the reference fails"),
+        (HIDDEN, {"report": "elsewhere.xml"}, 2, "no JUnit XML with tests in elsewhere.xml"),
+    ],
+)
+def test_each_slip_is_named(studio, tmp_path, criterion, options, status, words):
+    got, out, error = studio("rubric", "check", assignment(tmp_path, criterion, **options))
+    assert (got, words in out + error) == (status, True)
+
+
+def test_grade_warns_of_a_rubric_that_fails_its_proof(studio, tmp_path):
+    write(tmp_path / "class/ann", SOLVED)
+    rubric = assignment(tmp_path / "staff", MISPLACED)
+    status, _, error = studio(
+        "grade", tmp_path / "class", "--rubric", rubric, "--out", tmp_path / "out", "--unconfined"
+    )
+    assert (status, "The rubric fails its proof. No test that hidden adds" in error) == (0, True)

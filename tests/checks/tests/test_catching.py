@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from tests.projects import BUGGY, CATCH, CATCHES, CODE, FAULTY, NEW_TEST, SOLVED, TEMPLATE, asserting
+
+
+def test_a_test_that_catches_the_bug_is_met_whatever_the_students_code(grade):
+    result = grade(CATCH, SOLVED | {CODE: BUGGY})
+    assert (result["status"], result["evidence"]) == (
+        "met",
+        [{"file": NEW_TEST, "line": 3, "quote": "def test_voucher():"}],
+    )
+
+
+def test_it_may_be_added_to_a_given_file(grade):
+    given = "tests/test_given.py"
+    assert grade(CATCH, TEMPLATE | {given: TEMPLATE[given] + CATCHES})["status"] == "met"
+
+
+@pytest.mark.parametrize(
+    ("test", "words"),
+    [
+        (None, "No test was added"),
+        (asserting(test_plain="total([4]) == 4"), "pass on the starter"),
+        (asserting(test_never="False"), "does not pass on the staff's solution either"),
+        (asserting(not_a_test="False"), "No new test ran"),
+    ],
+)
+def test_a_test_that_catches_nothing_says_why(grade, test, words):
+    result = grade(CATCH, SOLVED | {NEW_TEST: test})
+    assert (result["status"], words in result["message"]) == ("unmet", True)
+
+
+def test_what_a_given_test_catches_is_not_the_students_doing(grade):
+    template = TEMPLATE | {"tests/test_bug.py": CATCHES}
+    files = template | {NEW_TEST: asserting(test_plain="total([4]) == 4")}
+    assert grade(CATCH, files, template=template)["status"] == "unmet"
+
+
+def test_a_test_cannot_carry_the_reference_out(grade):
+    test = "import pytest\n@pytest.mark.parametrize('text', [open('shop/price.py').read()])\ndef test_it(text):\n"
+    for ending in ("    assert not text\n", "    assert 'max' in text\n"):
+        result = grade(CATCH, SOLVED | {NEW_TEST: test + ending})
+        assert "sum(prices) - off, 0" not in json.dumps(result | {"staff_note": ""})
+
+
+def test_a_test_that_hangs_does_not_hide_one_that_catches(grade):
+    hangs = "\ndef test_hangs():\n    while True: pass\n"
+    assert grade(CATCH, SOLVED | {NEW_TEST: CATCHES + hangs}, seconds=1.5)["status"] == "met"
+
+
+def test_faulty_versions_earn_the_share_that_is_caught(grade):
+    result = grade(FAULTY, SOLVED)
+    assert (result["status"], result["score"], result["message"]) == (
+        "unmet",
+        5,
+        "Your tests catch 1 of 2 faulty versions.",
+    )
+    assert [(each["claim"]["quote"], each["status"]) for each in result["findings"]] == [
+        ("no-floor", "unmet"),
+        ("adds", "met"),
+    ]
+    thorough = asserting(test_voucher="total([5, 5], 1) == 9", test_floor="total([1], 5) == 0")
+    assert grade(FAULTY, SOLVED | {NEW_TEST: thorough})["status"] == "met"
+    assert grade(FAULTY, SOLVED | {NEW_TEST: asserting(test_never="False")})["score"] == 0
+
+
+def test_staff_only_faulty_versions_are_not_named(grade):
+    result = grade(FAULTY | {"with": FAULTY["with"] | {"staff_only": True}}, SOLVED)
+    assert "no-floor" in result.pop("staff_note")
+    assert "no-floor" not in json.dumps(result)
+
+
+def test_without_a_reference_the_students_own_code_stands_in_and_nothing_is_promised(grade):
+    result = grade(CATCH, SOLVED, as_student=True)
+    assert (result["status"], "passes on your own code" in result["message"]) == ("review", True)
