@@ -1,0 +1,3 @@
+from studio.facts import Facts
+
+__all__ = ["Facts"]

@@ -1,0 +1,3 @@
+from studio.trace.readers.source import Source
+
+__all__ = ["Source"]
