@@ -270,9 +270,19 @@ def _confirm(criteria: list[CriterionRow]) -> bool:
     return not names
 
 
+def _as_upgraded(entry: RunEntry, assessment: Assessment) -> Assessment:
+    """The first release overlooked new and unread files, so its bases cannot show every later change."""
+    at_upgrade = entry.get("bases_at_upgrade", {})
+    criteria: list[CriterionResult] = [
+        each if at_upgrade.get(each["id"]) in (None, each["basis"]) else {**each, "earlier_bases": []}
+        for each in assessment["criteria"]
+    ]
+    return {**assessment, "criteria": criteria}
+
+
 def graded_row(entry: RunEntry, assessment: Assessment, marks: Sequence[Mark]) -> Row:
     """`marks` are all of one student's."""
-    criteria, total = _criterion_rows(assessment, marks), total_row(assessment, marks)
+    criteria, total = _criterion_rows(_as_upgraded(entry, assessment), marks), total_row(assessment, marks)
     counted = criteria
     if total["state"] == "marked":
         counted = [total]

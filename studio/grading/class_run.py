@@ -11,6 +11,7 @@ from studio.gradebook import load_assessment
 from studio.gradebook.rows import work_basis
 from studio.gradebook.store import load_run
 from studio.grading.batch import Batch, Graded
+from studio.grading.first_release import note_upgrade
 from studio.grading.likeness import class_flags
 from studio.lms import Class, lateness
 from studio.lms.added import AddedStudent, Addition, copy_in, keep
@@ -85,6 +86,7 @@ def grade_class(batch: Batch, students: Class, grade: Grader) -> Run:
             differs = other and _basis(batch, other.key) != _basis(batch, entry["key"])
             _mark_as_added(entry, addition, _basis(batch, other.key) if other and differs else None, students.notes)
         entries.append(entry)
+    note_upgrade(batch.out, entries)
     return {
         "format": RUN_FORMAT,
         "studio": __version__,
@@ -158,6 +160,7 @@ def add_to_class(
     for student, each in entries.items():
         if student not in graded and (stored := load_assessment(batch.out, each["key"])):
             graded[student] = Graded(each["key"], stored["fingerprints"])
+    note_upgrade(batch.out, [entries[entry.id] for entry in joined])
     shared = _class_flags(graded)
     for student, each in entries.items():
         own = [raised for raised in each["flags"] if "students" not in raised and raised["id"] != "duplicate-capture"]

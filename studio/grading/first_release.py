@@ -7,13 +7,18 @@ marks do not list the files, so each choice that it may have made is tried.
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import combinations, product
+from pathlib import Path
 
 from studio.checks.spec import Source
 from studio.facts import Facts
+from studio.gradebook.layout import RUN
+from studio.gradebook.store import load_assessment, read_object
 from studio.grading.basis import content_hash, joined
+from studio.model.results import RunEntry
 from studio.model.rubric import Criterion
 from studio.writeup import prediction_document, writeup_files
 
+_VERSION = "1.0.0"
 _CHECKS: dict[tuple[Source, ...], str] = {
     ("code",): "file-unchanged script-passes function-cases only-normalises-input",
     ("capture",): "capture-present failing-run",
@@ -82,3 +87,17 @@ class FirstReleaseBases:
             for code, closed, paths in product(self._code() if "code" in reads else [()], unread, self._choices(reads)):
                 bases.append(joined([*code, *closed, *(self._hashes[path] for path in paths)]))
         return list(dict.fromkeys(bases))
+
+
+def note_upgrade(out: Path, entries: list[RunEntry]) -> None:
+    """Gives `bases_at_upgrade` to each entry whose student the first release graded in `out`."""
+    stored = read_object(out / RUN)
+    earlier = {each["id"]: each for each in stored.get("entries", ())}
+    for entry in (each for each in entries if each["id"] in earlier):
+        noted = earlier[entry["id"]].get("bases_at_upgrade")
+        if noted is not None or stored.get("studio") == _VERSION:
+            assessment = load_assessment(out, entry["key"]) if not noted else None
+            results = assessment["criteria"] if assessment else []
+            entry["bases_at_upgrade"] = noted or {
+                each["id"]: each["basis"] for each in results if each.get("earlier_bases")
+            }

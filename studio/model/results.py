@@ -200,6 +200,8 @@ class Assessment(_AssessmentExtras):
 
 
 class _EntryExtras(TypedDict, total=False):
+    bases_at_upgrade: dict[str, str]
+    """By criterion, for work that the first release graded too. Its marks count only while these stay the same."""
     class_basis: str | None
     """Only for work that staff added: the basis of what the class's download holds for this student, if anything."""
 

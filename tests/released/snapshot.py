@@ -78,6 +78,7 @@ def save(folder):
         for criterion in row["criteria"]:
             run("mark", "out", row["id"], criterion["id"], 1, "--by", "ana", "--comment", "Seen.", cwd=folder)
     shutil.rmtree(folder / "out/feedback")
+    run("new", "lab2", cwd=folder)
     run("init", "sealed", cwd=folder)
     shutil.rmtree(folder / "sealed/.git")
     shutil.copy(folder / "class/plain/prediction.md", folder / "sealed")

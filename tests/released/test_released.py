@@ -10,6 +10,8 @@ import pytest
 from tests.drafts import rows, statuses, write
 from tests.released.snapshot import describe
 
+RENAMED = {"screens": "outputs"}  # Both names are taken, which a signature cannot show.
+
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
 def release(request, tmp_path):
@@ -19,7 +21,11 @@ def release(request, tmp_path):
 
 def grades(out):
     return {
-        name: (row["score"], row["state"], [(each["score"], each["state"], each["comment"]) for each in row["criteria"]])
+        name: (
+            row["score"],
+            row["state"],
+            [(each["score"], each["state"], each["comment"]) for each in row["criteria"]],
+        )
         for name, row in rows(out).items()
     }
 
@@ -34,7 +40,7 @@ def test_every_exported_name_keeps_its_arguments_and_members(release):
     for place, before in json.loads((release / "exports.json").read_text()).items():
         module, name = place.split(":")
         now = describe(getattr(importlib.import_module(module), name))
-        arguments = before.get("arguments", [])
+        arguments = [RENAMED.get(each, each) for each in before.get("arguments", [])]
         assert now.get("arguments", [])[: len(arguments)] == arguments, place
         assert set(now.get("required", ())) <= set(before.get("required", ())), place
         assert set(now.get("members", ())) >= set(before.get("members", ())), place
@@ -46,11 +52,12 @@ def test_a_program_written_against_the_first_release(release):
     from studio.evidence.story import best_story, tell
     from studio.evidence.timeline import Timeline, replay
     from studio.intake import read_submission
-    from studio.model.submission import Part
     from studio.readers import claude_code, open_capture
     from studio.readers.source import Source
-    from studio.rubric import load_rubric
     from studio.sandbox import UNCONFINED, open_sandbox
+
+    from studio.model.submission import Part
+    from studio.rubric import load_rubric
 
     rubric, draft = load_rubric("a1"), release / "class/plain"
     session, submission = open_capture(draft / "evidence/session.jsonl"), read_submission([Part("", draft)])
@@ -109,7 +116,7 @@ def test_a_seal_still_binds(studio, release):
     assert verdict() == "review"
 
 
-@pytest.mark.parametrize("rubric", ["rubrics/a1.yaml", "rubrics/agent-loop.yaml", "templates/new-assignment/rubric.yaml"])
+@pytest.mark.parametrize("rubric", ["rubrics/a1.yaml", "rubrics/agent-loop.yaml", "lab2/rubric.yaml"])
 def test_its_rubrics_still_prove_themselves(studio, release, rubric):
     status, out, error = studio("rubric", "check", release / rubric)
     assert status == 0, out + error
