@@ -19,7 +19,6 @@ from studio.checks.rule_verdicts import judge_rule
 from studio.submission.opening import open_capture
 from studio.trace.building import trace_of
 from studio.trace.events import Edit, Read, TestRun, Trace
-from studio.trace.places import relative
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?|spec|__tests__)/|[._](?:test|spec)\.\w+$|(?:^|/)test_")
 _CODE_FILE = re.compile(r"[^/.].*\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|swift|php|vue|svelte|c|cpp)")
@@ -54,7 +53,7 @@ def rules_for(trace: Trace) -> dict[str, Rule]:
 
 def _as_left(trace: Trace) -> dict[str, bytes]:
     timeline = trace.timelines[0]
-    left = {relative(path, timeline.project): states[-1][1] for path, states in timeline.history.items()}
+    left = {timeline.name_of(path): states[-1][1] for path, states in timeline.history.items()}
     return {name: (version.text or "").encode(errors="replace") for name, version in left.items() if version.exists}
 
 

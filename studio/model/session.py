@@ -87,6 +87,8 @@ class Unseen:
     """Whole turns may be missing, with their prompts, requests and calls: the log is cut, forked or damaged here."""
     paths: tuple[str, ...] | None = None
     """The only files that it can have edited, as the call names them; `None` for any."""
+    in_view: bool = False
+    """The call's name and arguments are all that it was asked to do, and only its effect is not known."""
 
 
 Action = Command | FileEdit | FileRead | Unseen

@@ -22,7 +22,7 @@ from studio.trace.events import (
 )
 from studio.trace.gaps import gaps_of
 from studio.trace.outcomes import runs_of_tests
-from studio.trace.places import relative, replay_in_project
+from studio.trace.places import replay_in_project
 from studio.trace.replay.clues import main_words
 from studio.trace.replay.model import Launch, Timeline
 from studio.trace.spelling import forms
@@ -115,10 +115,10 @@ def _commands(timeline: Timeline) -> Iterator[CommandRun]:
 
 def _file_events(timeline: Timeline) -> Iterator[Event]:
     for look in timeline.looks:
-        path, step = relative(look.path, timeline.project), timeline.step_of(look.moment)
+        path, step = timeline.name_of(look.path), timeline.step_of(look.moment)
         yield Read(step=step, span=look.call.span, text=path, certain=look.certain, call=look.call, path=path)
     for change in timeline.changes:
-        path, step = relative(change.path, timeline.project), timeline.step_of(change.moment)
+        path, step = timeline.name_of(change.path), timeline.step_of(change.moment)
         # The task's files are presumed to lie in every folder, so removing a folder seems to remove them.
         imagined = change.before.assumed and timeline.named_starter(change.path) and path not in timeline.starters
         if change.by != "outside" and not change.suspected and not (imagined and not change.after.exists):

@@ -120,6 +120,8 @@ class Gap(Event):
     """The only files that a hidden edit or read can be of; `None` for any. One that ends in `/` is a folder."""
     suffixes: tuple[str, ...] = ()
     """If given, such a file's name ends in one of these, as for a formatter of one language."""
+    words: frozenset[str] | None = None
+    """If given, a hidden command is spelled with these: its text is in view, but was not understood."""
     anywhere: bool = False
     """What it hides may lie at any place in the trace, as with a form that leaves out every prompt."""
 

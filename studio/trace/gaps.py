@@ -1,7 +1,9 @@
 """What a log may hide, and about which files. Nothing else decides whether a log is complete."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache, cached_property
 
 from studio.base.globs import matches
@@ -9,9 +11,10 @@ from studio.base.text import decode
 from studio.model.rubric import Task
 from studio.model.session import Note, Session, Span
 from studio.trace.events import EVERYTHING, Gap, Kind, Trace
-from studio.trace.places import relative
-from studio.trace.replay.model import Doubt, Timeline, Version
+from studio.trace.replay.model import Doubt, Surprise, Timeline, Version
 from studio.trace.sameness import same_characters
+
+_MOST_TURNING_POINTS = 200
 
 
 def first_gap(trace: Trace, kind: Kind, after: int = 0, before: int | None = None) -> Gap | None:
@@ -31,7 +34,7 @@ def gaps_of(session: Session, timeline: Timeline, task: Task | None, handed_in: 
         hides |= {"command", "tests", "read"} if doubt.may_run else set()
         hides |= {"edit"} if doubt.may_edit else set()
         parts: list[tuple[set[Kind], frozenset[str] | None]] = [(hides, reach.named_by(doubt))]
-        if doubt.by_program and doubt.may_edit and reach.unexplained is not None:
+        if doubt.by_program and doubt.may_edit and reach.surprises is not None:
             parts = [(hides - {"edit"}, reach.named_by(doubt)), ({"edit"}, reach.unexplained_by(doubt))]
         for kinds, paths in parts:
             if kinds and (paths is None or paths):
@@ -43,6 +46,7 @@ def gaps_of(session: Session, timeline: Timeline, task: Task | None, handed_in: 
                     hides=frozenset(kinds),
                     paths=paths,
                     suffixes=doubt.suffixes,
+                    words=doubt.words,
                 )
 
 
@@ -72,42 +76,54 @@ class _Reach:
 
     def named_by(self, doubt: Doubt) -> frozenset[str] | None:
         project = f"{self.timeline.project}/"
-        if doubt.places is None or any(project.startswith(f"{place.rstrip('/')}/") for place in doubt.places):
+        places = [self.timeline.in_first_checkout(place) for place in doubt.places or ()]
+        if doubt.places is None or any(project.startswith(f"{place.rstrip('/')}/") for place in places):
             return None
-        paths = [relative(place, self.timeline.project) for place in doubt.places]
+        paths = [self.timeline.name_of(place) for place in places]
         folders = (f"{path}/" for path in paths if "." not in path.rpartition("/")[2][1:])
         return frozenset([*paths, *folders])
 
     def unexplained_by(self, doubt: Doubt) -> frozenset[str] | None:
         """A program that we do not know is suspected of any difference, and a known one of those in its reach."""
-        return self._unexplained_in(None if doubt.may_stray else self.named_by(doubt), doubt.suffixes)
-
-    def _find_unexplained_in(self, places: frozenset[str] | None, suffixes: tuple[str, ...]) -> frozenset[str]:
-        files = self.unexplained or frozenset()
-        folders = ("",) if places is None else tuple(place for place in places if place.endswith("/"))
-        inside = (file for file in files if file.startswith(folders)) if folders else ()
-        return frozenset(file for file in (*inside, *files & (places or set())) if file.endswith(suffixes or ""))
+        period = bisect_left(self._turning_points, doubt.moment)
+        return self._unexplained_in(None if doubt.may_stray else self.named_by(doubt), doubt.suffixes, period)
 
     @cached_property
-    def unexplained(self) -> frozenset[str] | None:
-        """The files that were not handed in just as the known edits left them. `None` if no code was handed in."""
+    def _turning_points(self) -> list[float]:
+        """Between two of these, the same files are in question. With too many, each is in question throughout."""
+        moments = {moment for each in self.surprises or () for moment in (each.after, each.before)}
+        return sorted(moments) if len(moments) <= _MOST_TURNING_POINTS else []
+
+    def _find_unexplained_in(
+        self, places: frozenset[str] | None, suffixes: tuple[str, ...], period: int
+    ) -> frozenset[str]:
+        points = self._turning_points
+        end = points[period] if period < len(points) else math.inf
+        files = (each.path for each in self.surprises or () if not points or each.after < end <= each.before)
+        folders = ("",) if places is None else tuple(place for place in places if place.endswith("/"))
+        inside = (file for file in files if file.startswith(folders) or file in (places or ()))
+        return frozenset(file for file in inside if file.endswith(suffixes or ""))
+
+    @cached_property
+    def surprises(self) -> list[Surprise] | None:
+        """By name, each file that was seen or handed in other than the known edits left it. `None` with no code."""
         timeline, task = self.timeline, self.task
         left = {name: Version(decode(data)) for name, data in (task.template if task else {}).items()}
-        written = {relative(path, timeline.project): states[-1][1] for path, states in timeline.history.items()}
+        latest_last = sorted(timeline.history.items(), key=lambda item: item[1][-1][0])
+        written = {timeline.name_of(path): states[-1][1] for path, states in latest_last}
         if self.handed_in.keys().isdisjoint([*left, *written]):
             return None
         code = (*task.source, *task.tests, *task.named_files) if task else ()
         missing = [name for name in left if name not in self.handed_in and matches(name, code)]
         left |= {name: version for name, version in written.items() if not name.startswith(("/", "../"))}
         missing += [name for name in written if name in left and name not in self.handed_in]
-        seen_to_differ = [*timeline.surprises, *(each.path for each in timeline.changes if each.by == "outside")]
-        return frozenset(
-            [
-                *(name for name, data in self.handed_in.items() if not self._is_as_left(left.get(name), data)),
-                *(name for name in missing if left[name].exists),
-                *(relative(path, timeline.project) for path in seen_to_differ),
-            ]
-        )
+        differing = [name for name, data in self.handed_in.items() if not self._is_as_left(left.get(name), data)]
+        differing += [name for name in missing if left[name].exists]
+        seen = {timeline.name_of(path): moment for path, moment in timeline.last_seen.items()}
+        return [
+            *(Surprise(name, seen.get(name, 0), math.inf) for name in differing),
+            *(replace(each, path=timeline.name_of(each.path)) for each in timeline.surprises),
+        ]
 
     def _is_as_left(self, left: Version | None, data: bytes) -> bool:
         if left is None or left.text is None:

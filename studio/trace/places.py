@@ -12,16 +12,9 @@ from studio.model.rubric import Task
 from studio.model.session import Session
 from studio.trace.events import Words
 from studio.trace.replay import UNKNOWN_ROOT, Change, CommandOutput, Execution, Timeline, replay, resolve
-from studio.trace.replay.paths import folders_above, named_directory
+from studio.trace.replay.paths import folders_above, named_directory, relative
 
 _FRAME = re.compile(r'File "([^"\n]{1,500})", line \d')
-
-
-def relative(path: str, project: str) -> str:
-    """Windows and macOS ignore case, so one folder can be spelled in two ways."""
-    if path.lower().startswith(f"{project.lower().rstrip('/')}/"):
-        return path[len(project.rstrip("/")) + 1 :]
-    return posixpath.relpath(path, project) if path.startswith("/?") and project.startswith("/?") else path
 
 
 def replay_in_project(
@@ -38,10 +31,13 @@ def replay_in_project(
         return timeline
     template = {name: decode(data) for name, data in (task.template if task else {}).items()}
     timeline = play(template=template)
-    touched = list(dict.fromkeys([*timeline.changes_by_path, *(look.path for look in timeline.looks)]))
+    used = [*timeline.changes_by_path, *(look.path for look in timeline.looks)]
+    touched = list(dict.fromkeys(map(timeline.in_first_checkout, used)))
     root, names = timeline.root, {*template, *handed_in}
     project = _find_project([path for path in touched if start or path.startswith("/?")], root, names, task) or root
     absolute = [] if start else [path for path in touched if not path.startswith(("/?", "/tmp/", "/~/."))]
+    if not start and not absolute and not any(path.startswith("/?") for path in touched):
+        absolute = [path for path in touched if path.startswith("/tmp/")]
     guessed = False
     if absolute:
         found = _find_project(absolute, root, names or {relative(path, project) for path in touched}, task)
@@ -71,9 +67,11 @@ def _find_project(touched: list[str], root: str, names: Collection[str], task: T
         if posixpath.basename(folder) == directory
     }
 
-    def standing(folder: str) -> tuple[bool, bool, bool, int, bool, int]:
+    def standing(folder: str) -> tuple[int, ...]:
         related = f"{folder}/".startswith(f"{root}/") or root.startswith(f"{folder}/")
-        return votes[folder] > 0, related, folder in named, votes[folder], folder == root, -len(folder)
+        # A copy elsewhere, made to try something out, is not the project.
+        used = votes[folder] > 0 or (folder == root and folder in named)
+        return used, related, votes[folder] > 0, folder in named, votes[folder], folder == root, -len(folder)
 
     return max(sorted({*votes, *named}), key=standing, default=None)
 

@@ -28,10 +28,11 @@ _VERBS = {
     ("cargo", "test"): "cargo",
     ("cargo", "nextest"): "cargo",
     ("dotnet", "test"): "dotnet",
-    **{(name, "test"): SCRIPT for name in ("deno", "playwright", "rails", "rake", "hatch", "mix", "swift", "just")},
-    **{(name, "test"): SCRIPT for name in ("flutter", "dart", "ng", "react-scripts", "pdm", "turbo")},
+    **{(name, "test"): SCRIPT for name in ("playwright", "rails", "rake", "hatch", "mix", "swift")},
+    **{(name, "test"): SCRIPT for name in ("flutter", "dart", "ng", "react-scripts", "pdm")},
     ("rake", "spec"): "RSpec",
 }
+_TASK_RUNNERS = ("mise", "just", "task", "turbo", "nx", "composer", "deno")
 _TEST_SCRIPT = re.compile(r"tests?(?:[:_-].+)?|.+[:_-]tests?")
 _TEST_FILE = re.compile(r"(?:.*[/\\])?(?:test_\w+\.(?:py|rb)|\w+_test\.(?:py|rb)|[\w.-]+\.test\.[cm]?[jt]s)")
 _RUNS_NO_TESTS = frozenset(
@@ -59,6 +60,8 @@ _NEVER_STARTED = re.compile(
     r"|is not recognized as|[Mm]issing script|no test specified|No rule to make target|Failed to spawn"
 )
 _ONLY_ECHOES = re.compile(r"(?m)^[>$] (?:echo [^&|;]*|true|exit 0)(?:&& exit 0)?$")
+_WORKSPACE_FAILED = re.compile(r"ERROR +run failed|ERR_PNPM_RECURSIVE|npm (?:ERR!|error) +(?:in )?workspace")
+_WORKSPACE_LEAD = re.compile(r"(?m)^[\w@/.-]{1,60}[ :]test[\w:-]{0,20}: ")
 _SEARCHED = 200_000
 
 
@@ -92,6 +95,12 @@ def _runner(plain: Plain) -> str | None:
         return _PROGRAMS[first] if is_local else SCRIPT if any(map(_TEST_SCRIPT.fullmatch, script)) else None
     if program == "make":
         return SCRIPT if any(map(_TEST_SCRIPT.fullmatch, operands)) and "-n" not in plain.options else None
+    if program in _TASK_RUNNERS:
+        return (
+            SCRIPT
+            if _TEST_SCRIPT.fullmatch(next((word for word in operands if word not in ("run", "task")), ""))
+            else None
+        )
     if program == "mvn":
         return "Maven" if {"test", "verify", "package", "install", "surefire:test"} & set(operands) else None
     if program == "gradle":
@@ -195,6 +204,7 @@ _IN_PARTS = {"go", "cargo", "Maven", "Gradle", "dotnet"}
 _ONE_FAILURE = (
     r"(?:FAILED \S+::\S+|\S+::\S+ FAILED|(?:FAIL|ERROR): test\w* \(|FAILED \((?:failures|errors)="
     r"|not ok \d+ (?!.*# TODO)"
+    r"|FAIL$|error: test failed, to rerun"
     r"|--- FAIL: |test \S+ \.\.\. FAILED|FAIL +\S+\.(?:test|spec)\.\w+|[#ℹ] fail [1-9]|[1-9]\d* failing$|\(fail\) "
     r"|\S+ > .{1,200} FAILED$|=+ FAILURES =+$|(?:\S+\.py )?[.sxE]{0,200}F[.sxFE]{0,200} +\[ *\d+%\]).*"
 )
@@ -207,7 +217,7 @@ def _ends(output: str) -> str:
 
 def summaries(output: str) -> list[Summary]:
     """In the order printed. `output` has no colour codes."""
-    text = _ends(output).replace("\r", "") + "\n"
+    text = _WORKSPACE_LEAD.sub("", _ends(output).replace("\r", "")) + "\n"
     found = [
         Summary(runner, outcome(line[1]), " ".join(line[1].strip("= ").split())[:200], line.start())
         for runner, clue, pattern, outcome in _SUMMARIES
@@ -227,7 +237,8 @@ def _outcome(start: Start, said: Sequence[Summary], output: str) -> tuple[Outcom
         return shown.outcome, shown.line
     if start.exit_code != 0 and (failure := re.search(f"{_LEAD}({_ONE_FAILURE})", output)):
         return "fail", failure[1][:200]
-    if shown and start.exit_code is None and not (start.filtered and shown.runner in _IN_PARTS):
+    partly_shown = shown and ((start.filtered and shown.runner in _IN_PARTS) or _WORKSPACE_FAILED.search(output))
+    if shown and start.exit_code is None and not partly_shown:
         return shown.outcome, shown.line
     if shown:
         return ("none" if shown.outcome == "none" and not start.filtered else None), shown.line

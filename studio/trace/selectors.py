@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -25,7 +25,7 @@ from studio.trace.events import (
     ToolCall,
     Words,
 )
-from studio.trace.spelling import is_spelling_of
+from studio.trace.spelling import forms, is_spelling_of
 
 _OUTSIDE = ("/", "../", "~")
 
@@ -69,6 +69,17 @@ def _is_path(path: str, wanted: tuple[str, ...]) -> bool | None:
     if path.endswith("/"):
         return None if globs.could_match_below(path.removeprefix("./"), fitting) else False
     return globs.matches(path, fitting)
+
+
+@lru_cache(maxsize=256)
+def _may_hold(paths: frozenset[str], wanted: tuple[str, ...]) -> bool:
+    return any(_is_path(path, wanted) is not False for path in paths)
+
+
+def _is_mentioned(stages: list[Words], words: frozenset[str]) -> bool:
+    """Git's verbs have one spelling each, so the verb must be there too."""
+    plains = (forms(stage)[-1] for stage in stages)
+    return all(words >= {plain.program, *plain.operands[: plain.program == "git"]} for plain in plains)
 
 
 def _says(text: str, phrases: tuple[str, ...]) -> bool:
@@ -131,11 +142,13 @@ class Selector:
 
     def _may_lie_in(self, gap: Gap) -> bool:
         hidden = gap.hides & self.kinds
+        if gap.words is not None and not any(_is_mentioned(stages, gap.words) for stages in self._pipes):
+            hidden -= {"command"}
         if hidden - {"edit", "read"}:
             return True
         named = (*self.edits * ("edit" in hidden), *self.reads * ("read" in hidden))
         wanted = tuple(glob for glob in named if not gap.suffixes or globs.could_end_in(glob, gap.suffixes))
-        return bool(wanted) if gap.paths is None else any(_is_path(path, wanted) is not False for path in gap.paths)
+        return bool(wanted) if gap.paths is None else _may_hold(gap.paths, wanted)
 
     def matches(self, event: Event) -> bool | None:
         """`None` for an event that may fit or may not have happened, and for a gap that may hide one that fits."""

@@ -49,7 +49,7 @@ def test_what_a_command_writes(command, text):
     assert written(command) == text
 
 
-@pytest.mark.parametrize("command", ["echo 'open", "f() { :; }", "x" * 300_000, "(" * 5_000 + ")" * 5_000])
+@pytest.mark.parametrize("command", ["echo 'open", "f() {", "x" * 300_000, "(" * 5_000 + ")" * 5_000])
 def test_what_cannot_be_parsed_says_so(command):
     assert parse_command(command) is None
 

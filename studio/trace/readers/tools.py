@@ -147,7 +147,7 @@ def _unknown_tool(name: str, given: Json) -> list[Action]:
         return [Unseen(what, may_run=False, paths=paths)] if paths else []
     if paths and words & _ACTING and not words & (_RUNNING | {"rename"}) and _RUN_ARGUMENTS.isdisjoint(given):
         return [Unseen(what, may_run=False, paths=paths if all(map(_FILE_NAME.search, paths)) else None)]
-    return [Unseen(what)]
+    return [Unseen(what, in_view=bool(given))]
 
 
 def command_for(arguments: Any, *, powershell: bool = False) -> Command | None:

@@ -58,6 +58,11 @@ def _exit(run: Invocation) -> Stream:
     return Stream("", None)
 
 
+def _jump(run: Invocation) -> Stream:
+    run.context.may_have_jumped = True
+    return Stream("", None)
+
+
 def _trap(run: Invocation) -> Stream:
     if len(run.arguments) < 2 or None in run.arguments or "EXIT" not in run.arguments:
         return run.not_understood()
@@ -68,6 +73,7 @@ def _trap(run: Invocation) -> Stream:
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(["cd", "pushd", "popd"], _change_directory),
     **dict.fromkeys(["export", "declare", "local", "readonly", "set", "unset"], _export),
+    **dict.fromkeys(["break", "continue", "return"], _jump),
     "exit": _exit,
     "trap": _trap,
 }

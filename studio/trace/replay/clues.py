@@ -1,24 +1,27 @@
 """Which links of a command line ran, as far as its exit status and its output show."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from studio.model.session import Command
 from studio.trace.events import Words
 from studio.trace.runners import Summary, runner_of, summaries
 from studio.trace.shell import parse_command
-from studio.trace.shell.syntax import Chars, Pipeline, Script, Simple
+from studio.trace.shell.syntax import EXIT_STATUS, Chars, Pipeline, Script, Simple, commands_in
 from studio.trace.spelling import forms
 
 # What only this git command prints.
 _GIT_SAYS = {
-    "commit": r"^\[[^\n\]]{1,200} [0-9a-f]{7,40}\] |^nothing (?:added )?to commit|^no changes added to commit",
-    "push": r"^To \S+$|^Everything up-to-date|^error: failed to push",
+    "commit": r"^\[[^\n\]]{1,200} [0-9a-f]{7,40}\] |^nothing (?:added )?to commit|^no changes added to commit"
+    r"|^fatal: failed to write commit|^Author identity unknown|^husky - (?:pre-commit|commit-msg) ",
+    "push": r"^To \S+$|^Everything up-to-date|^error: failed to push|^fatal: No configured push dest"
+    r"|^fatal: The current branch \S+ has no upstream",
     "reset": r"^HEAD is now at |^Unstaged changes after reset",
     "stash": r"^Saved working directory|^No local changes to save",
     "status": r"^On branch \S+$",
 }
+_EXIT_BY_TESTS_ALONE = ("pytest", "unittest", "node")
 
 
 def _words(simple: Simple) -> Words:
@@ -37,19 +40,13 @@ def main_words(command: str) -> Words:
     return tuple(filter(None, _words(stage))) if isinstance(stage, Simple) else ()
 
 
-def _commands(script: Script) -> Iterator[Simple]:
-    for pipeline in script:
-        for stage in pipeline.stages:
-            yield from [stage] if isinstance(stage, Simple) else _commands(stage.script)
-
-
 class Clues:
     def __init__(self, script: Script, command: Command, test_commands: Sequence[Words]) -> None:
         self.script, self.command, self.test_commands = script, command, test_commands
 
     @cached_property
     def test_runs(self) -> list[Simple]:
-        return [simple for simple in _commands(self.script) if runner_of(_words(simple), self.test_commands)]
+        return [simple for simple in commands_in(self.script) if runner_of(_words(simple), self.test_commands)]
 
     @cached_property
     def summaries(self) -> list[Summary]:
@@ -70,6 +67,26 @@ class Clues:
                 ran[index] = ran[index] or None
             vouched = link.after == "&&" and (succeeded[index] or ran[index] is True)
         return ran, succeeded
+
+    def shows(self, script: Script) -> bool:
+        """Some link of this branch left its mark in the output."""
+        return any(self._shown(link, at_top=False) for link in script)
+
+    def shell_refused(self, file: str) -> bool:
+        """It could not open the file for a redirection, so the command never started."""
+        output, name = self.command.output, re.escape(file[:500])
+        refusal = rf"(?m)^\S*sh(?::(?: line)? ?\d+)?: (?:{name}: No such file|no such file or directory: {name}$)"
+        return "o such file" in output and bool(re.search(refusal, output))
+
+    def echoed_status(self, simple: Simple) -> int | None:
+        """The number that `echo "exit=$?"` printed, where only one line of the output can be that one."""
+        pieces = [piece for word in simple.words[1:] for piece in (*word, Chars(" "))]
+        plain = all(isinstance(piece, Chars) or piece == EXIT_STATUS for piece in pieces)
+        if _words(simple)[:1] != ("echo",) or not plain or pieces.count(EXIT_STATUS) != 1 or simple.redirects:
+            return None
+        pattern = "".join(re.escape(piece.text) if isinstance(piece, Chars) else r"(\d{1,3})" for piece in pieces[:-1])
+        found = re.findall(rf"(?m)^{pattern}$", self.command.output)
+        return int(found[0]) if len(found) == 1 and not self.command.truncated else None
 
     def _shown(self, link: Pipeline, at_top: bool) -> bool | None:
         first, output = link.stages[0], self.command.output
@@ -93,7 +110,7 @@ class Clues:
         if text not in self.command.output:
             return False
         lines = sum(line.strip() == text for line in self.command.output.split("\n"))
-        spelled = sum(_words(simple) == words for simple in _commands(self.script))
+        spelled = sum(_words(simple) == words for simple in commands_in(self.script))
         return lines >= spelled > 0 or None
 
     def tests_succeeded(self, simple: Simple) -> bool | None:
@@ -103,5 +120,10 @@ class Clues:
             return None
         own = self.summaries if len(self.test_runs) == 1 else [self.summaries[index]]
         outcomes = {summary.outcome for summary in own}
-        # A script can fail after its tests have passed.
-        return False if "fail" in outcomes else ("pass" in outcomes and not self.command.exit_code) or None
+        words = _words(simple)
+        runner = runner_of(words, self.test_commands)
+        if "fail" in outcomes or (runner == "pytest" and outcomes == {"none"} and "no tests ran" in own[0].line):
+            return False
+        # A script can fail after its tests have passed, and so can a demand for coverage.
+        only_tests = runner in _EXIT_BY_TESTS_ALONE and "cov" not in f"{words}{self.command.output}".lower()
+        return ("pass" in outcomes and (only_tests or not self.command.exit_code)) or None

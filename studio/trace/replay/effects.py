@@ -35,7 +35,7 @@ _READ_ONLY = (
     "gh glab aws gcloud az kubectl docker docker-compose podman brew apt dpkg systemctl journalctl launchctl "
     "open xdg-open code man top free uptime nproc seq expr bc yes base64 strings paste join rev fold tput "
     "psql mysql redis-cli pg_isready sqlite3 openssl ssh tmux jobs disown ulimit umask shopt shift "
-    "break continue return chown getent nvm rbenv asdf pyenv rustup corepack pip pipx gem conda pbcopy "
+    "chown getent nvm rbenv asdf pyenv rustup corepack pip pipx gem conda pbcopy "
     "mypy pyright basedpyright ty flake8 pylint pyflakes pycodestyle bandit shellcheck actionlint yamllint coverage "
     "tsc tsgo vue-tsc svelte-check knip vite next nuxt astro webpack esbuild rollup tsup wrangler vercel "
     "go staticcheck govulncheck cargo rustc gcc g++ cc clang clang++ cmake ninja javac swift xcodebuild zig "
@@ -118,7 +118,8 @@ def _task_effect(task: str | None, options: frozenset[str]) -> Effect:
 def effect_of(command: Plain) -> Effect | None:
     """`None` for a program that is not known."""
     program, operands, options = command.program or "", command.operands, command.options
-    if options & _ASKS_ONLY or (options and options <= {"-v", "-V", "-h", "-version"} and not operands):
+    asks_version = options <= {"-v", "-V", "-h", "-version"} and not operands
+    if options & _ASKS_ONLY or (options and asks_version):
         return NOTHING
     effect = _row_for((program, *operands[:2]))
     verb = _TASK_RUNNERS.get(program)

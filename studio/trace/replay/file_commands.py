@@ -66,6 +66,15 @@ def _excerpt(run: Invocation) -> Stream:
     return cut_down(_input(run, [] if run.stdin else run.operands(valued=("-n", "-c"))))
 
 
+def _head(run: Invocation) -> Stream:
+    """It cut nothing if the whole output is shorter than what it lets through."""
+    piped, command = run.stdin, run.context.command
+    most = re.fullmatch(r"(?:-(?:n ?)?(\d{1,9}))?", " ".join(map(str, run.arguments)))
+    if piped and most and not command.truncated and command.output.strip("\n").count("\n") + 3 < int(most[1] or 10):
+        return replace(piped, text=None, succeeded=True)
+    return _excerpt(run)
+
+
 def _tail(run: Invocation) -> Stream:
     """It keeps a lone run's last line, which is the one that tells the outcome."""
     piped = run.stdin
@@ -107,6 +116,14 @@ def _tee(run: Invocation) -> Stream:
     for file in run.operands():
         save(run, run.path(file), stream, append=run.has("-a", "--append"))
     return stream
+
+
+def _touch(run: Invocation) -> Stream:
+    """It makes an empty file, unless one was there."""
+    for path in filter(None, map(run.path, run.operands(valued=("-d", "-t", "-r")))):
+        if (before := run.workspace.get(path)).text is None and not (before.exists and run.workspace.is_known(path)):
+            run.write(path, Version("", assumed=before.exists), certain=not before.exists)
+    return Stream("", None if run.complained() else True)
 
 
 def save(run: Invocation, path: str | None, stream: Stream, append: bool) -> None:
@@ -199,6 +216,8 @@ def _copy(run: Invocation) -> Stream:
 def _remove(run: Invocation) -> Stream:
     workspace, certain = run.workspace, not run.complained()
     for path in map(run.path, run.operands()):
+        if path and workspace.timeline.is_worktree(path):
+            continue
         if path and run.has("-r", "-R", "--recursive") and not workspace.is_file(path):
             _other_files(run, [path])
             files: list[Argument] = [file for file in workspace.below(path) if workspace.get(file).exists]
@@ -233,10 +252,12 @@ HANDLERS: dict[str, Handler] = {
     "echo": _echo,
     "printf": _printf,
     "cat": _cat,
+    "head": _head,
     "tail": _tail,
     "tee": _tee,
+    "touch": _touch,
     "diff": lambda run: perhaps_shown(run, run.operands(valued=("-U", "--label"))),
-    **dict.fromkeys(["head", "nl", "less", "more", "bat", "tac", "sort", "uniq", "cut", "tr", "column"], _excerpt),
+    **dict.fromkeys(["nl", "less", "more", "bat", "tac", "sort", "uniq", "cut", "tr", "column"], _excerpt),
     **dict.fromkeys([*_SEARCHES, "jq"], _search),
     **dict.fromkeys(["awk", "gawk"], _awk),
     **dict.fromkeys(["sed", "gsed", "perl"], _stream_editor),

@@ -14,6 +14,13 @@ _CHANGE_FILES = {
     *("read-tree", "rebase", "reset", "restore", "revert", "rm", "stash", "switch", ""),
 }
 _NOTHING_TO_BRING = re.compile(r"(?m)^(?:Already up.to.date|Current branch \S+ is up to date|Already on ')")
+_ADD_FAILS = re.compile(
+    r"(?im)^The following paths|^(?:fatal|error): .{0,300}(?:path|index|repository|adding|add |unknown|permi|read-only)"
+)
+_REFUSES = re.compile(
+    r"(?m)^error: (?:Your local changes|pathspec|patch failed|corrupt patch)|^fatal: '\S+' is already"
+)
+_ANSWERS_BY_STATUS = {"check-ignore", "config", "grep", "merge-base", "show-ref"}
 _DISPLAY_TEXT = {"blame", "cat-file", "grep", "log"}
 _TAKE_A_MESSAGE = ("-m", "-am", "-qm", "-qam", "--message", "-F")
 
@@ -71,9 +78,14 @@ def _record(run: Invocation, root: str) -> Stream:
             workspace.uncommitted.pop(file, None)
         workspace.committed |= workspace.staged
         workspace.staged.clear()
-    refused = run.program == "commit" and (run.context.command.exit_code or "to commit" in run.context.command.output)
-    made = re.search(r"(?m)^\[.{1,200} [0-9a-f]{7,40}\] ", run.context.command.output) if refused else None
-    return Stream(None, True if made or not (refused or _failed(run)) else None)
+    command = run.context.command
+    if run.program == "add":
+        unmatched = any(f"fatal: pathspec '{name}' did not match" in command.output for name in run.operands())
+        return Stream(None, False if unmatched else None if _ADD_FAILS.search(command.output) else True)
+    made = re.search(r"(?m)^\[.{1,200} [0-9a-f]{7,40}\] ", command.output)
+    return Stream(
+        None, True if made or not (command.exit_code or "to commit" in command.output or _failed(run)) else None
+    )
 
 
 def _unstage(run: Invocation, root: str) -> Stream:
@@ -86,6 +98,13 @@ def _unstage(run: Invocation, root: str) -> Stream:
 
 def _failed(run: Invocation) -> bool:
     return bool(re.search(r"(?m)^(?:fatal|error): ", run.context.command.output))
+
+
+def _was_refused(run: Invocation) -> bool:
+    """Git checks before it changes anything, and no other git command of the line can have said so."""
+    command = run.context.command
+    verbs = re.findall(r"\bgit (?:-\S+ \S+ )*([a-z-]+)", command.text)
+    return sum(verb in {*_CHANGE_FILES, "commit"} for verb in verbs) == 1 and bool(_REFUSES.search(command.output))
 
 
 def _restore(run: Invocation, paths: list[str], from_index: bool = False) -> Stream:
@@ -113,6 +132,8 @@ def _is_path(run: Invocation, path: str) -> bool:
 def _bring_in(run: Invocation, root: str) -> Stream:
     """Another commit's files take the place of these."""
     is_alone = len(re.findall(r"\bgit (?:pull|merge|rebase|checkout|switch)\b", run.context.command.text)) == 1
+    if is_alone and _was_refused(run):
+        return Stream(None, False)
     if not (is_alone and _NOTHING_TO_BRING.search(run.context.command.output)):
         run.may_change(None if run.workspace.timeline.root.startswith(root) else [root])
     return Stream(None, None if _failed(run) or "CONFLICT" in run.context.command.output else True)
@@ -186,15 +207,23 @@ def _subcommand(run: Invocation) -> Invocation:
     return replace(run, context=context, program=(arguments or ["help"])[0] or "", arguments=arguments[1:])
 
 
+def _top_folder(run: Invocation) -> str:
+    timeline = run.workspace.timeline
+    cwd = run.context.cwd or timeline.root
+    if worktree := timeline.worktree_of(f"{cwd}/"):
+        return worktree[0]
+    top = timeline.root if f"{cwd}/".startswith(f"{timeline.root}/") else cwd
+    in_project = timeline.template and f"{cwd}/".startswith(f"{timeline.project}/")
+    return min(top, timeline.project, key=len) if in_project else top
+
+
 def git(whole: Invocation) -> Stream:
     run = _subcommand(whole)
-    workspace, name = run.workspace, run.program
-    start, cwd = workspace.timeline.root, run.context.cwd or workspace.timeline.root
-    root = start if f"{cwd}/".startswith(f"{start}/") else cwd
-    if workspace.timeline.template and f"{cwd}/".startswith(f"{workspace.timeline.project}/"):
-        root = min(root, workspace.timeline.project, key=len)
+    workspace, name, root = run.workspace, run.program, _top_folder(run)
     if name in ("add", "commit"):
         return _record(run, root)
+    if name == "worktree" and (operands := run.operands(valued=("-b", "-B")))[:1] == ["add"]:
+        workspace.timeline.worktrees.update((path, root) for path in map(run.path, operands[1:2]) if path)
     if name == "show":
         return _show(run)
     if name == "reset" and not run.has("--hard"):
@@ -202,7 +231,9 @@ def git(whole: Invocation) -> Stream:
     if name == "clean" and not run.has("-n", "--dry-run", "-X"):
         return _clean(run)
     if name not in _CHANGE_FILES or run.has("--check", "--cached", "--help", "--dry-run"):
-        may_fail = _failed(run) or run.has("--quiet", "--exit-code", "--no-index")
+        may_fail = (
+            _failed(run) or name in _ANSWERS_BY_STATUS or run.has("--quiet", "--exit-code", "--no-index", "--verify")
+        )
         return Stream(None, None if may_fail else True, foreign=name in _DISPLAY_TEXT)
     if name in ("checkout", "restore", "switch"):
         return _checkout(run, root)
@@ -210,6 +241,8 @@ def git(whole: Invocation) -> Stream:
         return _restore(run, _tracked(run, root))
     if name == "stash":
         return _stash(run, root)
+    if name == "apply" and _was_refused(run) and not run.has("--reject", "--3way", "-3"):
+        return Stream(None, False)
     if name == "apply":
         diff = run.stdin.text if run.stdin else workspace.get(run.path(next(iter(run.operands()), None))).known
         return apply_diff(run, diff, _failed(run))

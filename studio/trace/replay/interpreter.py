@@ -16,6 +16,8 @@ from studio.trace.shell.syntax import (
     EXIT_STATUS,
     Block,
     Chars,
+    Choice,
+    Function,
     Loop,
     Pipeline,
     Redirect,
@@ -48,6 +50,8 @@ class Interpreter:
         """Output that reaches the screen by way of standard error or a variable."""
         self.latest: tuple[Execution, ...] = ()
         """The executions that `$?` speaks of."""
+        self.latest_succeeded: bool | None = None
+        self.functions: dict[str, Script] = {}
         self.clues: Clues
 
     def run(self, context: Context) -> Stream:
@@ -96,11 +100,13 @@ class Interpreter:
                 self._mark_status_shown()
                 if shown[index] is not None and pipeline.after == "&&":
                     before = stream.succeeded = shown[index]
+                    self._set_status(0 if before else 1, only_tests=True)
             if context.exited or (pipeline.after, before) in (("&&", False), ("||", True)):
                 continue
             context.may_have_exited &= index > last_shown
             perhaps = pipeline.after != ";" and before is None
-            context.certain = bool(shown[index]) or (certain and not perhaps and not context.may_have_exited)
+            may_have_left = context.may_have_exited or context.may_have_jumped
+            context.certain = bool(shown[index]) or (certain and not perhaps and not may_have_left)
             stops = context.stops_on_error and _ends_a_list(script, index)
             context.ends_well = succeeded[index] or (stops and ends_well and not perhaps)
             stream = stream.then(self._pipeline(pipeline, context, stdin))
@@ -111,12 +117,18 @@ class Interpreter:
                 context.exited = stream.succeeded is False and context.certain and index >= last_shown
             if perhaps and stream.succeeded is not (pipeline.after == "||"):
                 stream.succeeded = None
+            self.latest_succeeded = stream.succeeded if self.latest else None
         context.certain, context.ends_well = certain, ends_well
         return stream
 
     def _mark_status_shown(self) -> None:
         for execution in self.latest:
             execution.status_shown = True
+
+    def _set_status(self, status: int, only_tests: bool = False) -> None:
+        for execution in self.latest:
+            if execution.certain and execution.exit_code is None and (execution.runner or not only_tests):
+                execution.exit_code = status
 
     def _pipeline(self, pipeline: Pipeline, context: Context, stdin: Stream | None) -> Stream:
         stream = Stream("")
@@ -155,11 +167,34 @@ class Interpreter:
                 path = resolve(context.cwd, self._value(redirect.target, context))
                 stdin = Stream.of(self._invocation(context).read(path))
         cwd = context.cwd
+        if isinstance(stage, Function):
+            self.functions[stage.name] = stage.script
+            # Whether it outlives the call depends on the agent, so a later `python` may be either.
+            return self._invocation(context).not_understood() if programs.runs_code(stage.name) else Stream("")
         if isinstance(stage, Simple):
             stream = self._simple(stage, context, stdin)
+        elif isinstance(stage, Choice):
+            stream = self._choice(stage, context)
         else:
             stream = self._block(stage, context, stdin) if isinstance(stage, Block) else self._loop(stage, context)
+        if stream.succeeded and not stream.executions and _hides_complaint(stage):
+            stream.succeeded = None
         return self._divert(stream, stage.redirects, replace(context, cwd=cwd)) if stage.redirects else stream
+
+    def _choice(self, choice: Choice, context: Context) -> Stream:
+        ends_well, stops = context.ends_well, context.stops_on_error
+        context.ends_well = context.stops_on_error = False
+        tested = self._script(choice.condition, context)
+        context.ends_well, context.stops_on_error = ends_well, stops
+        self._mark_status_shown()
+        self.latest = ()
+        shown = [self.clues.shows(branch) for branch in (choice.then, choice.otherwise)]
+        taken = shown[0] if shown[0] != shown[1] else tested.succeeded
+        if taken is not None:
+            return tested.then(self._script(choice.then if taken else choice.otherwise, context))
+        for branch in (choice.then, choice.otherwise):
+            tested = tested.then(self._block(Block(branch, "conditional"), context, None))
+        return tested
 
     def _block(self, block: Block, context: Context, stdin: Stream | None) -> Stream:
         if block.kind == "group":
@@ -171,6 +206,7 @@ class Interpreter:
         inner.certain = inner.ends_well = False
         stream = self._script(block.script, inner, stdin)
         context.may_have_exited |= inner.may_have_exited and not context.stops_on_error
+        context.may_have_jumped |= inner.may_have_jumped
         context.cwd = context.cwd if inner.cwd == context.cwd else None
         changed = {name for name, value in inner.variables.items() if context.variables.get(name) != value}
         context.variables.update(dict.fromkeys(changed))
@@ -179,18 +215,32 @@ class Interpreter:
 
     def _loop(self, loop: Loop, context: Context) -> Stream:
         stream, ends_well = Stream(""), context.ends_well
-        values = self._arguments(loop.values, context)
+        values, jumped = self._arguments(loop.values, context), context.may_have_jumped
         for index, value in enumerate(values, 1):
             context.variables[loop.variable] = value
             context.ends_well = ends_well and (index == len(values) or context.stops_on_error)
             stream = stream.then(self._script(loop.script, context))
+        context.may_have_jumped = jumped
+        return stream
+
+    def _call(self, script: Script, arguments: list[Argument], context: Context, stdin: Stream | None) -> Stream:
+        jumped = context.may_have_jumped
+        context.variables.update((str(number), value) for number, value in enumerate(arguments, 1))
+        stream = self._script(script, context, stdin)
+        context.may_have_jumped = jumped
         return stream
 
     def _simple(self, simple: Simple, context: Context, stdin: Stream | None) -> Stream:
+        if simple.words == [(EXIT_STATUS,)]:
+            return Stream("", self.latest_succeeded)
+        if self.latest and (status := self.clues.echoed_status(simple)) is not None:
+            self._set_status(status, only_tests=True)
         assigned = {name: self._value(word, context) for name, word in simple.assignments}
         words = self._arguments(simple.words, context)
         if not words:
             context.variables.update(assigned)
+        elif words[0] in self.functions:
+            return self._call(self.functions[words[0]], words[1:], context, stdin)
         run = replace(self._invocation(context, stdin), environment=context.variables | assigned)
         first_new, steps = len(context.workspace.timeline.executions), self.steps
         stream = programs.launch(run, words)
@@ -213,7 +263,7 @@ class Interpreter:
             if redirect.kind == "err-to-out":
                 err_gone = out_gone
             elif redirect.kind in ("out", "err", "both"):
-                path = run.path(self._value(redirect.target, context))
+                path = run.path(target := self._value(redirect.target, context))
                 if path in ("/dev/stdout", "/dev/stderr"):
                     continue
                 if path is None and stream.executions:
@@ -221,6 +271,8 @@ class Interpreter:
                     cut_down(stream)
                     continue
                 out_gone, err_gone = out_gone or redirect.kind != "err", err_gone or redirect.kind != "out"
+                if target and self.clues.shell_refused(target):
+                    return Stream("", False)
                 content = replace(stream, text=None) if redirect.kind == "err" else stream
                 save(run, path, content, redirect.append)
                 traceable &= ARBITRARY not in (path or "")
@@ -271,6 +323,13 @@ def _ends_a_list(script: Script, index: int) -> bool:
     stage = following.stages[0] if following else None
     is_condition = isinstance(stage, Block) and stage.kind == "conditional"
     return (following is None or following.after == ";") and not is_condition and not script[index].negated
+
+
+def _hides_complaint(stage: Stage) -> bool:
+    """Most programs are taken to have succeeded because the output holds no complaint of theirs."""
+    kinds = {redirect.kind for redirect in stage.redirects}
+    program = _known_parts(stage.words[0]) if isinstance(stage, Simple) and stage.words else ""
+    return program not in ("cd", "pushd") and bool(kinds & {"err", "both"} or {"out", "err-to-out"} <= kinds)
 
 
 def _alternatives(word: str) -> list[Argument]:

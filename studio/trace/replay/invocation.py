@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from studio.base import limits
 from studio.base.text import clip, one_line
 from studio.model.session import Call, Command
-from studio.trace.events import Kind
+from studio.trace.replay.mentions import spelled_in
 from studio.trace.replay.model import Doubt, Execution, Launch, Version
 from studio.trace.replay.paths import resolve
 from studio.trace.replay.workspace import Workspace
@@ -69,6 +69,8 @@ class Context:
     """As after `set -e`."""
     exited: bool = False
     may_have_exited: bool = False
+    may_have_jumped: bool = False
+    """A `break`, `continue` or `return` may have skipped the rest of the loop or function."""
     depth: int = 0
     launch: Launch | None = None
     """The program at hand."""
@@ -119,6 +121,12 @@ class Invocation:
         return f"{self.program}: " in output and bool(
             re.search(rf"(?m)^(?:\S{{1,80}}: ?(?:line \d+: )?)?{re.escape(self.program)}: ", output)
         )
+
+    def found_no(self, program: Argument) -> bool:
+        """The shell said that there is no such program."""
+        output, name = self.context.command.output, re.escape((program or "")[:200])
+        refusal = rf"(?m)(?:^|: ){name}: (?:command )?not found$|command not found: {name}$|'{name}' is not recognized"
+        return bool(name and ("not found" in output or "not recognized" in output) and re.search(refusal, output))
 
     def write(self, path: str | None, version: Version, certain: bool = True) -> None:
         if path is None:
@@ -191,8 +199,8 @@ class Invocation:
     def not_parsed(self) -> Stream:
         """For a command line that cannot be taken apart, so that not even its programs are known."""
         stream = self.runs_other_code()
-        hidden: frozenset[Kind] = frozenset(() if self.context.in_script else ("command", "read"))
-        self.workspace.doubt(replace(self._doubt(None), also_hides=hidden))
+        doubt = self._doubt(None)
+        self.workspace.doubt(doubt if self.context.in_script else spelled_in(doubt, self.context.command.text))
         return stream
 
 

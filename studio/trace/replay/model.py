@@ -1,5 +1,6 @@
 """What a replay finds. Paths are canonical (see `paths`), and a moment is a position in the order of events."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,10 +9,11 @@ from typing import Literal
 
 from studio.model.session import Call, FileEdit, Span
 from studio.trace.events import Kind, Words
-from studio.trace.replay.paths import folders_above
+from studio.trace.replay.paths import folders_above, relative
 
 Means = Literal["tool", "shell", "outside"]
 """`outside`: a call showed the file differing from what the log had left."""
+_AGENTS_WORKTREE = re.compile(r"(.*?)/\.(?:\w+/)?worktrees/[^/]+(?=/)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,8 @@ class Doubt:
     """The log shows the program starting, and only its effect is unknown."""
     may_stray: bool = False
     """It is only presumed to keep to `places`, so a file that differs elsewhere is put down to it as well."""
+    words: frozenset[str] | None = None
+    """If given, a command that it hides is spelled with these."""
     call: Call | None = field(default=None, compare=False)
 
 
@@ -76,6 +80,15 @@ class Look:
     moment: int
     call: Call
     certain: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Surprise:
+    """Between two moments a file became other than what was presumed, or what the known edits had left."""
+
+    path: str
+    after: int
+    before: float
 
 
 @dataclass(slots=True, eq=False)
@@ -166,17 +179,42 @@ class Timeline:
     project_guessed: bool = False
     end: int = 0
     """The last moment."""
-    surprises: list[str] = field(default_factory=list)
-    """Files that a call showed to differ from what was presumed, or from what the known edits had left."""
+    surprises: list[Surprise] = field(default_factory=list)
+    last_seen: dict[str, int] = field(default_factory=dict)
+    """When the log last showed each file whole."""
+    worktrees: dict[str, str] = field(default_factory=dict)
+    """Each with the folder of which it is a second checkout."""
     changes_by_path: dict[str, list[Change]] = field(default_factory=dict)
     doubts_by_place: dict[str, list[Doubt]] = field(default_factory=dict)
+
+    def worktree_of(self, path: str) -> tuple[str, str] | None:
+        """The second checkout that holds a path, and the first."""
+        for folder in folders_above(path) if self.worktrees else ():
+            if folder in self.worktrees:
+                return folder, self.worktrees[folder]
+        found = _AGENTS_WORKTREE.match(path) if "worktrees/" in path else None
+        return (found[0], found[1]) if found and not f"{self.root}/".startswith(f"{found[0]}/") else None
+
+    def is_worktree(self, folder: str) -> bool:
+        """Or the folder in which an agent keeps them."""
+        found = self.worktree_of(f"{folder}/*/")
+        return found is not None and found[0] in (folder, f"{folder}/*")
+
+    def in_first_checkout(self, path: str) -> str:
+        found = self.worktree_of(f"{path}/")
+        return found[1] + path[len(found[0]) :] if found else path
+
+    def name_of(self, path: str) -> str:
+        """As the project calls it. Work in a worktree is work on the project."""
+        return relative(self.in_first_checkout(path), self.project)
 
     def named_starter(self, path: str) -> str | None:
         lowered = f"/{path}".lower()
         return next((text for name, text in self.starters.items() if lowered.endswith(f"/{name.lower()}")), None)
 
     def starter_of(self, path: str) -> str | None:
-        return self.template[path] if path in self.template else self.named_starter(path)
+        given = self.template.get(self.in_first_checkout(path)) if self.template else None
+        return self.named_starter(path) if given is None else given
 
     def version(self, path: str, moment: int | None = None) -> Version:
         """The file as it stood at `moment`, or at the end."""

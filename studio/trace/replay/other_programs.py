@@ -8,7 +8,6 @@ from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
 from studio.trace.replay.model import Version
 from studio.trace.spelling import Plain, forms
 
-_NO_SUCH_PROGRAM = (": command not found", ": not found", "' is not recognized")
 _PATH_LIKE = re.compile(r"[\w@~.*/\\:-]{1,300}")
 _INLINE_CODE = ("-e", "-p", "-r", "--eval", "--print", "-pe", "eval")
 _MAY_WRITE = re.compile(
@@ -42,7 +41,7 @@ def _reformat(run: Invocation, command: Plain, effect: Effect) -> None:
 
 def _unknown(run: Invocation, command: Plain) -> Stream:
     """An installed program that we do not know is taken to touch only the files that it is given."""
-    if any(f"{run.program}{refusal}" in run.context.command.output for refusal in _NO_SUCH_PROGRAM):
+    if run.found_no(run.program):
         return Stream(None, False)
     if None in command.operands and run.workspace.names:
         return run.not_understood()

@@ -53,3 +53,10 @@ def named_directory(text: str | None) -> str | None:
     """A directory as a log gives it; `None` if it is missing or was blanked out."""
     path = resolve(None, text) if text else None
     return None if path is None or path.lower().lstrip("/<[").startswith("redacted") else path
+
+
+def relative(path: str, project: str) -> str:
+    """Windows and macOS ignore case, so one folder can be spelled in two ways."""
+    if path.lower().startswith(f"{project.lower().rstrip('/')}/"):
+        return path[len(project.rstrip("/")) + 1 :]
+    return posixpath.relpath(path, project) if path.startswith("/?") and project.startswith("/?") else path

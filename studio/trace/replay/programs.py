@@ -17,7 +17,7 @@ from studio.trace.runners import runner_of
 from studio.trace.spelling import forms
 
 _ALWAYS_SUCCEED = """: b2sum basename certutil chmod cksum clear deactivate df du eza file hexdump hostname id ls md5
-    md5sum mkdir od printenv ps rmdir sha1sum sha256sum sha512sum shasum sleep stat sw_vers sync touch tree true
+    md5sum mkdir od printenv ps rmdir sha1sum sha256sum sha512sum shasum sleep stat sw_vers sync tree true
     uname wait wc whoami xxd zip"""
 # Each launcher, with those of its options that take a value.
 _LAUNCHERS = {
@@ -57,6 +57,10 @@ def program_name(word: str) -> str:
     return posixpath.basename(word.replace("\\", "/")).lower().removesuffix(".exe")
 
 
+def runs_code(program: str) -> bool:
+    return bool(python_commands.INTERPRETER.fullmatch(program) or runner_of((program, "test")))
+
+
 def launch(run: Invocation, words: list[Argument]) -> Stream:
     """Replays `words` as a command of their own."""
     if not words:
@@ -70,6 +74,8 @@ def launch(run: Invocation, words: list[Argument]) -> Stream:
         stream = _start(run, words)
     finally:
         context.launch = outer
+    if stream.succeeded is None and run.found_no(words[0]):
+        stream.succeeded = False
     started.succeeded = context.ends_well or stream.succeeded
     for execution in workspace.timeline.executions[first_new:][-1:]:
         if execution.launch is started and not execution.runner:

@@ -1,5 +1,6 @@
 """Feeds a session's calls through the workspace, in order."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +10,7 @@ from studio.model.session import Call, Command, FileEdit, FileRead, Note, Sessio
 from studio.trace.events import EVERYTHING, Kind, Words
 from studio.trace.replay.interpreter import Interpreter
 from studio.trace.replay.invocation import Argument, Context
+from studio.trace.replay.mentions import spelled_in
 from studio.trace.replay.model import CommandOutput, Doubt, Timeline
 from studio.trace.replay.paths import UNKNOWN_ROOT, named_directory, resolve
 from studio.trace.replay.workspace import Workspace
@@ -40,6 +42,11 @@ class _Replay:
         if call is None or call.purpose == "subagent":
             hidden |= {"call", "read", "denial", "plan", "subagent"}
         doubt = Doubt(unseen.what, span, 0, unseen.may_run, unseen.may_edit, hidden, call=call)
+        if unseen.in_view and call:
+            asked = f"{call.name} {json.dumps(call.arguments, default=str, ensure_ascii=False)}".replace("\\n", " ")
+            # The two runs of a task with a check may lie in anything that can run a program.
+            self.workspace.doubt(spelled_in(replace(doubt, may_run=bool(self.workspace.names)), asked))
+            return
         if unseen.paths is None or unseen.may_talk:
             self.workspace.doubt(doubt)
             return

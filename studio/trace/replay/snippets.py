@@ -75,6 +75,9 @@ class _Reader:
             self.bind(node.optional_vars, self.value(node.context_expr))
         elif isinstance(node, ast.expr):
             self.value(node)
+        elif isinstance(node, ast.If) and (holds := self.truth(node.test)) is not None:
+            for child in node.body if holds else node.orelse:
+                self.statement(child)
         else:
             outer, self.in_branch = self.in_branch, self.in_branch or isinstance(node, _BRANCHING)
             if isinstance(node, ast.AugAssign | ast.AnnAssign | ast.For):
@@ -82,6 +85,17 @@ class _Reader:
             for child in ast.iter_child_nodes(node):
                 self.statement(child)
             self.in_branch = outer
+
+    def truth(self, test: ast.expr) -> bool | None:
+        """`if old in text`, with which agents guard a replacement."""
+        match test:
+            case ast.Compare(
+                ast.Name() | ast.Constant() as left, [ast.In() | ast.NotIn() as way], [ast.Name() as right]
+            ):
+                part, whole = self.value(left), self.value(right)
+                if isinstance(part, str) and isinstance(whole, str):
+                    return (part in whole) == isinstance(way, ast.In)
+        return None
 
     def value(self, node: ast.expr) -> _Value:
         if isinstance(node, ast.Constant):

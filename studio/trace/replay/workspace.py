@@ -8,7 +8,7 @@ from dataclasses import replace
 from studio.base import limits
 from studio.model.session import Call, FileEdit, Replacement
 from studio.trace.events import Words
-from studio.trace.replay.model import Change, Doubt, Look, Means, Timeline, Version
+from studio.trace.replay.model import Change, Doubt, Look, Means, Surprise, Timeline, Version
 from studio.trace.replay.paths import ARBITRARY, folders_above
 from studio.trace.sameness import same_characters
 
@@ -156,15 +156,18 @@ class Workspace:
     def observe(self, path: str, text: str, call: Call) -> None:
         """A call showed the whole file. That settles doubts, and exposes changes made outside the log."""
         known = self.get(path)
-        text = text.replace("\r\n", "\n").lstrip("\ufeff")
+        text, differs = text.replace("\r\n", "\n").lstrip("\ufeff"), known.text is not None
         if known.text is not None and same_characters(known.text, text):
             laid_out_anew = self.exact and (known.assumed or known.doubt) and text.strip() != known.text.strip()
             self._store(path, Version(text if laid_out_anew else known.text))
+            differs = bool(laid_out_anew)
         elif known.known is not None and path in self.timeline.history:
             self.write(path, Version(text), call, "outside")
         else:
-            self.timeline.surprises += [path] if known.text is not None else []
             self._store(path, Version(text, output_of=known.output_of))
+        if differs:
+            self.timeline.surprises.append(Surprise(path, self.timeline.last_seen.get(path, 0), self.moment))
+        self.timeline.last_seen[path] = self.moment
 
     def apply(self, edit: FileEdit, path: str, moved_to: str | None, call: Call, by: Means) -> None:
         if edit.before is not None and not edit.created:

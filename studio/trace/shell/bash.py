@@ -15,30 +15,34 @@ from studio.trace.shell.syntax import (
     UNKNOWABLE,
     Block,
     Chars,
+    Choice,
+    Function,
     Loop,
     NotUnderstood,
     Operator,
     Redirect,
     Script,
     Simple,
+    Stage,
     Substitution,
     Token,
     Variable,
     Word,
     assemble,
+    status_test,
 )
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 _OPERATORS: dict[str, Operator] = {";": ";", "&": ";", "&&": "&&", "||": "||", "|": "|", "|&": "|", "!": "!"}
-_SEQUENCES = {"program", "list", "pipeline", "negated_command", "redirected_statement", "do_group"}
-_BRANCHES = {"elif_clause", "else_clause", "case_item"}
-_CONDITIONALS = {"if_statement", "while_statement", "case_statement", "c_style_for_statement"}
+_SEQUENCES = {"program", "list", "pipeline", "negated_command", "redirected_statement", "do_group", "case_item"}
+_CONDITIONALS = {"while_statement", "case_statement", "c_style_for_statement"}
 _REDIRECTS = {"file_redirect", "heredoc_redirect", "herestring_redirect"}
 _EXPANSIONS = {"simple_expansion", "expansion", "command_substitution", "arithmetic_expansion"}
 _WORDS = {"word", "number", "string", "raw_string", "concatenation", "extglob_pattern", *_EXPANSIONS}
 _PLAIN_VARIABLE = re.compile(r"\$\{?(\w+|[?$])\}?")
+_STATUS_TEST = re.compile(r'\[\[? "?\$\?"? (?:(-eq|==?)|-ne|!=) "?0"? \]\]?')
 # A backslash before a letter or a dot is far likelier a Windows path than an escape.
 _BARE_ESCAPE = re.compile(r"\\([^\w.])")
 _QUOTED_ESCAPE = re.compile(r'\\([$`"\\])|\\\n')
@@ -64,7 +68,11 @@ def _text(node: "Node") -> str:
 
 
 def _script(node: "Node") -> Script:
-    return assemble(token for child in node.children for token in _tokens(child))
+    return _script_of(node.children)
+
+
+def _script_of(nodes: list["Node"]) -> Script:
+    return assemble(token for node in nodes for token in _tokens(node))
 
 
 def _tokens(node: "Node") -> Iterator[Token]:
@@ -76,7 +84,7 @@ def _tokens(node: "Node") -> Iterator[Token]:
         if kind == "&":
             # The shell does not wait for the command, so the exit status is not that command's.
             yield Simple()
-    elif kind in _SEQUENCES or kind in _BRANCHES:
+    elif kind in _SEQUENCES:
         for child in node.children:
             yield from _tokens(child)
     elif kind in _REDIRECTS:
@@ -85,22 +93,39 @@ def _tokens(node: "Node") -> Iterator[Token]:
         yield _stage(node)
 
 
-def _stage(node: "Node") -> Simple | Block | Loop:
+def _stage(node: "Node") -> Stage:
     kind = node.type
     if kind in ("command", "declaration_command", "variable_assignments"):
         return _simple(node)
     if kind == "variable_assignment":
         return Simple(assignments=[_assignment(node)])
+    if kind == "test_command" and (status := _STATUS_TEST.fullmatch(_text(node))):
+        return Block(status_test(bool(status[1])), "group")
     if kind in ("test_command", "unset_command"):
         return Simple([(Chars(kind.removesuffix("_command")),), *map(_word, node.named_children)])
     if kind in ("subshell", "compound_statement"):
         return Block(_script(node), "subshell" if kind == "subshell" else "group")
+    if kind == "if_statement":
+        clauses = [child for child in node.children if child.type in ("elif_clause", "else_clause")]
+        return _choice([child for child in node.children if child not in clauses], clauses)
     if kind in _CONDITIONALS:
         return _conditional(node)
     variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
     if kind == "for_statement" and variable and body:
         return Loop(_text(variable), [_word(value) for value in node.children_by_field_name("value")], _script(body))
+    if kind == "function_definition" and body and (name := node.child_by_field_name("name")):
+        return Function(_text(name), _script_of([body]))
     raise NotUnderstood
+
+
+def _choice(nodes: list["Node"], clauses: list["Node"]) -> Choice:
+    middle = next(index for index, node in enumerate(nodes) if node.type == "then")
+    choice = Choice(_script_of(nodes[:middle]), _script_of(nodes[middle:]))
+    if clauses and clauses[0].type == "elif_clause":
+        choice.otherwise = assemble([_choice(clauses[0].children, clauses[1:])])
+    elif clauses:
+        choice.otherwise = _script(clauses[0])
+    return choice
 
 
 def _conditional(node: "Node") -> Block:
@@ -117,7 +142,9 @@ def _simple(node: "Node") -> Simple:
         if child.type == "variable_assignment":
             simple.assignments.append(_assignment(child))
         elif child.type in _REDIRECTS:
-            simple.redirects += [token for token in _redirect_tokens(child) if isinstance(token, Redirect)]
+            redirects = [token for token in _redirect_tokens(child) if isinstance(token, Redirect)]
+            simple.redirects += [each for each in redirects if each.kind != "argument"]
+            simple.words += [each.target for each in redirects if each.kind == "argument"]
         elif child.type != "comment":
             simple.words.append(_word(child))
     return simple
@@ -147,8 +174,6 @@ def _file_redirect(node: "Node") -> Iterator[Redirect]:
     descriptor = _text(node.children[0]) if node.children[0].type == "file_descriptor" else "1"
     operator = next(child.type for child in node.children if not child.is_named)
     targets = node.children_by_field_name("destination")
-    if len(targets) > 1:
-        raise NotUnderstood
     if operator == ">&" and targets and _text(targets[0]).isdigit():
         yield from [Redirect("err-to-out")] if (descriptor, _text(targets[0])) == ("2", "1") else ()
     elif targets:
@@ -156,6 +181,8 @@ def _file_redirect(node: "Node") -> Iterator[Redirect]:
             "in" if operator[0] == "<" else "both" if "&" in operator else "out" if descriptor == "1" else "err"
         )
         yield Redirect(kind, _word(targets[0]), append=operator.endswith(">>"))
+    # The parser takes the arguments after a redirection for more targets.
+    yield from (Redirect("argument", _word(target)) for target in targets[1:])
 
 
 def _here_document(node: "Node") -> Word:

@@ -8,6 +8,7 @@ from studio.trace.shell.syntax import (
     UNKNOWABLE,
     Block,
     Chars,
+    Choice,
     NotUnderstood,
     Operator,
     Redirect,
@@ -18,6 +19,7 @@ from studio.trace.shell.syntax import (
     Variable,
     Word,
     assemble,
+    status_test,
 )
 
 _TOKEN = re.compile(
@@ -25,16 +27,20 @@ _TOKEN = re.compile(
     |(?P<operator>&&|\|\||[;|\n])
     |(?P<redirect>2>&1|[12*]?>>?)
     |@(?P<fence>['"])\r?\n(?P<here>.*?)\r?\n(?P=fence)@
-    |(?P<word>'(?:[^']|'')*'|"(?:[^"`]|`.)*"|\$[\w:]+(?==)|[^\s;|&<>(){}'"`,=@]+(?:=[^\s;|&<>(){}'"`]+)?|[,=])
-    |(?P<bracket>[(){}])|&|@(?=\()""",
+    |(?P<word>'(?:[^']|'')*'|"(?:[^"`]|`.)*"|\$[\w:]+(?==)
+        |[^\s;|&<>(){}'"`,=@](?:[^\s;|&<>(){}'"`,=@]|@\{\w+\}|@(?=\w))*(?:=[^\s;|&<>(){}'"`]+)?|[,=])
+    |(?P<table>@\{)|(?P<bracket>[(){}])|&|@(?=\()""",
     re.VERBOSE | re.DOTALL,
 )
 _VARIABLE = re.compile(r"(\$(?:env:)?\w+|\$\?|\$\([^)]{0,200}\))", re.IGNORECASE)
-_EXPRESSION_OPERATOR = re.compile(r"-(?:c?replace|eq|ne|gt|lt|match|join|split|f)|in|[+,]|\.\w+")
+_EXPRESSION_OPERATOR = re.compile(
+    r"-(?:c?replace|eq|ne|[gl][te]|(?:not)?(?:match|like|contains|in)|and|or|is|join|split|f)|in|[-+*/%,]|\.\w+"
+)
+_STATUS_TEST = re.compile(r"(?i)\bif ?\( ?(?:(\$\?|\$LASTEXITCODE -eq 0)|(?:-not |!)\$\?|\$LASTEXITCODE -ne 0) ?\)\s*$")
 _METHOD = re.compile(r"(?:\.|::)\w+$")
 _FILE_WRITE = re.compile(r"\[(?:system\.)?io\.file\]::(?:write|append)all\w+")
 _OPERATORS: dict[str, Operator] = {"&&": "&&", "||": "||", "|": "|"}
-_EQUIVALENTS = {
+EQUIVALENTS = {
     alias: program
     for program, aliases in {
         "cat": "get-content gc type out-string out-host",
@@ -43,11 +49,11 @@ _EQUIVALENTS = {
         "popd": "pop-location",
         "cp": "copy-item copy",
         "mv": "move-item move rename-item ren",
-        "rm": "remove-item del erase",
+        "rm": "remove-item ri del erase rd rmdir",
         "echo": "write-output write-host write",
         "tee": "tee-object",
         "grep": "select-string sls findstr select-object select where-object foreach-object % sort-object "
-        "format-list format-table measure-object",
+        "format-list format-table measure-object group-object convertto-json convertfrom-json ? sort measure",
         "ls": "get-childitem gci dir get-item get-filehash get-command",
         "date": "get-date",
         "pwd": "get-location",
@@ -93,14 +99,37 @@ def _script(scanned: Iterator[re.Match[str]], closer: str | None) -> Script:
             simple.redirects.append(_redirect(text, scanned))
         elif text == "(":
             _parenthesis(simple, found, scanned)
+        elif found["table"]:
+            _skip_table(scanned)
+            simple.words.append((UNKNOWABLE,))
         elif text == "{":
-            tokens += [*_translate(simple), ";", Block(_script(scanned, "}"), "conditional")]
+            _add_block(tokens, simple, found, _script(scanned, "}"))
             simple = Simple()
         elif found["bracket"]:
             raise NotUnderstood
         else:
             simple.words.append((Chars(found["here"]),) if found["fence"] else _word(text))
     return assemble([*tokens, *_translate(simple)])
+
+
+def _skip_table(scanned: Iterator[re.Match[str]]) -> None:
+    depth = 1
+    for found in scanned:
+        depth += {"{": 1, "@{": 1, "}": -1}.get(found.group(), 0)
+        if not depth:
+            return
+
+
+def _add_block(tokens: list[Token], head: Simple, opening: re.Match[str], script: Script) -> None:
+    """Only a test of the last command's status can be followed. Any other block may or may not run."""
+    previous = next((token for token in reversed(tokens) if token != ";"), None)
+    keyword = _bare(head.words[0]) if head.words else ""
+    if status := _STATUS_TEST.search(opening.string[max(0, opening.start() - 60) : opening.start()]):
+        tokens += [";", Choice(status_test(bool(status[1])), script)]
+    elif keyword == "else" and isinstance(previous, Choice):
+        previous.otherwise = script
+    else:
+        tokens += [*_translate(head), ";", Block(script, "conditional")]
 
 
 def _value_of(script: Script) -> Word:
@@ -177,11 +206,35 @@ def _translate(simple: Simple) -> list[Simple]:
         simple.words = [(Chars("true"),)]
     elif name == "join-path" and len(parts := _operands(words[1:])) == 2:
         simple.words = [(Chars("realpath"),), (*parts[0], Chars("/"), *parts[1])]
-    elif name in _EQUIVALENTS:
-        simple.words = [(Chars(_EQUIVALENTS[name]),), *_operands(words[1:])]
+    elif name in ("new-item", "ni"):
+        simple.words = _new_file(simple)
+    elif EQUIVALENTS.get(name) == "rm":
+        flags = {_bare(word): flag for word in words if (flag := _removal_flag(_bare(word)))}
+        paths = [word for word in _operands(words[1:]) if _bare(word) not in {*flags, ","}]
+        simple.words = [(Chars("rm"),), *((Chars(flag),) for flag in flags.values()), *paths]
+    elif name in EQUIVALENTS:
+        simple.words = [(Chars(EQUIVALENTS[name]),), *_operands(words[1:])]
     elif name in ("if", "else", "elseif", "foreach") or (not name and _is_expression(words)):
         simple.words = [(Chars("echo"),), *words, *([(UNKNOWABLE,)] if words[1:] else [])]
     return [simple]
+
+
+def _removal_flag(option: str) -> str | None:
+    """PowerShell takes any start of an option's name, and cmd has its own."""
+    if option == "/s" or (len(option) > 1 and "-recurse".startswith(option)):
+        return "-r"
+    return "-f" if option in ("/q", "/f") or (len(option) > 1 and "-force".startswith(option)) else None
+
+
+def _new_file(simple: Simple) -> list[Word]:
+    words = simple.words[1:]
+    names = [_bare(word) for word in words]
+    kept = (word for word, before in zip(words, ["", *names], strict=False) if before not in ("-itemtype", "-type"))
+    path, *value = [word for word in _operands(list(kept)) if not _bare(word).startswith("-")] or [(UNKNOWABLE,)]
+    if not value or "-name" in names:
+        return [(Chars("touch"),), (*path, Chars("/"), *value[0]) if value else path]
+    simple.redirects.append(Redirect("out", path))
+    return [(Chars("echo"),), *value]
 
 
 def _is_expression(words: list[Word]) -> bool:

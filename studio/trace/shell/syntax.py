@@ -1,6 +1,6 @@
 """The shape of a parsed command, the same for every shell."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -32,7 +32,7 @@ EXIT_STATUS = Variable("?")
 
 @dataclass(frozen=True, slots=True)
 class Redirect:
-    kind: Literal["out", "err", "both", "err-to-out", "in", "here"]
+    kind: Literal["out", "err", "both", "err-to-out", "in", "here", "argument"]
     target: Word = ()
     append: bool = False
 
@@ -59,7 +59,24 @@ class Loop:
     redirects: list[Redirect] = field(default_factory=list)
 
 
-Stage = Simple | Block | Loop
+@dataclass(slots=True)
+class Choice:
+    condition: "Script"
+    then: "Script"
+    otherwise: "Script" = field(default_factory=list)
+    redirects: list[Redirect] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Function:
+    """Its definition, which runs nothing."""
+
+    name: str
+    script: "Script"
+    redirects: list[Redirect] = field(default_factory=list)
+
+
+Stage = Simple | Block | Loop | Choice | Function
 Operator = Literal[";", "&&", "||", "|", "!"]
 Token = Stage | Redirect | Operator
 
@@ -75,6 +92,21 @@ class Pipeline:
 Script = list[Pipeline]
 
 
+def status_test(wants_success: bool) -> Script:
+    """The condition that the command before succeeded, or that it failed."""
+    return [Pipeline(";", [Simple([(EXIT_STATUS,)])], negated=not wants_success)]
+
+
+def commands_in(script: Script) -> Iterator[Simple]:
+    for stage in (stage for pipeline in script for stage in pipeline.stages):
+        if isinstance(stage, Simple):
+            yield stage
+        elif isinstance(stage, Choice):
+            yield from commands_in([*stage.condition, *stage.then, *stage.otherwise])
+        else:
+            yield from commands_in(stage.script)
+
+
 def assemble(tokens: Iterable[Token]) -> Script:
     """Groups a flat run of commands and operators by the shell's own precedence."""
     script = [Pipeline(";")]
@@ -84,7 +116,10 @@ def assemble(tokens: Iterable[Token]) -> Script:
         if isinstance(token, Redirect):
             if piped or not current.stages:
                 current.stages.append(Simple())
-            current.stages[-1].redirects.append(token)
+            if token.kind != "argument":
+                current.stages[-1].redirects.append(token)
+            elif isinstance(current.stages[-1], Simple):
+                current.stages[-1].words.append(token.target)
         elif not isinstance(token, str):
             if current.stages and not piped:
                 script.append(Pipeline(";"))
