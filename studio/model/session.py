@@ -142,6 +142,8 @@ class Call(BaseEvent):
     """The person typed it (`!command`); it is a run, but not one of the agent's tool calls."""
     spawned: list[str] = field(default_factory=list)
     """Ids of the subagents that it started."""
+    may_repeat: bool = False
+    """It may be a second record of another call, which could not be matched with it."""
     denied: bool = False
     """The student or the agent's settings refused it."""
     purpose: Literal["plan", "subagent"] | None = None
@@ -254,7 +256,7 @@ class Session:
 
     @property
     def tool_call_count(self) -> int | None:
-        if not self.calls_countable:
+        if not self.calls_countable or any(call.may_repeat for call in self.calls()):
             return None
         return sum(call.subagent is None and not call.by_human for call in self.calls())
 

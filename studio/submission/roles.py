@@ -212,7 +212,7 @@ class Roles:
                 if not likely and self._holds_prompt(text) and failure and "Traceback (most recent call last)" in text:
                     found.append(stand_in(path, f"what looks like a log pasted into {path}", text))
             elif (
-                (self._holds_prompt(text) and self._tells_of_a_run(text))
+                (self._holds_prompt(text) and self._tells_of_a_run(text)) or (named_so and is_json(text))
                 if likely
                 else (named_so or self._tells_of_a_run(text) or self._is_talk(path, text))
             ):

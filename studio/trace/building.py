@@ -78,7 +78,7 @@ def _conversation(session: Session, timeline: Timeline) -> Iterator[Event]:
             yield Interruption(**place, text=event.text)
         elif isinstance(event, Call) and not event.by_human:
             place |= {"call": event, "text": event.name}
-            yield ToolCall(**place, name=event.name)
+            yield ToolCall(**place, name=event.name, certain=not event.may_repeat)
             if event.denied:
                 yield Denial(**place)
             elif event.purpose:

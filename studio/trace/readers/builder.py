@@ -29,13 +29,15 @@ from studio.trace.readers.calls import commands, hides_subagent, is_response, ma
 from studio.trace.readers.completeness import LOST_START, WHOLE_LOG, gap_note
 from studio.trace.readers.endings import Ending, Wording
 from studio.trace.readers.source import Source
-from studio.trace.readers.values import Json, identifier, mapping, parsed
+from studio.trace.readers.values import Json, has_words, identifier, mapping, parsed
 
 E = TypeVar("E", bound=Event)
 Repeated = Literal["message", "call", "result"]
 
 PICTURE = "[picture]"
 """The text of a prompt that has no words."""
+_LOST_WORDS = "a prompt whose words are not shown"
+_LOST_PROMPT = Unseen(_LOST_WORDS, may_run=False, may_edit=False, may_talk=True)
 _KEPT_FROM_POLLS = 200_000
 _JOB_KEYS = ("bash_id", "task_id", "shell_id", "job_id", "session_id", "shellId", "sessionId", "pid")
 _WORK = re.compile(
@@ -71,6 +73,8 @@ class Builder:
 
     def message(self, role: Role, text: str, span: Span, id: str | None = None) -> Message | None:
         if not text.strip():
+            if role == "human" and not self.subagent:  # its words are under a key that we do not know
+                self._add(Note(kind="gap", text=_LOST_WORDS, span=span, unseen=_LOST_PROMPT), produced=False)
             return None
         if role == "human" and self.subagent:
             role = "injected"
@@ -82,6 +86,7 @@ class Builder:
 
     def call(self, name: str, arguments: Any, span: Span, id: str | None = None, *, by_human: bool = False) -> Call:
         call = Call(name=name or "(unnamed)", arguments=parsed(arguments), span=span, id=id, by_human=by_human)
+        call.may_repeat = not name
         if id is not None:
             self.calls[id] = call
         return self._add(call, produced=not by_human)
@@ -168,11 +173,13 @@ class Builder:
         self._add(Note(kind="compaction", text=text, span=span, unseen=unseen), produced=True)
 
     def unknown(self, kind: str, value: Any, span: Span) -> None:
+        """Its keys may be new too, so it hides nothing only if it has a type and no words to say or run."""
+        written = json.dumps(value)
+        works = bool(_WORK.search(written))
+        hides = works or not kind or _TALK.search(written) or has_words(value)
         kind = clip(kind or "untyped", 60)
         self._unknown[kind] += 1
-        written = json.dumps(value)
-        works, what = bool(_WORK.search(written)), f"a `{kind}` record that we do not understand"
-        unseen = Unseen(what, works, works, may_talk=True) if works or _TALK.search(written) else None
+        unseen = Unseen(f"a `{kind}` record that we do not understand", works, works, may_talk=True) if hides else None
         self._add(Note(kind="unknown", text=kind, span=span, unseen=unseen), produced=True)
 
     def echo(self, repeated: Repeated, key: Any, span: Span) -> None:

@@ -7,13 +7,13 @@ understands has no prompt at all, or no call, or no output, although its shape s
 import re
 from itertools import pairwise
 
-from studio.model.session import Event, Message, Note, Session, Span, Unseen
+from studio.model.session import Call, Event, Message, Note, Session, Span, Unseen
 from studio.trace.readers.calls import commands, is_response
+from studio.trace.readers.tools import kind_of
 
 LOST_START = "the start of the log, which is missing"
 WHOLE_LOG = "Hand in the agent's own log, whole and unedited: `studio capture` copies it."
-
-_NEWER_FORM = (
+NEWER_FORM = (
     "Part of this log is not understood; it may come from a newer version of the agent. Update `studio`, and hand "
     "the log in as it is: a person will read what `studio` cannot."
 )
@@ -35,7 +35,10 @@ def mark_what_was_not_read(session: Session) -> None:
         session.warnings.append(f"This log holds {unread}.")
     if unread or any(_is_unknown_work(event) for event in session.events):
         session.calls_countable = session.calls_countable and any(session.calls())
-        session.remedy = session.remedy or _NEWER_FORM
+    if any(map(_reads_unnamed_file, session.calls())) and "read" not in session.leaves_out:
+        session.leaves_out += ("read",)
+    if unread or any(map(_is_unknown, session.events)):
+        session.remedy = session.remedy or NEWER_FORM
     if session.prompts_shown and session.parent_id is None:
         _mark_missing_prompts(session)
 
@@ -43,6 +46,15 @@ def mark_what_was_not_read(session: Session) -> None:
 def _last_line(session: Session) -> Span:
     last = max(len(session.lines[session.file]), 1)
     return Span(session.file, last, last)
+
+
+def _reads_unnamed_file(call: Call) -> bool:
+    failed = call.denied or (call.result and call.result.is_error)
+    return kind_of(call.name) == "read" and not call.actions and not failed
+
+
+def _is_unknown(event: Event) -> bool:
+    return isinstance(event, Note) and event.kind == "unknown" and event.unseen is not None
 
 
 def _is_unknown_work(event: Event) -> bool:
@@ -57,7 +69,7 @@ def _unread_calls(session: Session) -> str | None:
     """A session in which the agent only talked is whole, so it takes a sign of calls."""
     if any(session.calls()):
         return None
-    if _hides_runs(session) or not session.calls_countable:
+    if _hides_runs(session):
         session.calls_countable = False
         return None
     requests = [request for request in session.requests or [] if not request.failed]

@@ -63,6 +63,13 @@ def text_of(content: Any) -> str:
     return string(content.get("text") if isinstance(content, dict) else content)
 
 
+def has_words(value: Any) -> bool:
+    """Whether some text in it is more than a label, an id or a number."""
+    if isinstance(value, str):
+        return len(value.split(maxsplit=1)) > 1
+    return any(map(has_words, value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()))
+
+
 def without_strings(text: str) -> str:
     """The punctuation and line ends of a JSON text."""
     return "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])

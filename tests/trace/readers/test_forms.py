@@ -98,8 +98,8 @@ def test_a_damaged_line_in_the_middle_is_hidden_work(name):
 
 
 @pytest.mark.parametrize("name", LINE_FORMS)
-def test_unknown_records_are_kept_and_hide_work_only_if_they_hold_a_command(name):
-    session = read(fixture(name) + b'{"type": "weather", "data": {"sky": "grey"}}\n' * 2)
+def test_unknown_records_are_kept_and_hide_work_only_if_they_hold_words(name):
+    session = read(fixture(name) + b'{"type": "weather", "kind": "weather", "data": {"sky": "grey"}}\n' * 2)
     assert not hidden(session)
     assert len(session.warnings) == 1
     assert session.warnings[0].startswith("2 records not understood")

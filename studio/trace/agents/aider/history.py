@@ -29,11 +29,13 @@ _ASKED_TO_RUN = re.compile(r"Run shell commands?\? .*?(\w)$")
 _COMMIT = re.compile(r"Commit [0-9a-f]{7,40} ")
 _PUT_BACK = re.compile(r"Removed: [0-9a-f]{7}|Commit `[0-9a-f]{7,40}` was reset")
 _EDIT_FAILED = ("The LLM did not conform to the edit format", "SEARCH/REPLACE block")
+_ANSWERED = re.compile(r"Applied edit to |Skipping edits to |Add file to the chat\?|\^C KeyboardInterrupt")
 _SEARCH, _DIVIDER, _REPLACE = (re.compile(each) for each in (r"<{5,9} SEARCH", r"={5,9}\s*$", r">{5,9} REPLACE"))
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, _START.match) if "# aider chat started at" in source.head else None
+    is_named = "# aider chat" in source.head or "> Aider v" in source.head
+    return transcript_start(source, lambda row: _START.match(row) or row.startswith("> Aider v")) if is_named else None
 
 
 def recognises(source: Source) -> bool:
@@ -107,20 +109,22 @@ class _History:
         if any(sign in line for line in lines for sign in _EDIT_FAILED):
             self.answer = None
         blocks = _edit_blocks(self.answer.rows) if self.answer else {}
-        offered = ""
+        agreed = False
         for number, line in enumerate(lines, part.first):
             span = out.source.span(number)
             if version := _VERSION.match(line):
                 session.agent_version = session.agent_version or version[1]
+                out.message("injected", line, span)
             elif model := _MODEL.match(line):
                 session.model = session.model or model[1]
             elif line.startswith("Applied edit to "):
                 self.edit(line.removeprefix("Applied edit to "), blocks, span)
-            elif line.startswith("Running ") and offered:
+            elif line.startswith("Running "):
+                agreed = False
                 _ran(self.command(line.removeprefix("Running "), span))
             elif asked := _ASKED_TO_RUN.match(line):
                 offered = lines[number - part.first - 1] if number > part.first else "(several commands)"
-                if asked[1] not in "ya":
+                if not (agreed := asked[1] in "ya"):
                     mark_denied(self.command(offered, span))
             elif _COMMIT.match(line):
                 call = self.command("git commit", span)
@@ -129,6 +133,11 @@ class _History:
                 out.files_put_back("an undo, which put files back", span)
             elif line == "^C KeyboardInterrupt":
                 out.interruption(span)
+        if agreed:
+            out.unseen("a command that was agreed to and is not shown", part.span)
+        if blocks and not _ANSWERED.search(part.text):
+            out.unseen("an edit that is neither confirmed nor refused", part.span)
+        self.answer = None
 
     def command(self, text: str, span: Span) -> Call:
         call = self.out.call("shell", {"command": text}, span)

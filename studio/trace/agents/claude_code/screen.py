@@ -38,7 +38,7 @@ _COLLAPSED = re.compile(
     r"(?:  |[●⏺] )(?:[A-Z].{0,300}\(ctrl\+[or] to expand\)|(?:Thought for \w{1,8}, )?(?i:ran|running|read|reading"
     r"|searched for"
     r"|listed|did not run|called|edited|wrote) \d{1,6} (?:shell command|file|pattern|director|call|tool|time)\w{0,3}"
-    r"(?:(?:,| ·) [^.]{1,300})?…?)\s*$"
+    r"(?:(?:,| ·) [^.]{1,300})?…?(?: \([^)]{1,40}\))?)\s*$"
 )
 _ONLY_LOOKED = re.compile(r"(?i)(?:read|reading|search\w{0,3} for|list\w{0,3}|recalled|thought for) \d|\d+ failed")
 _SHELL_COUNT = re.compile(r"(?i)r(?:an|unning) (\d{1,6}) shell")

@@ -44,7 +44,7 @@ class ScriptRun:
     def claims(self, action: Action) -> bool:
         """Whether the script spells out this command or edit, which an event has just shown."""
         for planned in self.planned[:200]:
-            if not planned.witnessed and any(_same(action, own) for own in planned.actions):
+            if not planned.witnessed and any(is_same_work(action, own) for own in planned.actions):
                 planned.witnessed = True
                 return True
         return False
@@ -136,7 +136,7 @@ def _is_computed(planned: _Planned) -> bool:
     return logged and any(isinstance(action, Unseen) for action in planned.actions)
 
 
-def _same(seen: Action, own: Action) -> bool:
+def is_same_work(seen: Action, own: Action) -> bool:
     if isinstance(seen, Command) and isinstance(own, Command):
         return seen.text.strip() == own.text.strip()
     if isinstance(seen, FileEdit) and isinstance(own, FileEdit):

@@ -15,7 +15,7 @@ NAME = "Codex /export files"
 
 _TITLE = "# Codex conversation"
 _HEADING = re.compile(r"## (?:User|Assistant|Activity|Reasoning|Plan)\s*$")
-_ACTIVITY = re.compile(r"## Activity\s*$")
+_ACTIVITY = re.compile(r"## Activity\s*$|    (?:(?:✓|✗ \(\d{1,3}\)) • \d|file changes: )")
 _ROLES: dict[str, Role] = {"User": "human", "Assistant": "agent", "Reasoning": "reasoning", "Plan": "agent"}
 _CHANGES = re.compile(r"file changes: (\w+) · (\d{1,6}) change")
 _CHANGE = re.compile(

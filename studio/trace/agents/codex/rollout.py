@@ -162,6 +162,9 @@ class _Rollout:
             if any(part.get("type") == "input_image" for part in mappings(item.get("content"))):
                 text = _PICTURE_TAG.sub("", text).strip() or PICTURE
             role = "injected" if _INJECTED.match(text) else "human"
+        elif author not in ("developer", "system"):
+            self.out.unknown(string(author), item, span)
+            return
         if text.startswith("<user_shell_command>"):
             self._typed_message(text, span)
         elif text == self.base_prompt:

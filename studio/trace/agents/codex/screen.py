@@ -30,6 +30,7 @@ _SIGNS = re.compile(
 )
 _RAN = re.compile(r"• (Ran|You ran|Running|(?:Exited|Failed) \((?:status|exit) (-?\d{1,10})\)) ")
 _CHANGED = re.compile(r"(?:• (Edited|Added|Deleted)|  └) (.{1,1000}?)(?: → (.{1,1000}))? \(\+(\d{1,9}) -(\d{1,9})\)")
+_LINE_COUNTS = re.compile(r" \(\+\d{1,9} -\d{1,9}\)$")
 _DECLINED = re.compile(r"✗ You (?:cancell?ed the request|did not approve codex) to run (.*)", re.DOTALL)
 _FOLDED = re.compile(r"▸ |• (?:Ran|Edited) \d{1,6} (?:commands?|files?)\b[^.]*$")
 _ONLY_LOOKED = re.compile(r"• (?:Explor(?:ed|ing)|Updated Plan|Searched|Viewed Image|Working \()")
@@ -153,7 +154,7 @@ def _bullet(block: Block, width: int) -> list[Event]:
         return [_short_command(block.part(0, below), block.part(below), ran, width)]
     if _ONLY_LOOKED.match(block.head) and (is_call or block.head.startswith("• Working")):
         return [gap(block.span, "a summary of reads, searches or plans", may_run=False, may_edit=False)]
-    if is_call:
+    if is_call or _LINE_COUNTS.search(block.head):
         return [gap(block.span, "an activity that is not understood")]
     said = message("agent", block, unwrap(block.rows, repeat(2), width))
     return [said, *unattributed_work(block.part(0, 1), prose=True)]

@@ -1,6 +1,6 @@
 """The events that `codex exec --json` prints. They hold no prompt, directory, time or request."""
 
-from studio.model.session import Result, Session, Span
+from studio.model.session import Result, Session, Span, Unseen
 from studio.trace.agents.codex.items import command_of, edits_of
 from studio.trace.readers import tools
 from studio.trace.readers.builder import Builder
@@ -30,7 +30,7 @@ def read(source: Source) -> Session:
         out.lost_start()
     for span, row in source.rows:
         kind = string(row.get("type"))
-        if kind in _ITEM_EVENTS:
+        if kind in _ITEM_EVENTS and "item" in row:
             _item(out, mapping(row, "item"), span, done=kind == "item.completed")
         elif kind == "thread.started":
             out.session.id = out.session.id or optional(row.get("thread_id"))
@@ -59,6 +59,7 @@ def _call(out: Builder, kind: str, item: Json, span: Span, *, done: bool) -> Non
     if call is None or call.result:
         asked = {key: item[key] for key in ("command", "changes", "query", "items", "prompt") if key in item}
         call = out.call(optional(item.get("tool")) or kind, item.get("arguments", asked), span, item_id)
+        call.may_repeat = item_id is None
     else:
         call.echoes.append(span)
     text = string(item.get("aggregated_output")) or text_of(mapping(item, "result").get("content"))
@@ -68,6 +69,6 @@ def _call(out: Builder, kind: str, item: Json, span: Span, *, done: bool) -> Non
     if kind == "command_execution":
         call.actions = tools.shell_actions(command_of(item))
     elif kind == "file_change":
-        call.actions = edits_of(item)
+        call.actions = edits_of(item) or [Unseen("a change to files that are not named", may_run=False)]
     else:
         call.actions = tools.actions_for(call.name, call.arguments, text if done else None)

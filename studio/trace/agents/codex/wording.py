@@ -6,6 +6,7 @@ from studio.trace.readers.endings import CODE, Ending, json_ending, unmarked, wa
 from studio.trace.readers.values import mapping, parsed, string
 
 _HEADER = re.compile(
+    r"(?:Command: (?s:.{1,20000}?)\n(?=Chunk ID: ))?"
     r"(?:(?:Chunk ID|Wall time|Exit code|Process exited|Process running|Original token|Total output)[^\n]{0,80}\n){1,6}"
     r"Output:(?:\n|$)"
 )
@@ -17,7 +18,8 @@ def marked(result: object) -> Ending | None:
     """A result that states how the command ended, as text or as a JSON object."""
     text = string(result)
     if header := _HEADER.match(text):
-        code, job = _EXIT.search(header[0]), _JOB.search(header[0])
+        status = header[0].rpartition("\nChunk ID: ")[2]  # the command above it may hold the same words
+        code, job = _EXIT.search(status), _JOB.search(status)
         output = text[header.end() :]
         return Ending(output, int(code[1])) if code else Ending(output, None, "unknown", job[1] if job else None)
     return json_ending(mapping(parsed(result)))

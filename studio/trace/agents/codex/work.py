@@ -5,7 +5,7 @@ inside some later call.
 """
 
 from studio.model.session import Action, Call, Command, Result, Span
-from studio.trace.agents.codex.code_mode import ScriptRun
+from studio.trace.agents.codex.code_mode import ScriptRun, is_same_work
 from studio.trace.agents.codex.items import command_of
 from studio.trace.readers import tools
 from studio.trace.readers.builder import Builder
@@ -88,7 +88,8 @@ class Work:
         if not actions:
             return
         first, scripts = actions[0], self._scripts
-        call = self.out.calls.get(first_string(event, "call_id", "id") or "")
+        key = first_string(event, "call_id", "id")
+        call = self.out.calls.get(key) if key else self._latest_asking_for(first)
         if call and all(script.call is not call for script in scripts):
             call.actions = self._witnessed[string(call.id)] = actions
         elif script := next((each for each in scripts if each.claims(first)), None) or self._computing():
@@ -105,13 +106,20 @@ class Work:
         call.denied |= event.get("status") == "declined"
         self.repeats(call, span)
 
+    def _latest_asking_for(self, action: Action) -> Call | None:
+        """For an event that has no id."""
+        for call in (each for each in self.out.session.events[:-10:-1] if isinstance(each, Call) and not each.echoes):
+            if any(is_same_work(action, own) for own in tools.actions_for(call.name, call.arguments)):
+                return call
+        return None
+
     def _computing(self) -> ScriptRun | None:
         return next((script for script in reversed(self._scripts) if script.computes_its_calls), None)
 
     def _stray(self, event: Json, actions: list[Action], span: Span) -> Call:
         """It ran, although no call in the log asks for it."""
         call = self.out.call(string(event.get("type")), event.get("command"), span)
-        call.actions = actions
+        call.actions, call.may_repeat = actions, True
         call.result = Result(text="".join(command.output for command in commands(call)), span=span)
         return call
 

@@ -117,7 +117,8 @@ def _tool(out: Builder, kind: str, data: Json, span: Span, cwd: str | None) -> N
             call.echoes.append(span)
         else:
             typed = kind == "tool.user_requested"
-            out.call(string(data.get("toolName")), data.get("arguments"), span, call_id, by_human=typed)
+            call = out.call(string(data.get("toolName")), data.get("arguments"), span, call_id, by_human=typed)
+            call.may_repeat = call_id is None
     elif kind != "tool.execution_complete":
         out.unknown(kind, data, span)
     elif call := out.awaiting(call_id, span):

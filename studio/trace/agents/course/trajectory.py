@@ -24,8 +24,8 @@ def read(source: Source) -> Session:
     )
     for span, row in source.rows:
         run, steps = mapping(row, "run"), mappings(row.get("steps"))
-        if not run:
-            out.unknown("line without a run", row, span)
+        if not run or not all("role" in step for step in steps):
+            out.unknown("", row, span)
             continue
         session.id, session.model = session.id or optional(run.get("id")), session.model or optional(run.get("model"))
         request = out.request(span, failed=run.get("status") != "ok")

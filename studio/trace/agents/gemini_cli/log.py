@@ -83,6 +83,10 @@ def read(source: Source) -> Session:
             out.interruption(span)
         elif record.get("type") not in ("info", "error", "warning"):
             out.unknown(string(record.get("type")), record, span)
+    if not source.document and any(each.get("type") == "gemini" and "id" not in each for _, each in source.rows):
+        out.session.requests = None  # a response is written again as it grows, and only its id says so
+        for call in out.session.calls():
+            call.may_repeat = True
     return _finish(out, _SUBAGENT_REMEDY)
 
 
@@ -190,8 +194,10 @@ def _user_parts(out: Builder, parts: list[Json], span: Span) -> None:
         if response := mapping(part, "functionResponse"):
             if call := out.awaiting(first_string(response, "id", "name"), place):
                 _answer(out, call, response, place)
-        else:
-            _user_text(out, string(part.get("text")), place)
+        elif "text" not in part and part.keys().isdisjoint(("inlineData", "fileData")):
+            out.unknown("part", part, place)
+        elif string(part.get("text")).strip():
+            _user_text(out, part["text"], place)
 
 
 def _user_text(out: Builder, text: str, span: Span) -> None:
@@ -210,7 +216,8 @@ def _user_text(out: Builder, text: str, span: Span) -> None:
         if found := _WORKSPACE.search(context):
             out.session.cwd = out.session.cwd or (found[1] or found[2]).strip()
         out.message("injected", context + end, span)
-        out.message("human", prompt, span)
+        if prompt.strip():
+            out.message("human", prompt, span)
     else:
         out.message("human", text, span)
 

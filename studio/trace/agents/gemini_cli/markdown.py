@@ -15,6 +15,7 @@ NAME = "Gemini CLI Markdown shares"
 _HEADING = re.compile(r"(?:\S{1,4} )?## (?:USER|MODEL)(?: [^\w\s]{1,5})?\s*$")
 _SIGNS = ("## USER 🧑", "## MODEL ✨", "<session_context>", "**Tool Command**")
 _TOOL = re.compile(r"\*\*Tool (?:Command|Response)\*\*:$")
+_LABELLED_JSON = re.compile(r'\*\*:\n```json\n\{\n +"(?:id|name|args)"')  # a call or a result under a new label
 _CONTEXT_END = "</session_context>"
 
 
@@ -86,4 +87,8 @@ def _texts(block: Block) -> Iterator[tuple[Block, Json]]:
             Block(block.file, block.first, [*block.rows[:end], context + tag]),
             Block(block.file, block.first + end, [prompt, *block.rows[end + 1 :]]),
         ]
-    return ((piece, {"text": piece.text}) for piece in pieces if piece.text)
+    return (
+        (piece, {"other" if _LABELLED_JSON.search(piece.text) else "text": piece.text})
+        for piece in pieces
+        if piece.text
+    )

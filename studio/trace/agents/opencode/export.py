@@ -45,6 +45,8 @@ def read(source: Source) -> Session:
         if about.get("role") == "user":
             _user(out, parts)
             typed = any(part.get("synthetic") and part.get("text") == _TYPED for part in parts)
+        elif about.get("role") != "assistant":
+            out.unknown(string(about.get("role")), message, source.span_of(message))
         elif about.get("mode") == "compaction":
             out.compaction("\n".join(string(part.get("text")) for part in parts).strip(), source.span_of(message))
         else:
@@ -75,6 +77,8 @@ def _user(out: Builder, parts: list[Json]) -> None:
         text = string(part.get("text"))
         if len(text) > 1 and text[0] == text[-1] == '"':  # `opencode run` quotes its argument
             text = text[1:-1].replace('\\"', '"')
+        if part.get("type") in ("file", "agent", "compaction", "subtask") and not text:
+            continue
         out.message("injected" if part.get("synthetic") else "human", text, out.source.span_of(part))
 
 
@@ -91,13 +95,15 @@ def _assistant(out: Builder, about: Json, parts: list[Json], whole: Span, *, typ
                 out.source.span(request.span.line, span.end),
             )
             request.tokens = tokens_of(part)
+        elif kind == "step-finish":
+            out.session.requests = None  # its start was not understood
         elif kind == "retry":
             out.request(span, failed=True, stop_reason="error")
         elif kind in ("text", "reasoning"):
             out.message("agent" if kind == "text" else "reasoning", string(part.get("text")), span)
         elif kind == "tool":
             _tool(out, part, _shown(mapping(about, "path").get("cwd")), by_human=typed and request is None)
-        elif kind not in _QUIET and kind != "step-finish":
+        elif kind not in _QUIET:
             out.unknown(kind, part, span)
     if mapping(about, "error"):
         (request or out.request(whole)).failed = True

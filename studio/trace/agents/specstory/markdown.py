@@ -29,7 +29,7 @@ _SESSION = re.compile(r"<!-- (.{1,40}?) Session (\S{1,100}) \((.{1,40})\) -->")
 _HEADING = re.compile(r"_\*\*(\w{1,20})( - sidechain)?(?: \((.{0,200}?)\))?( \(sidechain\))?\*\*_\s*$")
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)?$")
 _THOUGHT = re.compile(r"<think><details><summary>.{0,80}?</summary>(.*)</details></think>", re.DOTALL)
-_OTHER_CALL = re.compile(r"<(?:tool|details)(?!-use-id)[\w-]*[ >]|Tool use: \*\*|Read file: ")
+_OTHER_CALL = re.compile(r"<(?:tool|details|summary)(?!-use-id)[\w-]*[ >]|Tool use: \*\*|Read file: ")
 _NAMES = {
     "Codex CLI": "Codex",
     "cursoride": "Cursor",

@@ -5,6 +5,8 @@ was sent. The rounds have every call with its arguments. The items add exit code
 """
 
 from collections import defaultdict, deque
+from functools import cached_property
+from itertools import chain
 
 from studio.model.session import Call, FileEdit, Message, Session
 from studio.trace.agents.vscode import stored
@@ -13,7 +15,7 @@ from studio.trace.readers import tools
 from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import edits, notice_powershell, reveal_subagent
 from studio.trace.readers.source import Source
-from studio.trace.readers.values import Json, integer, mapping, mappings, optional, seconds, string
+from studio.trace.readers.values import Json, integer, mapping, mappings, optional, parsed, seconds, string
 
 NAME = "VS Code's Copilot Chat, as JSON or JSON Lines"
 
@@ -67,6 +69,15 @@ def _prose(item: Json) -> str:
     return string(item.get("value") or mapping(item, "content").get("value") or item.get("content"))
 
 
+def _kind(name: object) -> str | None:
+    return tools.kind_of(string(name))
+
+
+def _spelled(edit: FileEdit) -> str:
+    """As the panel spells its path."""
+    return edit.path.replace("\\", "/").lower()
+
+
 class _Turn:
     def __init__(self, out: Builder, chat: stored.StoredChat, turn: Json) -> None:
         self.out, self.chat, self.turn = out, chat, turn
@@ -75,6 +86,7 @@ class _Turn:
         self.items = mappings(turn.get("response"))
         self.calls = ToolCalls(out, chat, mapping(self.about, "toolCallResults"))
         self.made: list[Call] = []
+        self.all_paired = True
         self.said: list[Message] = []
 
     def read(self) -> None:
@@ -106,6 +118,8 @@ class _Turn:
         for round_ in self.rounds:
             self.out.request(self.chat.span_of(round_))
             span = self.chat.span_of(round_, "response")
+            if round_.keys().isdisjoint(("response", "toolCalls")):
+                self.out.unknown("", round_, span)
             self.said += filter(None, [self.out.message("agent", string(round_.get("response")), span)])
             for asked in mappings(round_.get("toolCalls")):
                 self.made.append(self.calls.add(asked, partners.get(id(asked), {})))
@@ -128,6 +142,12 @@ class _Turn:
             while id(item) not in positions and waiting:
                 if id(asked := waiting.popleft()) not in partners:
                     partners[id(asked)], positions[id(item)] = item, id(asked)
+        # Tools that only look have one name in the panel and another in the rounds.
+        others = (asked for asked in by_id.values() if id(asked) not in partners and not _kind(asked.get("name")))
+        for item in (each for each in calls if id(each) not in positions and not _kind(each.get("toolId"))):
+            if other := next(others, None):
+                partners[id(other)], positions[id(item)] = item, id(other)
+        self.all_paired = len(partners) == len(by_id)
         following: dict[int, list[Json]] = defaultdict(list)
         after = 0
         for item in self.items:
@@ -166,28 +186,36 @@ class _Turn:
     def tool_item(self, item: Json) -> None:
         if is_of_subagent(item):
             self.out.subagent = optional(item.get("subAgentInvocationId")) or "subagent"
-            if starter := next((call for call in self.made[::-1] if tools.kind_of(call.name) == "subagent"), None):
+            if starter := next((call for call in self.made[::-1] if _kind(call.name) == "subagent"), None):
                 reveal_subagent(starter)
-        # The rounds know the same call under another name, unless it is of a kind that is matched by name.
-        elif self.rounds and tools.kind_of(string(item.get("toolId"))) not in ("shell", "edit", "patch"):
+        elif string(item.get("toolId")).endswith("_internal"):  # a step inside another call
             return
-        self.made.append(self.calls.add({}, item))
+        self.made.append(call := self.calls.add({}, item))
+        call.may_repeat = not self.all_paired and not call.subagent
         self.out.subagent = None
 
     def edit_item(self, item: Json) -> None:
         """Its pieces are placed by line and column in a text that is not given, so only the file is taken from it."""
         path, span = path_of(mapping(item, "uri")), self.chat.span_of(item)
         for call in self.made[:-50:-1]:
-            same = [edit for edit in edits(call) if edit.path.replace("\\", "/").lower() == path.lower()]
+            same = [edit for edit in edits(call) if _spelled(edit) == path.lower()]
             if same:
                 call.echoes.append(span)
                 for edit in same:
                     edit.applied = edit.applied is not False or None
                 return
-            if tools.kind_of(call.name) in ("edit", "patch") and not call.arguments and not call.denied:
+            if _kind(call.name) in ("edit", "patch") and not call.arguments and not call.denied:
                 call.actions = [*edits(call), FileEdit(path, applied=True)]
                 call.echoes.append(span)
                 return
             if not edits(call) and not self.rounds:
                 break
-        self.out.call("edit", {"path": path}, span).actions = [FileEdit(path, applied=True)]
+        if path.lower() not in self.edited_in_rounds:
+            call = self.out.call("edit", {"path": path}, span)
+            call.actions, call.may_repeat = [FileEdit(path, applied=True)], bool(self.made)
+
+    @cached_property
+    def edited_in_rounds(self) -> set[str]:
+        asked = (each for round_ in self.rounds for each in mappings(round_.get("toolCalls")))
+        actions = (tools.actions_for(string(each.get("name")), parsed(each.get("arguments"))) for each in asked)
+        return {_spelled(action) for action in chain(*actions) if isinstance(action, FileEdit)}
