@@ -1,7 +1,12 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from studio.cli.main import run
+from studio.model.rubric import Suite
+from studio.run.suites.choice import VARIABLE, choose_suite_sandbox
+from studio.run.suites.job import SuiteUnavailable
 from tests.projects import cache_with_pytest
 
 settings.register_profile(
@@ -36,6 +41,15 @@ def offline_pytest(scratch_home, built_cache, monkeypatch):
 
 
 @pytest.fixture
+def confined_pytest(offline_pytest, monkeypatch):
+    """The same for `grade`, which insists on a sandbox. It is never a container, whose image would be downloaded."""
+    try:
+        monkeypatch.setenv(VARIABLE, choose_suite_sandbox(Suite("unit", "sh", "report.xml"), Path(__file__)))
+    except SuiteUnavailable:
+        pytest.skip("this machine has no sandbox for suites but a container")
+
+
+@pytest.fixture
 def studio(capsys):
     """Runs a command in this process and returns (exit status, standard output, standard error)."""
 
@@ -44,17 +58,3 @@ def studio(capsys):
         return (status, *capsys.readouterr())
 
     return call
-
-
-@pytest.fixture(scope="session")
-def local_pytest_variables(tmp_path_factory):
-    from tests.local_pytest import prepare
-
-    return prepare(tmp_path_factory.mktemp("cache"))
-
-
-@pytest.fixture
-def local_pytest(local_pytest_variables, monkeypatch):
-    """Suites with `pip: [pytest]` run without a download."""
-    for name, value in local_pytest_variables.items():
-        monkeypatch.setenv(name, value)

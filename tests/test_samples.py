@@ -14,7 +14,7 @@ def row(request, tmp_path, rubric, student):
     """Each class is graded once."""
     if rubric not in _GRADED:
         if load_rubric(rubric).suites:
-            request.getfixturevalue("local_pytest")
+            request.getfixturevalue("confined_pytest")
         assert run(["grade", str(SAMPLES / rubric), "--rubric", rubric, "--out", str(tmp_path), "--jobs", "1"]) == 0
         _GRADED[rubric] = rows(tmp_path)
     assert list(_GRADED[rubric]) == list(CLASSES[rubric])

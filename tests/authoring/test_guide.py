@@ -30,7 +30,7 @@ def carry_out(studio, program, *arguments):
     assert ("To do: 1 thing\n" in out) == (arguments[0] == "verify")
 
 
-def test_from_an_empty_folder_to_a_grade(studio, tmp_path, monkeypatch, local_pytest):
+def test_from_an_empty_folder_to_a_grade(studio, tmp_path, monkeypatch, confined_pytest):
     monkeypatch.chdir(tmp_path)
     for step in _STEP.finditer(GUIDE):
         if step["file"]:

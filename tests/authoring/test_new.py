@@ -30,7 +30,7 @@ def test_each_command_that_it_prints_works(studio, name):
     assert follow(studio, name) == [(90, 10)]
 
 
-def test_the_project_example_is_proved_and_graded(studio, local_pytest):
+def test_the_project_example_is_proved_and_graded(studio, confined_pytest):
     assert follow(studio, "lab2", "--kind", "project") == [(90, 10), (50, 10)]
 
 

@@ -13,7 +13,7 @@ def reported(out, label, place, words):
     return any(line.startswith(label) and f"{place}: " in line and words in line for line in out.split("\n"))
 
 
-def test_the_shipped_project_is_proved_and_says_that_its_hidden_tests_are_no_secret(studio, local_pytest):
+def test_the_shipped_project_is_proved_and_says_that_its_hidden_tests_are_no_secret(studio, confined_pytest):
     status, out, _ = studio("rubric", "check", "double-booking")
     (warning,) = (line for line in out.split("\n") if line.startswith("warning"))
     assert status == 0

@@ -59,7 +59,7 @@ def test_pack_shows_the_same_list(studio, tmp_path):
     assert listed in studio("pack", draft)[1]
 
 
-def test_a_project_shows_its_diff_its_failing_tests_and_each_rule(studio, local_pytest):
+def test_a_project_shows_its_diff_its_failing_tests_and_each_rule(studio, offline_pytest):
     out = sample(studio, "double-booking/sol-dummy")
     rules = out.partition("How you worked")[2].partition("\n\n")[0]
     assert "+++ b/tests/test_bug.py" in out
@@ -70,7 +70,7 @@ def test_a_project_shows_its_diff_its_failing_tests_and_each_rule(studio, local_
     assert "test_hidden" not in out + sample(studio, "double-booking/sol-dummy", "--all")
 
 
-def test_what_needs_the_staffs_solution_is_not_the_students_to_settle(studio, local_pytest):
+def test_what_needs_the_staffs_solution_is_not_the_students_to_settle(studio, offline_pytest):
     studio("new", "lab", "--kind", "project")
     shutil.rmtree("lab/reference")
     status, out, _ = studio("verify", "lab/sample-submissions/sam-example", "--rubric", "lab")
