@@ -24,6 +24,16 @@ _SEPARATOR = r"(?:\\{0,8}/|\\{1,8})"
 _HOME = re.compile(rf"(?:home\\{{0,8}}/|Users{_SEPARATOR})((?:[\w.@-]|%[0-9A-F]{{2}}|\\{{1,4}}u[0-9a-f]{{4}}){{1,64}})")
 # What stands before `home` or `Users` when it is at the top of a disk, not a folder of some project.
 _TOP = re.compile(rf"(?:^|[^\w./\\~)}}-]|\\[nrt]|:/?/|\s-[A-Za-z]|/(?:[a-zA-Z]|var|usr|export|Data)){_SEPARATOR}\Z")
+_SHORTEST_SURE_NAME = 4
+_ACCOUNT_PLACES = (
+    r"[r-][w-][xsStT-][r-][w-][xsStT-][.@+]? +\d+ +[\w.-]{1,32} +[\w.-]{1,32} ",  # `ls -l`
+    r"(?:(?<![\w\\])|(?<=\\[nrt]))NAME@[\w.-]{1,64}[ :]",  # a shell's prompt
+    r"(?:USER|USERNAME|LOGNAME)=NAME\b",
+    r"(?:[ug]id|groups)=\d{1,10}\(NAME\)",
+    r"pytest-of-NAME\b",
+    r"NAME +\d{1,7} +\d{1,3}\.\d +\d{1,3}\.\d ",  # `ps aux`
+    r"git(?:hub|lab)\.com[/:]NAME/",
+)
 _NOT_PERSONAL = ("root", "Shared", "Public", "linuxbrew")
 
 
@@ -33,9 +43,15 @@ def redact(text: str, homes: Iterable[str] | None = None) -> str:
 
 
 def redact_name(text: str, name: str) -> str:
-    """The name wherever it stands as a word, as in `ls -l`. Only for a name that is no ordinary word of the text."""
-    spelled = "|".join(_spellings(name))
-    return re.sub(rf'(?:(?<![\w\\])|(?<=\\[nrt]))(?:{spelled})(?!\w|\\*":)', USER_MARK, text) if name else text
+    """A name of letters alone may be a word, as `bill` and `mark` are. It goes only where it must be an account."""
+    spelled = f"(?:{'|'.join(_spellings(name))})"
+    word = rf"(?:(?<![\w\\])|(?<=\\[nrt])){spelled}(?!\w)"
+    if not name or not re.search(word, text):
+        return text
+    if not name.isalpha() and len(name) >= _SHORTEST_SURE_NAME:
+        return re.sub(rf'{word}(?!\\*":)', USER_MARK, text)
+    places = "|".join(place.replace("NAME", spelled) for place in _ACCOUNT_PLACES)
+    return re.sub(places, lambda found: re.sub(word, USER_MARK, found[0]), text)
 
 
 def count_marks(text: str) -> Counter[str]:

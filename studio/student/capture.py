@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -10,12 +10,12 @@ from typing import Literal
 from studio.base.errors import StudioError
 from studio.base.redaction import count_marks, redact, redact_name
 from studio.base.storage import write_atomically
-from studio.base.text import decode, is_text, split_lines
+from studio.base.text import decode, is_text
 from studio.model.rubric import Task
-from studio.model.session import Command, FileEdit, Note, Session, Span, Unseen
+from studio.model.session import Command, FileEdit, Session
 from studio.student.draft import EVIDENCE, Draft
 from studio.submission.opening import NotACapture, open_capture
-from studio.submission.transcripts import UNKNOWN_FORM
+from studio.submission.transcripts import UNKNOWN_FORM, is_transcript, of_unknown_form
 from studio.trace.readers import read_captures
 from studio.trace.task_log import holds_prompt
 
@@ -24,8 +24,7 @@ _UNKNOWN_FORM_REMEDY = (
     "`Tool call:` or `Tool result:`."
 )
 _HOME_OF = re.compile(r"(?:/home/|/Users/|[A-Za-z]:[/\\]Users[/\\])[^/\\]+")
-_SHORTEST_OWN_NAME = 4
-# Accounts that name no one, and words that a log is built from.
+# Accounts that name no one.
 _ORDINARY = {"home", "root", "user", "student", "admin", "ubuntu", "runner", "vscode", "node", "test", "guest", "main"}
 
 
@@ -37,21 +36,18 @@ class Copy:
     """As it reads from the copy."""
     redactions: Counter[str]
     change: Literal["new", "same", "longer"]
-    kept: list[Path]
-    """Different, earlier captures that were left as they are."""
 
 
-def open_record(path: Path, task: Task) -> Session:
+def open_log_to_copy(path: Path, task: Task) -> Session:
     """A transcript in a form that no reader knows is still evidence for a person, so it too is redacted and copied."""
     try:
         return open_capture(path)
     except NotACapture:
         data = path.read_bytes()
-        if path.suffix == ".py" or not is_text(data) or not holds_prompt(text := decode(data), task):
+        text = decode(data) if is_text(data) and path.suffix != ".py" else ""
+        if not holds_prompt(text, task) and not is_transcript(text):
             raise
-    why = "a transcript in a form that is not known"
-    gap = Note(kind="gap", text=why, span=Span(path.name, 1, 1), unseen=Unseen(why))
-    return Session(path.name, UNKNOWN_FORM, {path.name: split_lines(text)}, [gap], remedy=_UNKNOWN_FORM_REMEDY)
+    return replace(of_unknown_form(path.name, text), remedy=_UNKNOWN_FORM_REMEDY)
 
 
 def copy_capture(session: Session, draft: Draft, original: Path | None = None) -> Copy:
@@ -59,11 +55,8 @@ def copy_capture(session: Session, draft: Draft, original: Path | None = None) -
     files = [session.file, *(name for name in session.lines if name != session.file)]
     plain = ["".join(f"{line}\n" for line in session.lines[name]) for name in files]
     texts = _redacted(plain, session, draft.rubric.task)
-    for number in count(1):
-        paths = _destinations(draft.path / EVIDENCE, number, files, texts)
-        earlier = [decode(path.read_bytes()) if path.is_file() else None for path in paths]
-        if all(_may_take(*each, original) for each in zip(paths, earlier, texts, strict=True)):
-            break
+    paths = _place(draft.path / EVIDENCE, files, texts, original)
+    earlier = [_text_at(path) for path in paths]
     changed = [(path, text) for path, old, text in zip(paths, earlier, texts, strict=True) if not _same(old, text)]
     copied = session if session.format == UNKNOWN_FORM else _read_back(paths, texts)
     if copied is None:
@@ -71,13 +64,31 @@ def copy_capture(session: Session, draft: Draft, original: Path | None = None) -
     for path, text in reversed(changed):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, text)
-    kept = sorted(set(paths[0].parent.glob("session*.*")) - {paths[0]})
     marks = sum(map(count_marks, texts), Counter[str]()) - sum(map(count_marks, plain), Counter[str]())
-    return Copy(paths, copied, marks, "same" if not changed else "new" if earlier[0] is None else "longer", kept)
+    return Copy(paths, copied, marks, "same" if not changed else "new" if earlier[0] is None else "longer")
 
 
-def _destinations(evidence: Path, number: int, files: list[str], texts: list[str]) -> list[Path]:
-    stem = "session" if number == 1 else f"session-{number}"
+def other_logs(draft: Draft, copies: list[Copy]) -> list[Path]:
+    """Earlier copies that were left as they are."""
+    return sorted(set((draft.path / EVIDENCE).glob("session*.*")) - {copy.files[0] for copy in copies})
+
+
+def _place(evidence: Path, files: list[str], texts: list[str], original: Path | None) -> list[Path]:
+    """Where an earlier copy of this session is, or else under the first name that nothing has."""
+    used = {path.name.partition(".")[0] for path in evidence.glob("session*")}
+    for stem in sorted(used):
+        paths = _destinations(evidence, stem, files, texts)
+        if paths[0].is_file() and all(_may_take(*each, original) for each in zip(paths, texts, strict=True)):
+            return paths
+    stems = ("session" if number == 1 else f"session-{number}" for number in count(1))
+    return _destinations(evidence, next(stem for stem in stems if stem not in used), files, texts)
+
+
+def _text_at(path: Path) -> str | None:
+    return decode(path.read_bytes()) if path.is_file() else None
+
+
+def _destinations(evidence: Path, stem: str, files: list[str], texts: list[str]) -> list[Path]:
     suffixes = [_suffix(name, text) for name, text in zip(files, texts, strict=True)]
     subagents = [evidence / stem / "subagents" / f"{index}{suffix}" for index, suffix in enumerate(suffixes[1:], 1)]
     return [evidence / f"{stem}{suffixes[0]}", *subagents]
@@ -92,20 +103,20 @@ def _same(old: str | None, new: str) -> bool:
     return old is not None and old.rstrip("\n") == new.rstrip("\n")
 
 
-def _may_take(path: Path, old: str | None, new: str, original: Path | None) -> bool:
-    if old is None:
+def _may_take(path: Path, new: str, original: Path | None) -> bool:
+    if (old := _text_at(path)) is None:
         return not path.exists() and not path.is_symlink()
-    return _same(old, new) or (new.startswith(old) and not (original and path.samefile(original)))
+    return _same(old, new) or (bool(old) and new.startswith(old) and not (original and path.samefile(original)))
 
 
 def _redacted(texts: list[str], session: Session, task: Task) -> list[str]:
-    """A user name also goes where it stands alone, unless it is a word that the record or the task needs."""
+    """A user name also goes outside paths, unless the log or the task needs that word."""
     homes = {str(Path.home()), *_HOME_OF.findall(session.cwd or "")[:1]}
     texts = [redact(text, homes) for text in texts]
-    needed = " ".join([task.prompt, task.directory, *task.template, *map(decode, task.starter().values())]).lower()
+    needed = " ".join([task.prompt, task.directory, *task.template, *map(decode, task.template.values())]).lower()
     paths = [Path(str(index)) for index in range(len(texts))]
     for name in sorted(re.split(r"[/\\]", home)[-1] for home in homes):
-        if len(name) < _SHORTEST_OWN_NAME or name.lower() in _ORDINARY or name.lower() in needed:
+        if name.lower() in _ORDINARY or (not name.isalpha() and name.lower() in needed):
             continue
         thorough = [redact_name(text, name) for text in texts]
         if thorough != texts and _outline(_read_back(paths, thorough)) == _outline(_read_back(paths, texts)):

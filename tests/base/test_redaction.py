@@ -58,8 +58,25 @@ def test_an_address_after_an_escape_leaves_the_escape_whole():
 
 
 def test_a_bare_name_goes_but_not_from_a_key_or_a_longer_word():
-    text = json.dumps({"nina": "ls\nnina nina ninas"})
-    assert json.loads(redact_name(text, "nina")) == {"nina": f"ls\n{USER_MARK} {USER_MARK} ninas"}
+    text = json.dumps({"nina7": "ls\nnina7 nina7 nina7s"})
+    assert json.loads(redact_name(text, "nina7")) == {"nina7": f"ls\n{USER_MARK} {USER_MARK} nina7s"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "total 8\n-rw-r--r--  1 mark  staff  91 Oct  5 a.py",
+        "drwxr-xr-x. 2 mark mark 4096 Oct  5 src",
+        "done\nmark@laptop:~/lab$ ls",
+        "USER=mark",
+        "uid=1000(mark) gid=1000(mark)",
+        "/tmp/pytest-of-mark/pytest-0",
+        "https://github.com/mark/lab.git",
+    ],
+)
+def test_a_name_that_may_be_a_word_goes_only_where_it_is_an_account(text):
+    words = "@pytest.mark.slow\nmark\nmark = 1  # mark it\n"
+    assert json.loads(redact_name(json.dumps(words + text), "mark")) == words + text.replace("mark", USER_MARK)
 
 
 def test_marks_are_counted():

@@ -65,7 +65,7 @@ def test_this_drafts_log_is_found_redacted_and_left_alone(studio, draft, scratch
     assert (status, evidence(draft), log.read_bytes()) == (0, ["session.jsonl"], before)
     assert not any(secret in copy for secret in (KEY, b"ada@", b"PRIVATE"))
     assert len([json.loads(line) for line in copy.splitlines()]) == data.count(b"\n")
-    assert "The baseline failure is in the record." in out
+    assert "The baseline failure is in the log." in out
     assert sum(location.has_logs for location in known_locations()) == 1
 
 
@@ -84,8 +84,8 @@ def test_redaction_changes_no_verdict_and_no_cited_line(studio, draft, task, nam
     assert verdicts(copy) == verdicts(FIXTURES / name)
 
 
-@pytest.mark.parametrize(("user", "stays"), [("zoelee", False), ("assistant", True)])
-def test_a_bare_user_name_goes_unless_the_log_needs_the_word(studio, draft, tmp_path, user, stays):
+@pytest.mark.parametrize(("user", "stays"), [("zlee42", False), ("assistant", True), ("will", True)])
+def test_a_bare_user_name_goes_unless_it_may_be_a_word(studio, draft, tmp_path, user, stays):
     data = (
         fixture("claude-code.jsonl").replace(b"student", user.encode()).replace(b"Work only", f"I am {user}.".encode())
     )
@@ -124,7 +124,7 @@ def test_only_the_newest_file_of_an_upgraded_dsh_session_counts(studio, draft, s
 def test_an_earlier_capture_is_updated_only_by_more_of_itself(studio, draft, tmp_path):
     whole = fixture("dsh.jsonl")
     start = whole[: whole.index(b'{"type":"assistant/message"')]
-    assert "is NOT in the record" in studio("capture", put(tmp_path / "log", start), "--dir", draft)[1]
+    assert "is NOT in the log" in studio("capture", put(tmp_path / "log", start), "--dir", draft)[1]
     assert "has grown" in studio("capture", put(tmp_path / "log", whole), "--dir", draft)[1]
     assert "already" in studio("capture", tmp_path / "log", "--dir", draft)[1]
     first = (draft / "evidence/session.jsonl").read_bytes()
@@ -167,7 +167,7 @@ def test_opencode_is_asked_for_its_export(studio, draft, scratch_home, tmp_path,
     answers = {"session list --format json": listed, "export ses_1": recorded_in(draft, "opencode.json").decode()}
     program = f"#!{sys.executable}\nimport sys\nprint({answers!r}[' '.join(sys.argv[1:])])\n"
     put(tmp_path / "opencode", program.encode()).chmod(0o755)
-    assert "The baseline failure is in the record." in studio("capture", "--dir", draft)[1]
+    assert "The baseline failure is in the log." in studio("capture", "--dir", draft)[1]
     assert evidence(draft) == ["session.json"]
 
 

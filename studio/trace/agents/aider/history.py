@@ -70,7 +70,8 @@ def read(source: Source) -> Session:
     for who, part in _parts(body, "  " if session.prompts_shown else ""):
         if who == "start":
             history.answer = None
-            session.date = session.date or part.head.split()[5]
+            session.id = session.id or " ".join(part.head.split()[5:])
+            session.date = session.id[:10]
         elif who == "person":
             history.typed("\n".join(row[5:].rstrip() for row in part.rows).strip(), part.span)
         elif who == "program":

@@ -98,6 +98,11 @@ class _Turn:
         if self.items and not self.rounds:
             session.requests = None
         self.work()
+        took = integer(mapping(turn, "result", "timings").get("totalElapsed")) or 0
+        if ended := seconds(
+            mapping(turn, "modelState").get("completedAt") or (integer(turn.get("timestamp")) or 0) + took
+        ):
+            session.events[-1].time = max(ended, session.events[-1].time or 0)
         stopped = integer(mapping(turn, "modelState").get("value")) == _CANCELLED or turn.get("isCanceled") is True
         if stopped or mapping(turn, "result", "errorDetails").get("code") == "canceled":
             out.interruption(self.chat.span_of(turn, "result"))
@@ -116,6 +121,7 @@ class _Turn:
         partners, following = self.paired()
         later = [item for item in following.pop(0, []) if not self.show(item)]
         for round_ in self.rounds:
+            self.out.time = seconds(round_.get("timestamp")) or self.out.time
             self.out.request(self.chat.span_of(round_))
             span = self.chat.span_of(round_, "response")
             if round_.keys().isdisjoint(("response", "toolCalls")):
