@@ -220,7 +220,8 @@ def _remove(run: Invocation) -> Stream:
             continue
         if path and run.has("-r", "-R", "--recursive") and not workspace.is_file(path):
             _other_files(run, [path])
-            files: list[Argument] = [file for file in workspace.below(path) if workspace.get(file).exists]
+            inside = dict.fromkeys([*workspace.watched(path), *workspace.left_in.get(path, ())])
+            files: list[Argument] = [file for file in inside if workspace.get(file).exists]
         else:
             files = [] if path and not workspace.get(path).exists else [path]
         for file in files:

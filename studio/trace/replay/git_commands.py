@@ -21,6 +21,8 @@ _REFUSES = re.compile(
     r"(?m)^error: (?:Your local changes|pathspec|patch failed|corrupt patch)|^fatal: '\S+' is already"
 )
 _ANSWERS_BY_STATUS = {"check-ignore", "config", "grep", "merge-base", "show-ref"}
+_MOST_UNCOMMITTED = 100
+"""Past this, putting files back is a doubt and not an edit of each, since every stash would cost as much as them all."""
 _DISPLAY_TEXT = {"blame", "cat-file", "grep", "log"}
 _TAKE_A_MESSAGE = ("-m", "-am", "-qm", "-qam", "--message", "-F")
 
@@ -226,6 +228,9 @@ def git(whole: Invocation) -> Stream:
         workspace.timeline.worktrees.update((path, root) for path in map(run.path, operands[1:2]) if path)
     if name == "show":
         return _show(run)
+    if name in (*_CHANGE_FILES, "clean") and len(workspace.uncommitted) > _MOST_UNCOMMITTED:
+        run.may_change(None)
+        return Stream(None, None)
     if name == "reset" and not run.has("--hard"):
         return _unstage(run, root)
     if name == "clean" and not run.has("-n", "--dry-run", "-X"):

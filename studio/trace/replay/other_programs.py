@@ -33,10 +33,8 @@ def _reformat(run: Invocation, command: Plain, effect: Effect) -> None:
     places = _places(run, command.operands) if None not in command.operands else []
     places = places or [run.context.cwd or workspace.timeline.root]
     run.may_change(places, effect.names, layout_only=True)
-    for file in (file for place in places for file in [place, *workspace.below(place, workspace.uncommitted)]):
-        version = workspace.get(file)
-        if version.text is not None and not version.assumed and file.endswith(effect.names or ""):
-            workspace.blur(file)
+    for place in places:
+        workspace.blur(place, effect.names)
 
 
 def _unknown(run: Invocation, command: Plain) -> Stream:

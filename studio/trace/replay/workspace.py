@@ -55,9 +55,13 @@ class Workspace:
         self.moment = 0
         self.files_in: dict[str, list[str]] = {}
         """Every file met so far, under each folder above it."""
+        self.left_in: dict[str, dict[str, None]] = {}
+        """The same, less those that were removed."""
         self.unstaged: dict[str, None] = {}
         self.uncommitted: dict[str, None] = {}
         """The files written since git last took them, so that a commit costs no more than its changes."""
+        self.exactly_known: dict[str, None] = {}
+        """The files whose layout is known, which is all that a formatter can take away."""
         self.staged: dict[str, Version] = {}
         self.committed: dict[str, Version] = {}
         """Git's index and HEAD, where they differ from the files as the session found them."""
@@ -103,11 +107,21 @@ class Workspace:
     def _index(self, path: str) -> None:
         for folder in folders_above(path):
             self.files_in.setdefault(folder, []).append(path)
+            self.left_in.setdefault(folder, {})[path] = None
 
     def _store(self, path: str, version: Version) -> None:
         if not self.is_known(path):
             self._index(path)
+        if not version.exists or not self.get(path).exists:
+            for files in (self.left_in[folder] for folder in folders_above(path)):
+                files[path] = None
+                if not version.exists:
+                    del files[path]
         self.timeline.history.setdefault(path, []).append((self.tick(), version))
+        if version.text is None or version.assumed:
+            self.exactly_known.pop(path, None)
+        else:
+            self.exactly_known[path] = None
 
     def _note(self, change: Change) -> None:
         self.timeline.changes.append(change)
@@ -126,9 +140,11 @@ class Workspace:
         if version.text is None or version.text != before.text or before.doubt:
             self._note(Change(path, self.moment, call, before, version, by, certain, edit))
 
-    def blur(self, path: str) -> None:
-        """The file holds the same code, perhaps laid out anew."""
-        self._store(path, replace(self.get(path), assumed=True))
+    def blur(self, place: str, suffixes: tuple[str, ...]) -> None:
+        """The files there hold the same code, perhaps laid out anew."""
+        for path in (place, *self.below(place, self.exactly_known)):
+            if path in self.exactly_known and path.endswith(suffixes or ""):
+                self._store(path, replace(self.get(path), assumed=True))
 
     def look(self, path: str, call: Call, certain: bool = True) -> None:
         self.timeline.looks.append(Look(path, self.tick(), call, certain))
