@@ -1,7 +1,6 @@
 """Where the student's project lay on their machine, which a log need not say."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
@@ -10,11 +9,10 @@ from studio.base.globs import matches
 from studio.base.text import decode
 from studio.model.rubric import Task
 from studio.model.session import Session
+from studio.trace.draft_place import replay_in_draft
 from studio.trace.events import Words
-from studio.trace.replay import UNKNOWN_ROOT, Change, CommandOutput, Execution, Timeline, replay, resolve
-from studio.trace.replay.paths import folders_above, named_directory, relative
-
-_FRAME = re.compile(r'File "([^"\n]{1,500})", line \d')
+from studio.trace.replay import Timeline, replay
+from studio.trace.replay.paths import folder_of, folders_above, named_directory, relative
 
 
 def replay_in_project(
@@ -23,12 +21,7 @@ def replay_in_project(
     """The replay finds the files that tell where the project is, so a wrong first guess costs a second one."""
     play, start = partial(replay, session, test_commands=test_commands), named_directory(session.cwd)
     if task and task.check:
-        starters = {name: decode(data) for name, data in task.starter().items()}
-        timeline = play(starters)
-        if start is None and (root := _infer_root(timeline, task)):
-            timeline = play(starters, root)
-        timeline.project = _find_draft(timeline, task)
-        return timeline
+        return replay_in_draft(session, task, test_commands)
     template = {name: decode(data) for name, data in (task.template if task else {}).items()}
     timeline = play(template=template)
     used = [*timeline.changes_by_path, *(look.path for look in timeline.looks)]
@@ -46,8 +39,17 @@ def replay_in_project(
         root, project = (steps_down and folder_of(real, steps_down)) or real, real
     if (root, project) != (timeline.root, timeline.project):
         timeline = play(root=root, project=project, template=template)
-    timeline.project_guessed = guessed
+    timeline.project_guessed = guessed or bool(task and _has_rival(timeline, task))
     return timeline
+
+
+def _has_rival(timeline: Timeline, task: Task) -> bool:
+    """The project was edited in another folder, which has its name where the chosen one does not."""
+    if posixpath.basename(timeline.project).lower() == task.directory.lower():
+        return False
+    outside = (name for path in timeline.changes_by_path if (name := timeline.name_of(path)).startswith(("/", "../")))
+    inside = (name.rpartition(f"/{task.directory}/")[2] for name in outside if not name.startswith("/tmp/"))
+    return any(name in task.template for name in inside)
 
 
 def _find_project(touched: list[str], root: str, names: Collection[str], task: Task | None) -> str | None:
@@ -74,82 +76,3 @@ def _find_project(touched: list[str], root: str, names: Collection[str], task: T
         return used, related, votes[folder] > 0, folder in named, votes[folder], folder == root, -len(folder)
 
     return max(sorted({*votes, *named}), key=standing, default=None)
-
-
-def folder_of(path: str | None, name: str) -> str | None:
-    """The directory in which `path` is the task's file `name`."""
-    return path[: -len(name) - 1] if path and path.lower().endswith(f"/{name}".lower()) else None
-
-
-def traceback_files(text: str) -> list[str]:
-    """The absolute paths in tracebacks. A screen may have wrapped one, and then it is not found."""
-    return [path for found in _FRAME.findall(text) if (path := resolve(None, found))]
-
-
-def _unopened_files(text: str) -> list[str]:
-    found = re.findall(r"can't open file '([^'\n]{1,500})'", text)
-    return [path for each in found if (path := resolve(None, each))]
-
-
-def _did_not_start(execution: Execution, output: CommandOutput) -> bool:
-    """A mistyped path says nothing of where the draft is."""
-    if "No such file" not in output.text:
-        return False
-    refused = re.search(rf"{re.escape(execution.script_name or '')}'?: (?:\[Errno 2\] )?No such file", output.text)
-    unopened = [
-        path
-        for path in _unopened_files(output.text)
-        if path.endswith((execution.script or "").removeprefix(UNKNOWN_ROOT))
-    ]
-    return bool(refused and (unopened or len(output.executions) == 1))
-
-
-def _was_refused(change: Change) -> bool:
-    return not change.certain and change.call.result is not None and "No such file" in change.call.result.text
-
-
-def _infer_root(timeline: Timeline, task: Task) -> str | None:
-    """For a log that never names its directory: where relative paths must have started from."""
-    unplaced = [
-        (execution.script, output)
-        for output in timeline.outputs
-        for execution in output.executions
-        if execution.script and execution.script.startswith(f"{UNKNOWN_ROOT}/")
-    ]
-    # A call may have chosen another directory, so an edit in the one with the draft's name outweighs a traceback.
-    edited = {folder_of(change.path, name) or "" for change in timeline.changes for name in task.candidates}
-    named = {folder for folder in edited if posixpath.basename(folder) == task.directory and "/?" not in folder}
-    for script, output in unplaced:
-        for path in (*traceback_files(output.text), *_unopened_files(output.text)):
-            root = folder_of(path, script[len(UNKNOWN_ROOT) + 1 :])
-            if root and (not named or any(f"{folder}/".startswith(f"{root}/") for folder in named)):
-                return root
-    folders = [folder for folder in _task_folders(timeline, task) if not folder.startswith("/?")]
-    folders.sort(key=lambda folder: posixpath.basename(folder) != task.directory)
-    if not folders:
-        return None
-    steps = [(folder_of(script, task.check) or "")[len(UNKNOWN_ROOT) + 1 :] for script, _ in unplaced]
-    return (steps and steps[0] and folder_of(folders[0], steps[0])) or folders[0]
-
-
-def _task_folders(timeline: Timeline, task: Task) -> list[str]:
-    """Directories that hold the task's files: first where a candidate changed, then where the check ran or was read."""
-    changes = (change for change in timeline.changes if change.after.exists and not _was_refused(change))
-    edited = (folder_of(change.path, name) for change in changes for name in task.candidates)
-    missing = {each for output in timeline.outputs for each in output.executions if _did_not_start(each, output)}
-    ran = (folder_of(each.script, task.check) for each in timeline.executions if each not in missing)
-    kept = (path for path, states in timeline.history.items() if any(v.exists and not v.doubt for _, v in states))
-    seen = (folder_of(path, name) for path in kept for name in timeline.starters)
-    return [folder for folder in dict.fromkeys([*edited, *ran, *seen]) if folder]
-
-
-def _find_draft(timeline: Timeline, task: Task) -> str:
-    """The directory that has the draft's name; else the session's own, if the task's files were used there."""
-    root, folders = timeline.root, _task_folders(timeline, task)
-    named = [folder for folder in folders if posixpath.basename(folder) == task.directory]
-    inside = [folder for folder in folders if folder.startswith(f"{root}/")]
-    if root in named or (root in folders and not set(named) & set(inside)):
-        return root
-    if posixpath.basename(root) == task.directory and not inside:
-        return root
-    return next(iter([*(folder for folder in named if folder in inside), *named, *inside, *folders]), root)

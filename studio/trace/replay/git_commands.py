@@ -22,7 +22,7 @@ _REFUSES = re.compile(
 )
 _ANSWERS_BY_STATUS = {"check-ignore", "config", "grep", "merge-base", "show-ref"}
 _MOST_UNCOMMITTED = 100
-"""Past this, putting files back is a doubt and not an edit of each, since every stash would cost as much as them all."""
+"""Past this, putting files back is one doubt and not an edit of each, to keep the replay linear."""
 _DISPLAY_TEXT = {"blame", "cat-file", "grep", "log"}
 _TAKE_A_MESSAGE = ("-m", "-am", "-qm", "-qam", "--message", "-F")
 

@@ -13,6 +13,7 @@ ARBITRARY = "\ufffc"
 _REDACTION = re.compile(r"\[REDACTED[^\]\n]{0,40}\]")
 _DRIVE = re.compile(r"(?:/?([A-Za-z]):|/mnt/([a-z])|/([a-z]))(?=/|$)")
 _HOME = re.compile(r"(?i)(?:~|(?:/[a-z])?/(?:home|users)/[^/]+|/root)(?=/|$)")
+_BLANKED = re.compile(r"(?i)^/[<\[]?redacted|^/path/to(?:/|$)|/(?:\*+|x{3,}|\.{3}|…|<[^/]*>|redacted)$")
 _MACOS_ALIAS = re.compile(r"/private(?=/(?:tmp|var)\b)")
 
 
@@ -52,7 +53,7 @@ def folders_above(path: str) -> list[str]:
 def named_directory(text: str | None) -> str | None:
     """A directory as a log gives it; `None` if it is missing or was blanked out."""
     path = resolve(None, text) if text else None
-    return None if path is None or path.lower().lstrip("/<[").startswith("redacted") else path
+    return None if path is None or _BLANKED.search(path) or _BLANKED.search(without_redactions(text or "")) else path
 
 
 def relative(path: str, project: str) -> str:
@@ -60,3 +61,8 @@ def relative(path: str, project: str) -> str:
     if path.lower().startswith(f"{project.lower().rstrip('/')}/"):
         return path[len(project.rstrip("/")) + 1 :]
     return posixpath.relpath(path, project) if path.startswith("/?") and project.startswith("/?") else path
+
+
+def folder_of(path: str | None, name: str) -> str | None:
+    """The directory in which `path` is the file `name`."""
+    return path[: -len(name) - 1] if path and path.lower().endswith(f"/{name}".lower()) else None

@@ -85,7 +85,9 @@ class _Replay:
         return resolve(self.root, command.cwd or ".")
 
     def is_blanked(self, directory: str) -> bool:
-        return named_directory(directory) is None and (directory == self.session.cwd or "redacted" in directory.lower())
+        if directory == self.session.cwd:
+            return named_directory(directory) != self.root
+        return named_directory(directory) is None and "redacted" in directory.lower()
 
     def command(self, command: Command, call: Call) -> None:
         if command.outcome == "not-run":
@@ -124,11 +126,13 @@ def replay(
     project: str | None = None,
     template: Mapping[str, str] | None = None,
     test_commands: Sequence[Words] = (),
+    trust_cwd: bool = True,
 ) -> Timeline:
     """`starters` are presumed to be what files of those names held at first, wherever they lie, and `template`
-    what the files in the folder `project` held. `root` stands in for a directory that the log does not give.
+    what the files in the folder `project` held. `root` stands in for a directory that the log does not give,
+    or gives wrongly.
     """
-    directory = named_directory(session.cwd) or resolve(UNKNOWN_ROOT, root or ".") or UNKNOWN_ROOT
+    directory = (trust_cwd and named_directory(session.cwd)) or resolve(UNKNOWN_ROOT, root or ".") or UNKNOWN_ROOT
     project = project or directory
     presumed = {f"{project}/{name}": text for name, text in (template or {}).items()}
     timeline = Timeline(directory, starters or {}, template=presumed, project=project)

@@ -1,8 +1,9 @@
 """Finds the runs of the check, and reads each one's outcome off the tool results."""
 
 from studio.trace.citing import quote
-from studio.trace.places import folder_of, traceback_files
+from studio.trace.draft_place import traceback_files
 from studio.trace.replay import CommandOutput, Execution
+from studio.trace.replay.paths import folder_of
 from studio.trace.sameness import same_program
 from studio.trace.task_log.model import CheckOutcome, CheckRun, TaskLog
 
@@ -121,6 +122,8 @@ def _read_output(output: CommandOutput, runs: list[CheckRun], log: TaskLog) -> N
 def _new_run(execution: Execution, log: TaskLog) -> CheckRun:
     folder = folder_of(execution.script, log.task.check)
     own = None if folder is None else folder.lower() == log.draft.lower()
+    if own is False and "?" in f"{folder}{log.draft}" and str(folder).endswith(f"/{log.task.directory}"):
+        own = None  # It has the draft's name, and the log does not say where the one lies from the other.
     hidden = execution.silenced and not execution.status_shown
     asked = quote(log.session, execution.call.span, execution.command)
     return CheckRun(execution, own, "not shown" if hidden else "unknown", asked)
