@@ -14,6 +14,7 @@ from studio.writeup.commit_mentions import Mention, commit_mentions
 from studio.writeup.links import documents_of
 
 _CLAIM_WIDTH = 700
+_MOST_BETWEEN = 6
 _COLOUR = 8  # digits. The start of a session's id has as many.
 _IN_A_REQUEST = "It may be in a pull request that was squashed or not merged."
 _HASH = re.compile(rf"\b[0-9a-f]{{{SHORT},64}}\b")
@@ -105,11 +106,21 @@ def _why_dead(context: _Context, mention: Mention, name: str, clear: bool) -> tu
     return "unmet", f"The repository has no commit {shown}."
 
 
+def _between(context: _Context, first: GitCommit, last: GitCommit) -> list[GitCommit]:
+    """What a short range holds between its ends, oldest first."""
+    found: list[GitCommit] = []
+    while last.parents and len(found) <= _MOST_BETWEEN and (parent := context.commits(last.parents[0])):
+        if (last := parent[0]) is first:
+            return found
+        found.insert(0, last)
+    return []
+
+
 def _finding(facts: Facts, context: _Context, mention: Mention, claim: Quote) -> Finding | None:
     is_word = mention.form in ("code", "plain", "other")
     if is_word and all(len(name) < SHORT for name in mention.hashes):
         return None
-    found = {name: context.commits(name) for name in reversed(mention.hashes)}
+    found = {name: context.commits(name) for name in mention.hashes}
     commits = [commit for each in found.values() for commit in each[:1]]
     cited = [_quote(commit) for commit in commits]
     for name in (name for name, each in found.items() if not each):
@@ -132,7 +143,9 @@ def _finding(facts: Facts, context: _Context, mention: Mention, claim: Quote) ->
     if all(commit.hash in facts.own_work.starter for commit in commits):
         return Finding("met", claim, [], f"Commit {commits[0].short} came with the starter, so it does not count.")
     if len(commits) > 1:
-        return Finding("met", claim, cited, f"Both ends of {commits[-1].short}..{commits[0].short} exist.")
+        first, last = commits[0], commits[-1]
+        cited = [_quote(commit) for commit in (first, *_between(context, first, last), last)]
+        return Finding("met", claim, cited, f"Both ends of {first.short}..{last.short} exist.")
     return Finding("met", claim, cited, f"Commit {commits[0].short} exists.")
 
 
@@ -146,7 +159,7 @@ def _claim(paragraph: Quote, mention: Mention) -> Quote:
 
 
 def commit_findings(facts: Facts, paragraphs: Sequence[Quote]) -> list[Finding]:
-    """One for each citation in these pieces of Markdown. A range cites its last commit first."""
+    """One for each citation in these pieces of Markdown."""
     documents = documents_of(paragraphs, facts)
     mentions = [(each, mention) for each in paragraphs for mention in commit_mentions(each.quote, documents[each.file])]
     context = _Context(facts.history)

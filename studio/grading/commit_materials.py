@@ -80,7 +80,7 @@ def _row(event: Event | None, commit: GitCommit | None = None) -> TimelineRow:
 
 
 def _timeline(facts: Facts, commits: list[GitCommit], moments: dict[str, CommandRun]) -> list[TimelineRow]:
-    """In the logs' order. A commit that no log made goes where its date puts it, or last if the logs have no times."""
+    """In the logs' order. A commit that no log made goes by its date, and before any later commit."""
     made: dict[Event, list[GitCommit]] = {}
     for commit in commits:
         if commit.hash in moments:
@@ -92,7 +92,10 @@ def _timeline(facts: Facts, commits: list[GitCommit], moments: dict[str, Command
             rows.append(_row(None, waiting.pop()))
         if isinstance(event, Prompt | TestRun):
             rows.append(_row(event))
-        rows += (_row(event, commit) for commit in made.get(event, ()))
+        for commit in made.get(event, ()):
+            while waiting and waiting[-1].authored < commit.authored:
+                rows.append(_row(None, waiting.pop()))
+            rows.append(_row(event, commit))
     return [*rows, *(_row(None, commit) for commit in reversed(waiting))][:_MOST_ROWS]
 
 
@@ -103,10 +106,10 @@ def _logged_share(facts: Facts) -> LoggedShare | None:
     sentence = (
         f"The logs show {shown:,} of the {plural(total, 'new line')} of code being written ({shown / total:.0%})."
     )
+    if shown < total and any(gap.anywhere and "edit" in gap.hides for gap in facts.trace.gaps):
+        sentence += " A log here leaves edits out or cannot be read, so it may account for more."
     if shown < total:
-        sentence += (
-            " Others may have been typed by hand, generated, reformatted, or written in a session with no log here."
-        )
+        sentence += " Others may have been typed, generated, moved, reformatted, or written with no log kept."
     return {"share": round(shown / total, 3), "sentence": sentence}
 
 

@@ -28,6 +28,7 @@ _Named = Literal["commit", "branch", "nothing"]
 """What the sheet names. A tag is as fixed as a commit, but a branch may have moved on since the deadline."""
 _Line = list[tuple[str, int]]
 FOLDER = "repositories"
+_BRANCH = "refs/heads/"
 _AT_ONCE = 8
 _LATEST_DATE = 2**32
 
@@ -88,10 +89,13 @@ def _fetch(entry: Entry, listed: Listed, place: Location, mirror: Mirror, rubric
     entry.parts = [Part("repository.bundle", bundle(commit, time))]
     entry.submitted = entry.submitted or _time(time)
     entry.attempt = f"Commit {commit[:7]} of {without_password(listed.address)}, dated {show_time(_time(time))}."
-    if not later:
-        return []
-    entry.attempt += f" It is the last before the deadline, and leaves out {plural(later, 'later commit')}."
-    return [f"{entry.id}: {entry.attempt}"]
+    remarks = f" It is the last before the deadline, and leaves out {plural(later, 'later commit')}." * bool(later)
+    ahead = [name for name, other in others.items() if other[0][1] > line[0][1] and name.startswith(_BRANCH)]
+    if ahead and named == "nothing":
+        branch = clip(ahead[0].removeprefix(_BRANCH), 70)
+        remarks += f" The branch {branch} has later work. To grade its files, name it in the column commit."
+    entry.attempt += remarks
+    return [f"{entry.id}: {entry.attempt}"] if remarks else []
 
 
 def _fetch_all(

@@ -67,7 +67,7 @@ def test_ways_to_cite_a_commit(repo, text):
 )
 def test_a_range_is_one_citation(repo, text):
     [finding] = findings(repo, text)
-    assert (finding.status, [each.quote for each in finding.cited]) == ("met", ["Second", "First"])
+    assert (finding.status, [each.quote for each in finding.cited]) == ("met", ["First", "Second"])
 
 
 @pytest.mark.parametrize(
@@ -157,6 +157,11 @@ def cites(tmp_path, text, at_least=2, files=()):
 )
 def test_enough_different_commits_must_be_cited(tmp_path, text, status):
     assert cites(tmp_path, text).status == status
+
+
+def test_a_range_shows_the_commits_between_its_ends(tmp_path):
+    [finding] = cites(tmp_path, "All of {a}..{c}.", 1).findings
+    assert [each.quote for each in finding.cited] == ["Add a", "Add b", "Add c"]
 
 
 def test_a_commit_that_a_clone_would_lose_is_pointed_out(tmp_path):

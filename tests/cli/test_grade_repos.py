@@ -63,6 +63,14 @@ def test_the_last_commit_before_each_students_deadline_is_graded(ada, grade):
     assert "leaves out 1 later commit" in rows["ada"]["attempt"]
 
 
+def test_later_work_on_another_branch_is_pointed_out(ada, grade):
+    ada.git("checkout", "-qb", "draft")
+    ada.commit("c")
+    ada.git("checkout", "-q", "main")
+    assert commits(grade("ada,ada,")["ada"]) == 3
+    assert "The branch draft has later work" in grade.notes
+
+
 def test_work_that_is_all_late_is_graded_as_late(grade, tmp_path):
     repo = Repo(tmp_path / "bo")
     repo.clock += 7200
