@@ -117,6 +117,17 @@ def test_one_that_fails_waits_and_the_rest_are_graded(ada, grade, tmp_path, cell
     assert "bo is waiting" in grade.notes
 
 
+def test_a_repositorys_settings_and_hooks_run_nothing(ada, grade, tmp_path):
+    command = f"touch {(tmp_path / 'ran').as_posix()}"
+    for key in ("core.fsmonitor", "core.alternateRefsCommand", "uploadpack.packObjectsHook"):
+        ada.git("config", key, command)
+    ada.write({f".git/hooks/{name}": f"#!/bin/sh\n{command}\n" for name in ("post-checkout", "reference-transaction")})
+    for hook in (ada.path / ".git/hooks").iterdir():
+        hook.chmod(0o755)
+    assert grade("ada,ada,")["ada"]["score"] == 10
+    assert not (tmp_path / "ran").exists()
+
+
 def test_a_mark_outlasts_a_fetch_that_failed(ada, grade, studio, tmp_path):
     grade("ada,ada,")
     studio("mark", tmp_path / "out", "ada", "steps", "7", "--comment", "Thin")

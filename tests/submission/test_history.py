@@ -98,3 +98,14 @@ def test_a_packages_sample_key_is_not_the_students(repo):
 def test_a_history_past_a_limit_was_not_searched(repo, monkeypatch):
     monkeypatch.setattr(limits, "HISTORY_OBJECTS", 2)
     assert no_keys(repo.path).status == "review"
+
+
+def test_alternates_are_not_followed(repo, handed):
+    repo.git("clone", "-q", "--shared", ".", handed / "work")
+    history = facts_for(handed).history
+    assert (history.commits, history.whole) == ([], False)
+
+
+def test_a_git_file_that_points_elsewhere_is_not_followed(repo, handed):
+    repo.git("worktree", "add", "-q", handed / "work")
+    assert facts_for(handed).history is None
