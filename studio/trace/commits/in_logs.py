@@ -9,8 +9,8 @@ from studio.base.text import decode, one_line
 from studio.model.session import Call, Command
 from studio.trace.commits.history import SHORT, GitCommit
 from studio.trace.events import CommandRun, Trace
-from studio.trace.places import relative
 from studio.trace.replay.model import Change
+from studio.trace.replay.paths import relative
 from studio.trace.spelling import is_spelling_of
 
 _ANNOUNCED = re.compile(rf"^\[[^\]\n]{{1,200}} ([0-9a-f]{{{SHORT},64}})\] ", re.MULTILINE)
@@ -73,8 +73,8 @@ def _added(change: Change) -> set[str]:
     edit = change.edit
     if edit and edit.replacements:
         old, new = ("\n".join(side) for side in zip(*((each.old, each.new) for each in edit.replacements), strict=True))
-    elif (after := change.after.text or (edit and edit.after)) is not None:
-        old, new = change.before.text or (edit and edit.before) or "", after
+    elif (after := change.after.text or (edit.after if edit else None)) is not None:
+        old, new = change.before.text or (edit.before if edit else None) or "", after
     else:  # What is added to a file that the log never shows stands in the command.
         old, new = "", "\n".join(command.text for command in _commands(change.call))
     return set(_said(set(new.split("\n")) - set(old.split("\n"))))
