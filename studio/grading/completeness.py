@@ -5,6 +5,7 @@ files: a verdict that something is missing stands only if no file that we could 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from studio.checks.spec import Source
 from studio.facts import Facts
@@ -17,7 +18,7 @@ _MOST_CITED = 5
 
 
 def _is_witnessed(verdict: Verdict) -> bool:
-    """It quotes the student's own text, which no further file can undo."""
+    """It quotes the student's own text, which no further file can undo, unless it is a part of the same program."""
     return any(each.line and each.quote for each in verdict.evidence)
 
 
@@ -46,14 +47,21 @@ def _may_hold(facts: Facts, sought: Source) -> list[Skipped]:
 
 def given_unread_files(verdict: Verdict, reads: Sequence[Source], facts: Facts) -> Verdict:
     """The first of `reads` is what the check is about."""
-    if verdict.status != "unmet" or _is_witnessed(verdict) or not (unread := _may_hold(facts, reads[0])):
+    if verdict.status != "unmet":
+        return verdict
+    if _is_witnessed(verdict):
+        unread = facts.roles.missing_pieces if reads[0] == "code" else []
+    else:
+        unread = _may_hold(facts, reads[0])
+    if not unread:
         return verdict
     first = unread[0]
-    return review(
+    doubted = review(
         f"{verdict.message} But {first.name} {first.reason}, so a person looks there first.",
         *(Quote(each.name, None, each.reason) for each in unread[:_MOST_CITED]),
-        next_step=f"Hand in what {first.name} holds as ordinary files. {verdict.next_step}".rstrip(),
+        next_step=f"Hand in your whole draft as ordinary files; `studio pack` zips it. {verdict.next_step}".rstrip(),
     )
+    return replace(doubted, findings=verdict.findings, staff_note=verdict.staff_note, repeatable=verdict.repeatable)
 
 
 def _has_work(facts: Facts) -> bool:

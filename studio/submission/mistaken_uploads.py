@@ -26,6 +26,10 @@ def failed_download(path: str, data: bytes) -> Skipped | None:
     return None
 
 
+def holds_link(text: str) -> bool:
+    return "://" in text or "git@" in text
+
+
 def bare_link(path: str, data: bytes) -> Skipped | None:
     if len(data) > _MOST_LINK_BYTES or not _MAY_BE_A_LINK.search(path) or not is_plain_text(data):
         return None

@@ -24,12 +24,14 @@ from studio.submission.file_names import (
     WRITEUP_NAME,
 )
 from studio.submission.helper_modules import helpers_of
-from studio.submission.mistaken_uploads import bare_link, failed_download
+from studio.submission.misplaced_code import in_another_form, without_the_starter
+from studio.submission.mistaken_uploads import bare_link, failed_download, holds_link
 from studio.submission.project import Project, find_project
 from studio.submission.transcripts import is_json, is_transcript, of_unknown_form, stand_in
 from studio.trace.readers import Captures, read_captures
 
 _HEADINGS_OF_A_WRITEUP = 4
+_SHORTEST_JSON_LOG = 500  # Characters. Agents keep short notes in JSON beside their logs.
 
 
 def _stem(path: str) -> str:
@@ -119,13 +121,32 @@ class Roles:
 
     @cached_property
     def unread_code(self) -> list[Skipped]:
-        """Those that may hold code or its history. Beside code that was handed in, a link leads to something else."""
-        other = (MEDIA, DATA_SET, PROSE, CLOSED)
-        return [
+        """Files that may hold code or history that was not found. Beside code, a link leads to something else."""
+        task, other = self._task, (MEDIA, DATA_SET, PROSE, CLOSED)
+        found = [
             each
             for each in self.unread
-            if (not self.has_code if each in self._links else not any(kind.search(each.name) for kind in other))
+            if each not in self._links and not any(kind.search(each.name) for kind in other)
         ]
+        for name in (name for name in task.named_files if name not in self.code):
+            found += in_another_form(name, self._beside_code)
+        found += [*self.missing_pieces, *(() if self.has_code else self._links), *self._links_in_documents]
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def missing_pieces(self) -> list[Skipped]:
+        """Signs that the program was not run whole, so that any failure of it may be ours."""
+        unread = [each for each in self.unread if SOURCE.search(each.name) or self.is_among_code(each.name)]
+        pieces = [each for each in unread if each not in self._links]
+        return [*pieces, *without_the_starter(self._task, self.project, self._submission.files)]
+
+    @cached_property
+    def _links_in_documents(self) -> list[Skipped]:
+        """A write-up that comes alone may say where the rest is."""
+        if self.has_code or self.logs or self._submission.history:
+            return []
+        linking = (path for path in self.documents if holds_link(self._unread_texts.get(path, "")))
+        return [Skipped(path, "holds a link that may lead to the rest of the work") for path in linking]
 
     @cached_property
     def _unread_words(self) -> list[Skipped]:
@@ -200,31 +221,35 @@ class Roles:
         for path in self._other_files:
             if path in self.log_files or PROGRAM.search(path):
                 continue
-            text, named_so = (
-                self._unread_texts.get(path),
-                bool(LOG_NAME.search(path)) and path not in written,
-            )
+            text = self._unread_texts.get(path)
             if text is None:
-                if not likely and (named_so or PICTURE.search(path)):
+                if not likely and path not in written and not DATA_SET.search(path):
                     found.append(stand_in(path, f"{path}, which is not plain text"))
             elif path in written:
                 failure = self._task.baseline_output
                 if not likely and self._holds_prompt(text) and failure and "Traceback (most recent call last)" in text:
                     found.append(stand_in(path, f"what looks like a log pasted into {path}", text))
-            elif (
-                (self._holds_prompt(text) and self._tells_of_a_run(text)) or (named_so and is_json(text))
-                if likely
-                else (named_so or self._tells_of_a_run(text) or self._is_talk(path, text))
-            ):
+            elif self._is_likely_log(path, text) or (not likely and self._may_be_log(path, text)):
                 found.append(stand_in(path, f"{path}, which is in a form that is not known", text))
+        found += [] if likely else map(_unreadable, self._links_in_documents)
         if not likely and not self.logs:
             found += [stand_in(path, f"{path}, which lies among the code") for path in self._logs_among_code]
         return found
 
-    def _is_talk(self, path: str, text: str) -> bool:
-        return path.lower().endswith((".jsonl", ".ndjson")) or (
-            self._holds_prompt(text) and not self._has_given_name(path)
+    def _is_named_as_log(self, path: str) -> bool:
+        """The project's own folder may be called anything, such as `chat-app`."""
+        return LOG_NAME.search(self.project.name_of(path) or path) is not None
+
+    def _is_likely_log(self, path: str, text: str) -> bool:
+        is_long_json = len(text) >= _SHORTEST_JSON_LOG and is_json(text)
+        return (is_long_json and self._is_named_as_log(path)) or (
+            self._tells_of_a_run(text) and self._holds_prompt(text)
         )
+
+    def _may_be_log(self, path: str, text: str) -> bool:
+        if self._is_named_as_log(path) or self._tells_of_a_run(text) or path.lower().endswith((".jsonl", ".ndjson")):
+            return True
+        return self._holds_prompt(text) and not self._has_given_name(path)
 
     @cached_property
     def _logs_among_code(self) -> list[str]:
@@ -256,7 +281,7 @@ class Roles:
     def _is_on_form(self, path: str) -> bool:
         text = self._unread_texts.get(path)
         if text is None:
-            return path == self.documents[0] and not LOG_NAME.search(path)
+            return path == self.documents[0] and bool(PROSE.search(path)) and not LOG_NAME.search(path)
         lower = text.lower()
         headings = (*(each.heading for each in self._form.sections.values()), *self._task.table_columns)
         return sum(heading.lower() in lower for heading in headings) >= _HEADINGS_OF_A_WRITEUP

@@ -80,6 +80,7 @@ def test_what_is_missing_from_a_whole_record_is_unmet(assessed):
         {"chat.json": CHAT},
         {"evidence.7z": SEVEN_ZIP},
         {"log.zip": SIGN_IN},
+        {"state.vscdb": b"SQLite format 3\0"},
         {"shared.txt": "My session: https://example.org/share/abc"},
         {"talk.md": "**You**\n\nMend it.\n\n**Copilot**\n\nMended.\n"},
     ],
@@ -124,3 +125,28 @@ def test_an_unread_data_set_excuses_nothing(assessed, monkeypatch):
 def test_a_link_may_lead_to_the_code(assessed):
     result = statuses(assessed({LOG: TRANSCRIPT, "code.txt": "https://example.org/ada/week1"}))
     assert (result["check-passes"], result["baseline-failure"]) == ("review", "met")
+
+
+@pytest.mark.parametrize("name", ["work.ipynb", "fix.patch", "status_label.png", ".status_label.py.icloud"])
+def test_code_in_another_form_is_not_missing(assessed, name):
+    result = statuses(assessed({"check_status.py": HONEST["check_status.py"], name: b"\0\1"}))
+    assert (result["check-passes"], result["check-unchanged"]) == ("review", "met")
+
+
+@pytest.mark.parametrize(("link", "expected"), [("", "unmet"), ("All is at https://example.org/ada/week1", "review")])
+def test_a_write_up_that_comes_alone_may_link_to_the_rest(assessed, link, expected):
+    result = statuses(assessed({"A1.md": f"# A1\n\n## Decision\n\nAccept, as the check passes. {link}\n"}))
+    assert {result["check-passes"], result["baseline-failure"]} == {expected}
+
+
+def test_a_short_note_or_a_manifest_beside_a_log_hides_nothing(assessed):
+    files = {"src/a.py": "", "evidence/1.jsonl": log(("ls", "")), "evidence/1.meta.json": '{"agentType": "Explore"}'}
+    files["package.json"] = json.dumps({"name": "chat", "files": ["a"] * 200})
+    assert statuses(assessed({f"chat-app/{name}": text for name, text in files.items()}, PROJECT))["no-curl"] == "met"
+
+
+def test_code_does_not_fail_for_a_module_that_could_not_be_read(assessed, monkeypatch):
+    monkeypatch.setattr("studio.base.limits.FILE_BYTES", 5_000)
+    files = CODE | {"status_label.py": f"import rules\n{CODE['status_label.py']}"}
+    assert statuses(assessed(files))["check-passes"] == "unmet"
+    assert statuses(assessed(files | {"rules.py": "#" * 6_000}))["check-passes"] == "review"
