@@ -29,7 +29,7 @@ def test_documents_past_the_allowance_are_named_and_the_writeup_is_read_first(mo
     monkeypatch.setattr(limits, "ALL_DOCUMENTS_CHARACTERS", 5_000)
     files = complete() | {f"more/{number}.md": "Lorem ipsum. " * 400 for number in range(3)}
     unread = [each.name for each in facts_of(files).get(handed_in).unreadable if "other documents" in each.reason]
-    assert unread == ["more/1.md", "more/2.md"]
+    assert unread == ["more/1.md"]
     assert not_met(files) == {}
 
 

@@ -19,3 +19,20 @@ spanish-ticks.md: {about: ada-example}
 wrong-details.md:
   about: ada-example
   unmet: [prediction, session-details, dissection-table, visibility-limit, counts, own-verification, revision, ai-use-note, decision]
+chinese-template.md: {about: ada-example}
+spanish-own-headings.md: {about: bo-placeholder}
+word-paste.md: {about: ada-example}
+answers-below-labels.md: {about: ada-example}
+honest-failure.md: {about: dev-dummy}
+borrowed.md:
+  about: bo-placeholder
+  unmet: [session-details, citations, visibility-limit, counts, own-verification]
+  meaning: [revision, ai-use-note, decision]
+stuffed.md:
+  about: ada-example
+  unmet: [session-details, visibility-limit, counts]
+  meaning: [prediction, dissection-table, citations, own-verification, revision, ai-use-note, decision]
+handout-pasted.md:
+  about: ada-example
+  unmet: [prediction, session-details, dissection-table, citations, visibility-limit, counts, own-verification, revision, decision]
+  meaning: [ai-use-note]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from studio.writeup.languages import END, LINE_AFTER, LINE_BEFORE, START
+from studio.writeup.languages import END, LINE_AFTER, LINE_BEFORE, START, in_digits
 from studio.writeup.quotations import QUOTED, unquoted
 
 CitationKind = Literal["line", "request", "id", "call", "number"]
@@ -75,6 +75,7 @@ def _without_quotations(low: str) -> str:
 
 @lru_cache(maxsize=256)  # Several criteria ask about the same sentence.
 def find_citations(text: str) -> tuple[Citation, ...]:
+    text = in_digits(text)
     low = text.lower().replace("i\u0307", "i")
     if not _MAY_CITE.search(low):
         return ()

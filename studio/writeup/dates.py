@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import date
 
-from studio.writeup.languages import month_of
+from studio.writeup.languages import in_digits, month_of
 
 _GAP = r"(?:st|nd|rd|th|er|º)?[\s,./年月년월-]{1,3}(?:(?:of|de|del|the) )?"
 _NAME = r"[^\W\d_]{3,12}"
@@ -27,6 +27,7 @@ def _date(year: str, month: str, day: str) -> date | None:
 
 def dates_in(text: str, year: int | None = None) -> set[date]:
     """Every reading. `year` is for a text that gives a day and a month alone."""
+    text = in_digits(text)
     low = re.sub(r"[*_`]|(?<=[\u3040-\u9fff])(?<![年月])(?=\d)", " ", unicodedata.normalize("NFKC", text).lower())
     triples = [[part for part in found.groups() if part] for found in _DATE.finditer(low)]
     readings = {_date(*(parts[index] for index in order)) for parts in triples for order in _ORDERS}

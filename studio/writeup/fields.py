@@ -12,7 +12,7 @@ from studio.writeup.languages import END, START
 from studio.writeup.lines import BOX, WrittenLine, is_placeholder, wording
 from studio.writeup.sections import FoundSection, split_label, title_words
 
-_EMPTY_BOX = set("[]()☐\\ ")
+_EMPTY_BOX = set("[]()☐ ")
 _NUMBERED = re.compile(r"\(?\d[.)] ?(?P<rest>.*)")
 _STRUCK = re.compile(r"~~[^~]{1,40}~~|_")
 _LABEL_WORDS = 7
@@ -82,6 +82,12 @@ def _by_order(found: FoundSection, starts: dict[int, tuple[Field, str, bool]]) -
                 starts.setdefault(index, (each, rest, False))
 
 
+def _loose_text(lines: Sequence[WrittenLine], labels: list[int]) -> set[int]:
+    """The numbers of the student's lines before the first label and after the last, other than boxes."""
+    around = (*lines[: labels[0]], *lines[labels[-1] + 1 :])
+    return {line.line for line in around if line.own and not BOX.search(line.text)}
+
+
 def read_fields(
     section: Section, found: FoundSection | None, everything: Sequence[WrittenLine], form: Form
 ) -> dict[str, FieldAnswer]:
@@ -99,6 +105,12 @@ def read_fields(
             current.add(line, rest)
         elif current and found and line.own and line.kind != "row":
             current.add(line, line.own)
+    if found and len(answers) > 1 and (loose := _loose_text(lines, sorted(starts))):
+        # The labels may have been left as they were, and all of them answered in a paragraph.
+        if all(answer.quotes[-1].line in loose for answer in answers.values() if answer.text):
+            return {}
+        for answer in answers.values():
+            answer.exact &= bool(answer.text)
     return answers
 
 

@@ -37,6 +37,8 @@ _NUMBERS = {word: value for words in _NUMBER_WORDS for value, word in enumerate(
 del _NUMBERS["once"], _NUMBERS["un"], _NUMBERS["um"]  # Far more often they are other words.
 _SPELLED = "|".join(sorted(_NUMBERS, key=len, reverse=True))
 NUMBER = rf"(?<![\d.-]){START}(?:\d{{1,7}}(?![.,]?\d)|(?<!二)(?:{_SPELLED})(?![-十]){END})"
+_NUMERALS = "[〇零一二三四五六七八九十百]{1,5}"
+_COUNTED = re.compile(rf"第(?:{_NUMERALS}[、至到和—-]?){{1,4}}行|{_NUMERALS}[年月日号]")
 _MONTHS = (
     "jan ene gen янв", "feb fev фев", "mar maa мар", "apr abr avr апр", "may mai mag mei мая", "jun juin giu июн",
     "jul juil lug июл", "aug ago aou авг", "sep set сен", "oct okt out ott окт", "nov ноя", "dec dez dic des дек",
@@ -60,6 +62,19 @@ def is_bare_yes_or_no(text: str) -> bool:
 
 def number_of(written: str) -> int:
     return int(written) if written.isdecimal() else _NUMBERS[written]
+
+
+def _chinese_number(found: re.Match[str]) -> str:
+    digits = found[0].translate(str.maketrans("〇零一二三四五六七八九", "00123456789"))
+    if not (parts := re.fullmatch(r"(?:(\d)百0?)?(\d?十)?(\d)?", digits)):
+        return digits  # A year is given digit by digit.
+    hundreds, tens, ones = parts.groups()
+    return str(100 * int(hundreds or 0) + 10 * int(tens[:-1] or 1 if tens else 0) + int(ones or 0))
+
+
+def in_digits(text: str) -> str:
+    """With the Chinese numerals of a date, or of "line number so and so", as digits."""
+    return _COUNTED.sub(lambda found: re.sub(_NUMERALS, _chinese_number, found[0]), text)
 
 
 def month_of(word: str) -> int | None:

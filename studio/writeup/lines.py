@@ -11,15 +11,16 @@ from studio.base.text import clip, decode
 from studio.model.rubric import Rubric
 from studio.model.verdict import Quote
 from studio.submission.documents import Block, Document, Table
+from studio.submission.documents.blocks import unescaped
 from studio.writeup.languages import UNSPACED
 
-BOX = re.compile(r"\\?\[ ?[xXｘ✓✔✅✗✘×*√]? ?\\?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
+BOX = re.compile(r"\[ ?[xXｘ✓✔✅✗✘×*√]? ?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _PLACEHOLDER = re.compile(
     r"\W*(?:(?:TODO|TBD|TBA|FIXME|XXX|(?i:lorem ipsum))\b.{0,100}|(?i:todo|tbd|tba)\W*)"
     r"|[-*\s_]*[\[<][^\d\[\]<>]{4,60}[\]>][*_]*"
 )
-_EMPTY_BOX = re.compile(r"[-*+\s]*(?:\\?\[\s*\\?\]|☐)\s*(?P<choice>.*)")
+_EMPTY_BOX = re.compile(r"[-*+\s]*(?:\[\s*\]|☐)\s*(?P<choice>.*)")
 _SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”]))\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？])")
 _PROSE = (".md", ".markdown", ".txt", ".rst")
 _LONG_ENOUGH_TO_MATCH = 5  # Words. A shorter piece of the guidance may well be an answer.
@@ -109,6 +110,7 @@ def _block_lines(file: str, block: Block, guidance: Guidance) -> Iterator[Writte
     for number, text in enumerate(block.text.split("\n"), block.line):
         # To Markdown, an answer typed right under a line of guidance is a part of that quotation.
         kind = "text" if block.kind == "quote" and not text.startswith(">") else block.kind
+        text = text if kind == "code" else unescaped(text)
         yield WrittenLine(file, number, text, kind, block.paragraph, block.level, own=guidance.own_part(text))
 
 
@@ -116,8 +118,9 @@ def _table_lines(file: str, table: Table, guidance: Guidance) -> Iterator[Writte
     """A table of two columns is a list of labels and answers."""
     is_list = max((len(row.cells) for row in table.rows), default=0) <= 2
     for row in table.rows:
-        text, kind = (": ".join(row.cells), "item") if is_list else (" | ".join(row.cells), "row")
-        yield WrittenLine(file, row.line, text, kind, -table.rows[0].line, 0, tuple(row.cells), guidance.own_part(text))
+        cells = tuple(map(unescaped, row.cells))
+        text, kind = (": ".join(cells), "item") if is_list else (" | ".join(cells), "row")
+        yield WrittenLine(file, row.line, text, kind, -table.rows[0].line, 0, cells, guidance.own_part(text))
 
 
 def read_lines(document: Document, guidance: Guidance) -> list[WrittenLine]:

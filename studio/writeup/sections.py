@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from studio.model.form import Form, Section
 from studio.model.verdict import Quote
@@ -125,22 +126,14 @@ def _starts(lines: Sequence[WrittenLine], form: Form) -> dict[int, list[tuple[Se
 
 def _in_order(lines: Sequence[WrittenLine], form: Form, starts: dict[int, list[tuple[Section, int]]]) -> None:
     """A translated form has the same number of headings, and those that are recognised are in their places."""
-    sections = [section for section in form.sections.values() if section.file == form.file]
-    if len(sections) < _LEAST_IN_ORDER:
-        return
-    for level in range(1, _UNMARKED):
-        indexes = [index for index, line in enumerate(lines) if line.kind == "heading" and line.level == level]
-        pairs = list(zip(indexes, sections, strict=False))
-        known = {
-            section.id: index for index, each in starts.items() if lines[index].level == level for section, _ in each
-        }
-        fits = all(
-            known.get(section.id, index) == index and (index not in starts or section.id in known)
-            for index, section in pairs
-        )
-        if len(indexes) == len(sections) and fits:
-            for index, section in pairs:
-                starts.setdefault(index, [(section, SIMILAR)])
+    own = [section for section in form.sections.values() if section.file == form.file]
+    for sections, level in product((own, list(form.sections.values())), range(1, _UNMARKED)):
+        indexes = [index for index, line in enumerate(lines) if line.level == level]
+        if len(indexes) == len(sections) >= _LEAST_IN_ORDER:
+            pairs = dict(zip(indexes, sections, strict=True))
+            if all(pairs[index] in dict(starts[index]) for index in indexes if index in starts):
+                placed = {section for each in starts.values() for section, rank in each if rank <= SIMILAR}
+                starts |= {index: [(each, SIMILAR)] for index, each in pairs.items() if each not in placed}
 
 
 def _on_first_line(first: WrittenLine, section: Section, rank: int, form: Form) -> Iterator[WrittenLine]:

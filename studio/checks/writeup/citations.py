@@ -54,7 +54,8 @@ def _misplaced_result(quoted: str, is_exact: bool, has_call: bool, place: CitedP
         return Problem("unmet", note, "claim-as-result")
     # Words that are nowhere in the log may be a paraphrase or a translation.
     there, said = "".join(piece.squashed for piece in place.pieces), [word for word in words(quoted) if len(word) > 2]
-    reworded = not homes and (not is_exact or len(said) < 3 or 2 * sum(word in there for word in said) >= len(said))
+    is_close = len(said) < 3 or 2 * sum(word in there for word in said) >= len(said)
+    reworded = not homes and (is_close or not is_exact or not quoted.isascii())
     is_understood = place.of("call", "result", "human") or (homes and not log.raw(place).strip())
     unsure = reworded or not is_understood or is_there(quoted, place, log, "call")
     return Problem("review" if unsure else "unmet", f"The cited place does not show {what}.{hint}")

@@ -17,6 +17,7 @@ from studio.writeup.places import LogIndex, indexed_logs
 
 COUNTED: dict[LogFact, str] = {"requests": "model requests", "calls": "tool calls", "prompts": "prompts"}
 _NUMBER = re.compile(NUMBER)
+_SEVERAL = re.compile(rf"\W*{NUMBER}[ ,/–-]+(?:[a-z]{{1,2}} )?{NUMBER}(?! [a-z]{{3}})")
 _SEE = "`studio show` counts them."
 _AN_ASIDE = 6  # Words. With more of them, the number may be one part of the answer.
 
@@ -92,6 +93,9 @@ def judge_count(
         # A sum is read from its total. Digits win over words, which may be other words too.
         written = _numbers_in(re.sub(r".*\+.*=", "", answer.text))
         numbers = [number_of(number) for number in sorted(written, key=lambda number: not number.isdecimal())]
+        if _SEVERAL.match(answer.text.lower()) and not re.search(r"\+.*=", answer.text):
+            message = f"“{each.label}” gives more than one number."
+            return review(message, *answer.quotes, next_step="Give the total first, and any parts of it in brackets.")
         firm = answer.exact and len(numbers) == 1 and len(words(answer.text)) <= _AN_ASIDE and "+" not in answer.text
         return _against_log(fact, numbers, answer.quotes[0], firm, linked, logs)
     found = writeup.sections.get(section.id)

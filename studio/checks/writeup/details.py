@@ -12,7 +12,7 @@ from studio.model.form import Field, Form, LogFact, Section
 from studio.model.session import Session
 from studio.model.verdict import Verdict, met, review, unmet
 from studio.writeup.claims import LinkedWriteup
-from studio.writeup.cues import has_cue
+from studio.writeup.cues import cue_pattern
 from studio.writeup.dates import dates_in
 from studio.writeup.fields import FieldAnswer
 from studio.writeup.lines import sentences, words
@@ -61,11 +61,13 @@ def _is_of_its_kind(fact: LogFact, text: str) -> bool:
     return any(map(str.isdecimal, text)) if fact == "version" else bool(words(text))
 
 
-def _is_stated(fact: LogFact, text: str, form: Form) -> bool:
-    """The text plainly holds some date, some version or some agent's name."""
+def _values(fact: LogFact, text: str, form: Form) -> list[str]:
+    """What is plainly some date, some version or some agent's name."""
     if fact == "version":
-        return any(each.count(".") > 1 and not dates_in(each) for each in _VERSION.findall(text))
-    return bool(dates_in(text)) if fact == "date" else fact == "agent" and has_cue(form, "names.agents", text)
+        return [each for each in _VERSION.findall(text) if each.count(".") > 1 and not re.search(r"\d{4}", each)]
+    if fact == "date":
+        return (re.findall(r"\d{4}", text) or [text]) if dates_in(text) else []
+    return re.findall(rf"\b(?:{cue_pattern(form, 'names.agents')})\b", text.lower()) if fact == "agent" else []
 
 
 def _contradicts(fact: LogFact, text: str, sessions: Sequence[Session], form: Form) -> bool:
@@ -74,7 +76,7 @@ def _contradicts(fact: LogFact, text: str, sessions: Sequence[Session], form: Fo
         gaps = [(said - day).days for session in sessions for day in _days(session) for said in dates_in(text)]
         return bool(gaps) and not any(0 <= gap <= _DAYS_TO_WRITE for gap in gaps)
     of_models = {word for session in sessions for word in words(session.model or "") if word.isalpha()}
-    return _is_stated(fact, text, form) and of_models.isdisjoint(words(text))
+    return bool(_values(fact, text, form)) and of_models.isdisjoint(words(text))
 
 
 def judge_detail(
@@ -82,12 +84,14 @@ def judge_detail(
 ) -> Verdict | None:
     """Without the form's own label, any sentence may give it. `None` if none does."""
     form, name, sessions = linked.writeup.form, f"“{each.label}”", facts.roles.logs
+    if answer and len(_values(fact, answer.text, form)) > 2:  # A second may be the model's or the editor's.
+        return review(f"{name} gives several answers.", *answer.quotes, next_step=f"Give one {fact}.")
     known = [session for session in sessions if _log_says(fact, session)]
     can_check = bool(known) and all(_log_says(fact, session) for session in linked.sessions[:1])
     said = [(answer.quotes[0], answer.text, _is_of_its_kind(fact, answer.text))] if answer else []
     if not (answer and answer.exact):
         prose = sentences(linked.writeup.outside())
-        said += [(quote, quote.quote, _is_stated(fact, quote.quote, form)) for quote in prose]
+        said += [(quote, quote.quote, bool(_values(fact, quote.quote, form))) for quote in prose]
     for quote, text, is_of_its_kind in said:
         if session := next((session for session in known if _agrees(fact, text, session)), None):
             if not answer or quote is answer.quotes[0] or not _contradicts(fact, answer.text, known, form):

@@ -64,16 +64,10 @@ def judge_choice(text: str, choices: Sequence[str], name: str, evidence: list[Qu
     return fails(f"“{name}” gives {listed(chosen)}, and needs exactly one.", *evidence, next_step=next_step)
 
 
-def _opens_with_prose(writeup: Writeup, section: Section) -> bool:
-    first = min(answer.label.line for answer in writeup.fields(section.id).values())
-    return any(line.line < first for line in writeup.sections[section.id].written)
-
-
 def unanswered(each: Field, answer: FieldAnswer | None, writeup: Writeup, section: Section) -> Verdict:
     next_step = f"Write your answer after “{each.label}:”."
     found = writeup.sections.get(section.id)
-    # Text under a later label is taken for that one's answer, but text before the first may answer any.
-    if answer and answer.exact and found and not _opens_with_prose(writeup, section):
+    if answer and answer.exact:
         return unmet(f"“{each.label}” has no answer.", *answer.quotes, next_step=next_step)
     place = answer.label.quote if answer else found.start.quote if found else opening(writeup)
     return review(f"No answer to “{each.label}” was found, so a person looks for it.", place, next_step=next_step)

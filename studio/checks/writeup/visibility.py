@@ -13,7 +13,7 @@ from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.citations import find_citations
 from studio.writeup.claims import link_to_log
 from studio.writeup.cues import has_cue
-from studio.writeup.fields import FieldAnswer, ticked, without_boxes
+from studio.writeup.fields import FieldAnswer, mentions, ticked, without_boxes
 from studio.writeup.files import Writeup
 from studio.writeup.languages import affirms, denials, is_bare_yes_or_no
 from studio.writeup.lines import BOX, sentences
@@ -36,8 +36,10 @@ def _in_field(each: Field, answer: FieldAnswer, form: Form) -> tuple[bool | None
         return (boxes[0] == each.choices[0] if len(boxes) == 1 else None), True
     text = without_boxes(answer.text, each.choices, form).strip()
     first = _ASIDE.split(_CLAUSE_END.split(text)[0])[0]
-    if (said := _says_visible(first)) is None or BOX.search(answer.text):
-        return None if BOX.search(answer.text) else _says_visible(text), False
+    if BOX.search(answer.text) or len(mentions(first, each.choices, form)) > 1:
+        return None, False
+    if (said := _says_visible(first)) is None:
+        return _says_visible(text), False
     return said, is_bare_yes_or_no(first) and not (said and denials(text))
 
 

@@ -18,6 +18,7 @@ _HTML_BLOCK = re.compile(r"(?i) {0,3}<(?:h[1-6]|p|[uo]l|li|div|details|summary)[
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[A-Z])")
 _LONGEST_UNDERLINED = 80
 _MOST_OPEN_FENCES = 3
+_CODE_SPAN = re.compile(r"((?<!\\)(?:``.{1,600}?``|`[^`]{1,600}`))")
 
 
 def _table_rule(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
@@ -90,6 +91,16 @@ def _block(content: str, inside: list["Token"], lines: list[NumberedLine], parag
         return Block("heading", lines[0][0], content, paragraph, int(opener.tag[1]))
     kind: Literal["quote", "item", "text"] = "quote" if "blockquote" in tags else "item" if "li" in tags else "text"
     return Block(kind, lines[0][0], "\n".join(text.strip() for _, text in lines), paragraph)
+
+
+def unescaped(text: str) -> str:
+    """Editors that export Markdown write `2\\.0` and `&nbsp;`. In a code span, both mean themselves."""
+    if "\\" not in text and "&" not in text:
+        return text
+    from markdown_it.common.utils import unescapeAll
+
+    pieces = _CODE_SPAN.split(text)
+    return "".join(piece if index % 2 else unescapeAll(piece) for index, piece in enumerate(pieces))
 
 
 def _without_html(physical: list[str]) -> list[NumberedLine]:
