@@ -2,8 +2,9 @@
 
 from studio.api import grade_submission, load_rubric, read_trace
 from studio.base.errors import StudioError
+from studio.base.shipped import VERSION
 
 __all__ = ["StudioError", "grade_submission", "load_rubric", "read_trace"]
-__version__ = "1.1.0"
+__version__ = VERSION
 
 __path__.append(f"{__path__[0]}/forwards")

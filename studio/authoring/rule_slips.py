@@ -19,7 +19,7 @@ def _vacuous(rule: Params) -> Iterator[str]:
     if "count" in rule and "at_most" not in rule and not rule["at_least"]:
         yield f"{_NEVER_FAILS}: every count is at least 0."
     counts_one = "at_most" not in rule and rule.get("at_least") == 1 and rule["count"] in _IN_EVERY_LOG
-    if counts_one or rule.get("in_order") in ([event] for event in _IN_EVERY_LOG):
+    if counts_one or rule.get("in_order") in [[event] for event in _IN_EVERY_LOG]:
         yield f"{_NEVER_FAILS} for a student with a log: every session has a prompt and a request."
     other = rule.get("after") or rule.get("before")
     if other and other == rule["each"]:

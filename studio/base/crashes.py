@@ -4,9 +4,9 @@ import hashlib
 import sys
 from pathlib import Path
 
-from studio import __version__
 from studio.base.cache import cache_folder
 from studio.base.keys import redact_keys
+from studio.base.shipped import VERSION
 from studio.base.storage import write_atomically
 
 
@@ -20,7 +20,7 @@ def record_crash(cause: BaseException | str) -> str:
     try:
         path = cache_folder() / "crashes" / f"{hashlib.sha256(ascii(place).encode()).hexdigest()[:12]}.txt"
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, redact_keys(f"studio {__version__}, Python {sys.version}, {sys.platform}\n\n{details}"))
+        write_atomically(path, redact_keys(f"studio {VERSION}, Python {sys.version}, {sys.platform}\n\n{details}"))
         # A student may see this sentence, so it leaves out the marker's user name.
         shown = Path("~", path.relative_to(Path.home())) if path.is_relative_to(Path.home()) else path
     except (OSError, RuntimeError):

@@ -1,10 +1,11 @@
-"""Where the rubrics and templates that come with the program are."""
+"""This copy of studio: its version, and where its code, rubrics and templates are."""
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+VERSION = "1.1.0"
+PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds them inside the package; a checkout has its one copy beside it.
-_ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+_ROOT = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
 
 RUBRICS = _ROOT / "rubrics"
 TEMPLATES = _ROOT / "templates"

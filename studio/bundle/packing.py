@@ -10,13 +10,13 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-import studio
 from studio.base.errors import StudioError
+from studio.base.shipped import PACKAGE, VERSION
 from studio.model.rubric import Rubric
 from studio.rubric import export_rubric
 
 _DISTRIBUTION = "course-studio"
-_STEM = f"{_DISTRIBUTION.replace('-', '_')}-{studio.__version__}"
+_STEM = f"{_DISTRIBUTION.replace('-', '_')}-{VERSION}"
 WHEEL_NAME = f"{_STEM}-py3-none-any.whl"
 
 
@@ -58,7 +58,7 @@ def _metadata() -> dict[str, bytes]:
     except importlib.metadata.PackageNotFoundError:
         raise StudioError("studio is not installed, so its needs are unknown. Run `pip install .` first.") from None
     fields = [
-        *("Metadata-Version: 2.1", f"Name: {_DISTRIBUTION}", f"Version: {studio.__version__}"),
+        *("Metadata-Version: 2.1", f"Name: {_DISTRIBUTION}", f"Version: {VERSION}"),
         f"Requires-Python: {installed.metadata['Requires-Python']}",
         *(f"Requires-Dist: {need}" for need in installed.requires or () if "extra ==" not in need),
     ]
@@ -81,7 +81,7 @@ def wheel(rubrics: Mapping[str, bytes]) -> bytes:
 
     It is written directly, because an installed copy has no pyproject.toml for a build back end to read.
     """
-    own = _read_tree(Path(studio.__file__).parent)
+    own = _read_tree(PACKAGE)
     files = {f"studio/{name}": data for name, data in own.items() if not name.startswith("shipped/")}
     files |= {f"studio/shipped/rubrics/{name}": data for name, data in rubrics.items()} | _metadata()
     record = f"{_STEM}.dist-info/RECORD"

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from studio import __version__
 from studio.base.errors import StudioError
+from studio.base.shipped import VERSION
 from studio.cli.console import say, set_up_streams, warn
 
 # Each name is a module here with a `command` function, or with a `group` of subcommands.
@@ -22,7 +22,7 @@ _WORDS_FOR_PACK = ("submit", "upload", "handin", "hand-in", "zip")
 
 def _show_version(asked: bool) -> None:
     if asked:
-        say(f"studio {__version__}")
+        say(f"studio {VERSION}")
         raise typer.Exit
 
 

@@ -6,8 +6,8 @@ import shutil
 import subprocess
 import sys
 
-from studio import __version__
 from studio.base.errors import StudioError
+from studio.base.shipped import VERSION
 from studio.base.text import decode, plural
 from studio.doctor.item import ONLY_FOR_GRADING, Item, problem
 from studio.doctor.suites import examine_suites
@@ -65,5 +65,5 @@ def _agent_logs() -> Item:
 
 
 def examine(rubric: Rubric | None = None) -> list[Item]:
-    own = Item("studio", f"{__version__} on {platform.system()} {platform.machine()}")
+    own = Item("studio", f"{VERSION} on {platform.system()} {platform.machine()}")
     return [own, _python(), _git(), _sandbox(), *examine_suites(rubric), _agent_logs()]

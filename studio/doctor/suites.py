@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import studio
+from studio.base.shipped import PACKAGE
 from studio.doctor.item import ONLY_FOR_GRADING, Item, problem
 from studio.model.rubric import Rubric, Suite
 from studio.run.suites import problems
@@ -38,7 +38,7 @@ def _environment(rubric: Rubric, suite: Suite, sandbox: str) -> Item:
 def examine_suites(rubric: Rubric | None) -> Iterator[Item]:
     """Without a rubric, the sandbox that any suite would get, and the suites that last failed to be set up."""
     if rubric is None:
-        yield _sandbox(Suite("probe", "sh", "report"), Path(studio.__file__))
+        yield _sandbox(Suite("probe", "sh", "report"), PACKAGE / "__init__.py")
         for file, suite, why in problems.remembered():
             yield problem(f"suite {suite}", f"could not be set up for {file}", why)
         return

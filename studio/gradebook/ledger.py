@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from studio import __version__
+from studio.base.shipped import VERSION
 from studio.base.storage import write_atomically
 from studio.gradebook.layout import GRADES_JSON, LEDGER
 from studio.gradebook.store import read_object
@@ -31,7 +31,7 @@ def _program() -> str:
     """Changes with the code that makes rows and pages. It is the ledger's format version too."""
     folder = Path(__file__).parent
     files = sorted([*folder.glob("*.py"), *folder.glob("pages/*")])
-    return f"{__version__}-{max(path.stat().st_mtime_ns for path in files)}"
+    return f"{VERSION}-{max(path.stat().st_mtime_ns for path in files)}"
 
 
 class Published(NamedTuple):

@@ -4,7 +4,7 @@ import hashlib
 import sys
 from pathlib import Path
 
-import studio
+from studio.base.shipped import PACKAGE
 from studio.model.rubric import Rubric
 from studio.model.submission import Submission
 
@@ -13,7 +13,7 @@ def setting_digest(rubric: Rubric, sandbox: str) -> bytes:
     """The rubric, our own source, the interpreter, the installed libraries and the sandbox."""
     libraries = sorted(entry.name for folder in sys.path if folder for entry in Path(folder).glob("*.dist-info"))
     digest = hashlib.sha256(repr([rubric.digest, sandbox, sys.version, libraries]).encode())
-    for source in sorted(Path(studio.__file__).parent.rglob("*.py")):
+    for source in sorted(PACKAGE.rglob("*.py")):
         digest.update(source.read_bytes())
     return digest.digest()
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from studio import __version__
 from studio.base.errors import StudioError
+from studio.base.shipped import VERSION
 from studio.gradebook import load_assessment
 from studio.gradebook.rows import work_basis
 from studio.gradebook.store import load_run
@@ -89,7 +89,7 @@ def grade_class(batch: Batch, students: Class, grade: Grader) -> Run:
     note_upgrade(batch.out, entries)
     return {
         "format": RUN_FORMAT,
-        "studio": __version__,
+        "studio": VERSION,
         "rubric": rubric.id,
         "title": rubric.title,
         "caveat": rubric.task.caveat,

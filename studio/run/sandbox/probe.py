@@ -6,7 +6,7 @@ import tempfile
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 
-import studio
+from studio.base.shipped import PACKAGE
 from studio.run.sandbox.backend import SCRATCH_PREFIX
 from studio.run.sandbox.interface import Sandbox
 from studio.run.sandbox.runs import Call, SandboxFault
@@ -56,7 +56,7 @@ def prove(sandbox: Sandbox) -> None:
         (folder / "private").write_bytes(b"private")
         escapes: dict[str, list[object]] = {
             "read a file outside": ["read", str(folder / "private")],
-            "read the grader's own files": ["read", studio.__file__],
+            "read the grader's own files": ["read", str(PACKAGE / "__init__.py")],
             "write a file outside": ["write", str(folder / "written")],
             "start a process": ["start_process"],
             "signal the grader": ["signal", os.getpid()],

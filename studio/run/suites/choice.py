@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-import studio
+from studio.base.shipped import PACKAGE
 from studio.model.rubric import Suite
 from studio.run.sandbox.backend import UNCONFINED
 from studio.run.sandbox.guest.syscalls import MACHINES
@@ -47,7 +47,7 @@ def open_place(sandbox: str, environment: Environment, rubric_file: Path) -> Pla
         from studio.run.suites.confined import Confined
 
         # Either may be installed among the system's libraries, and each may hold a reference solution.
-        return Confined(sandbox, environment, [Path(studio.__file__).parent, rubric_file.parent])
+        return Confined(sandbox, environment, [PACKAGE, rubric_file.parent])
     from studio.run.suites.plain import Plain
 
     return Plain(environment)
