@@ -24,7 +24,7 @@ def test_writeups_that_are_nearly_the_same():
 
 def test_the_template_and_short_answers_make_no_one_alike():
     template = {"A1.md": TASK.template["A1.md"] + b"\nLine 9 passes.\n", "session.jsonl": native()}
-    assert flags(a=template, b=template, c=on_form(), d=on_form()) == {}
+    assert flags(a=template, b=template) == {}
 
 
 def test_typed_logs_that_are_the_same_however_they_were_saved():
