@@ -74,7 +74,12 @@ def _merge(parent: Session, child: Session) -> None:
     spawner = _spawner(parent, child)
     if spawner and name not in spawner.spawned:
         spawner.spawned.append(name)
-    inherited = {call.id for call in parent.calls() if len(call.id or "") >= _UNIQUE_ID_LENGTH}
+    inherited = {call.id: call for call in parent.calls() if len(call.id or "") >= _UNIQUE_ID_LENGTH}
+    for call in child.calls():
+        if same := inherited.get(call.id):
+            same.echoes.append(call.span)
+            if same.result and call.result:
+                same.result.echoes.append(call.result.span)
     events = [
         _as_subagent(event, name, spawner, child.cwd if child.cwd != parent.cwd else None)
         for event in child.events

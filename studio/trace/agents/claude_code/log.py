@@ -2,6 +2,7 @@
 
 from studio.model.session import Call, Request, Result, Session, Span
 from studio.trace.agents.claude_code import wording
+from studio.trace.agents.claude_code.progress import with_subagents_rows
 from studio.trace.agents.claude_code.prompts import NOT_TYPED, blocks_of, only_queued, slash_prompt
 from studio.trace.agents.claude_code.tool_uses import ToolUses
 from studio.trace.readers.builder import PICTURE, Builder
@@ -59,7 +60,7 @@ def read(source: Source) -> Session:
     log = _Log(source)
     if log.session.parent_id is None and (source.starts_below_its_top or log.is_stream_without_start):
         log.out.lost_start()
-    for span, row in _calls_before_results(source.rows):
+    for span, row in _calls_before_results(with_subagents_rows(source.rows)):
         log.read_row(row, span)
     for call in log.session.calls():
         if call.id in log.inline:
