@@ -11,6 +11,7 @@ from studio.grading.raw_logs import keep_lines
 from studio.model.results import Materials, SectionLines, no_materials
 from studio.model.session import Session
 from studio.model.verdict import Verdict
+from studio.submission.transcripts import UNKNOWN_FORM
 from studio.writeup import found_sections, writeup_files
 
 _DIFF_WIDTH = 200_000
@@ -45,6 +46,12 @@ def _cited_lines(verdicts: Collection[Verdict], materials: Materials) -> set[tup
     return cited | {(row["file"], row["line"]) for row in materials.get("timeline", ())}
 
 
+def _logs(facts: Facts, cited_files: Collection[str]) -> list[Session]:
+    """A text that only may be a log is shown as one where a verdict cites it."""
+    sessions = (log.session for log in facts.task_logs)
+    return [each for each in sessions if each.format != UNKNOWN_FORM or each.file in cited_files]
+
+
 def _described(session: Session) -> str:
     return " ".join(filter(None, [session.agent, session.agent_version, f"({session.file})"]))
 
@@ -57,7 +64,8 @@ def gather_materials(facts: Facts, verdicts: Collection[Verdict] = ()) -> Materi
     if pictures := pictures_of(facts):
         materials["pictures"] = pictures
     add_commits(materials, facts, verdicts)
-    sessions, cited = [log.session for log in facts.task_logs], _cited_lines(verdicts, materials)
+    cited = _cited_lines(verdicts, materials)
+    sessions = _logs(facts, {file for file, _ in cited} - {each["file"] for each in materials["documents"]})
     materials["capture"] = ", ".join(map(_described, sessions))
     materials["outline"] = outline(sessions, cited)
     materials["logs"] = keep_lines({file: lines for each in sessions for file, lines in each.lines.items()}, cited)

@@ -17,6 +17,7 @@ class Item(TypedDict):
     label: str
     key: str
     criterion: str
+    basis: str
     title: str
     max: float
     status: str
@@ -80,6 +81,7 @@ def item_of(now: Snapshot, work: Work, criterion: CriterionRow) -> Item:
         "label": now.names.labels[work.entry["id"]],
         "key": work.entry["key"],
         "criterion": criterion["id"],
+        "basis": criterion["basis"],
         "title": criterion["title"],
         "max": criterion["max_score"],
         "status": criterion["status"],

@@ -93,7 +93,7 @@ class Names:
         students = flag.get("students", self.labels if flag["id"] == "duplicate-capture" else ())
         ids = "|".join(map(re.escape, sorted(self.labels.keys() & students, key=len, reverse=True)))
         listed = re.compile(rf"(?<!\w)(?:{ids or '(?!)'})(?!\w)")
-        message = listed.sub(lambda found: self.labels[found.group()], flag["message"])
+        message = listed.sub(lambda found: _in_a_list(self.labels[found.group()]), flag["message"])
         return {**flag, "message": message, "students": flag.get("students") or listed.findall(flag["message"])}
 
     def shown(self, entry: RunEntry, row: Row, materials: Materials) -> tuple[Row, Materials]:
@@ -102,6 +102,10 @@ class Names:
             return row, materials
         black_out = self.black_out_for(entry, row, materials)
         return _rewritten(row, black_out), _rewritten(materials, black_out)
+
+
+def _in_a_list(label: str) -> str:
+    return f"“{label}”" if "," in label else label
 
 
 def _label(entry: RunEntry, has_namesake: bool) -> str:

@@ -1,12 +1,14 @@
 """A write-up in the shape in which a marker reads it: each passage with the verdicts and evidence that concern it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup
 
 from studio.base.text import printable, split_lines
@@ -33,7 +35,7 @@ class Passage:
     about: list[str] = field(default_factory=list)
     """The criteria that rest on it."""
     ends: list[str] = field(default_factory=list)
-    """The criteria whose first stretch of passages ends here. The sheet puts their verdicts after it."""
+    """The criteria whose longest stretch of passages ends here. The sheet puts their verdicts after it."""
     findings: list[FindingData] = field(default_factory=list)
     pictures: list[str] = field(default_factory=list)
     """As `data:` addresses."""
@@ -41,17 +43,16 @@ class Passage:
 
 def lines_about(criterion: CriterionResult, materials: Materials) -> dict[str, set[int]]:
     """By file, the lines of the write-up that a criterion is about. Empty for a person's view of all of it."""
-    files = {document["file"] for document in materials["documents"]}
-    places = [(each["file"], each["line"]) for each in criterion["evidence"]]
-    if criterion.get("check") == "human" and not criterion.get("section"):
-        return {}
     sections = materials.get("sections", [])
     chosen = [each for each in sections if each["id"] == criterion.get("section")]
-    if criterion["findings"]:
-        places += [(each["claim"]["file"], each["claim"]["line"]) for each in criterion["findings"]]
-    elif not chosen:  # Evidence may quote only a part of an answer.
-        chosen = [each for each in sections if any((each["file"], line) in places for line in each["lines"])]
+    quotes = [each["claim"] for each in criterion["findings"]]
+    # Where its section was not found, a verdict only quotes the write-up's opening.
+    is_lost = criterion.get("section") and not chosen and criterion["status"] != "met"
+    if criterion.get("check") != "human" and not is_lost:
+        quotes += criterion["evidence"]
+    places = [(each["file"], each["line"]) for each in quotes]
     places += [(each["file"], line) for each in chosen for line in each["lines"]]
+    files = {document["file"] for document in materials["documents"]}
     lines: dict[str, set[int]] = {}
     for file, line in places:
         if line and file in files:
@@ -98,10 +99,9 @@ def _place_pictures(found: list[Passage], materials: Materials) -> None:
 
 
 def _mark_ends(passages: list[Passage]) -> None:
-    ended: set[str] = set()
-    for passage, following in zip(passages, [*(each.about for each in passages[1:]), []], strict=False):
-        passage.ends = [name for name in passage.about if name not in following and name not in ended]
-        ended.update(passage.ends)
+    for name in dict.fromkeys(name for passage in passages for name in passage.about):
+        stretches = groupby(passages, key=lambda passage: name in passage.about)
+        max((list(stretch) for is_about, stretch in stretches if is_about), key=len)[-1].ends.append(name)
 
 
 def read_documents(materials: Materials, criteria: Iterable[CriterionResult]) -> dict[str, list[Passage]]:
@@ -128,11 +128,21 @@ def read_documents(materials: Materials, criteria: Iterable[CriterionResult]) ->
 
 @cache
 def _inline_markdown() -> MarkdownIt:
-    return MarkdownIt("zero").enable(["backticks", "emphasis"])
+    markdown = MarkdownIt("zero").enable(["backticks", "emphasis", "link", "image"])
+    rules: dict[str, Callable[[Token], str]] = {
+        "link_open": lambda token: Markup('<span class="address" title="{}">').format(token.attrs["href"]),
+        "link_close": lambda _: "</span>",
+        "image": lambda token: Markup('<span class="address" title="{}">Picture: {}</span>').format(
+            token.attrs["src"], token.content or token.attrs["src"]
+        ),
+    }
+    for name, rule in rules.items():
+        markdown.add_render_rule(name, lambda _, tokens, at, *__, rule=rule: str(rule(tokens[at])))
+    return markdown
 
 
 def styled(text: str) -> Markup:
-    """Code and emphasis only. Links, images and HTML stay as the student typed them."""
+    """Code and emphasis. A link or an image only names its address, and HTML stays as the student typed it."""
     if len(text) > _LONGEST_STYLED:
         return Markup.escape(printable(text))
     return Markup(_inline_markdown().renderInline(printable(text)))

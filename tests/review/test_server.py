@@ -1,16 +1,18 @@
 import json
 import re
 import socket
+from functools import partial
 
 import pytest
 
 from studio.gradebook import publish
 from studio.model.results import flag
 from studio.review.desk import Desk
+from studio.review.hiding import HIDDEN
 from studio.review.names import handle
 from studio.review.server import create_app
 from studio.review.share import Share
-from tests.gradebook.classes import assessment, criterion, grade, mark, quote, standing
+from tests.gradebook.classes import assessment, criterion, grade, mark, quote, rows, standing
 
 OWN_PAGE = {"Origin": "http://localhost"}
 
@@ -140,3 +142,28 @@ def test_a_busy_port_and_a_bad_share_are_named(out, studio):
     assert status == 2
     assert "Leave out --port" in error
     assert "such as 2/3" in studio("review", out, "--share", "4/3")[2]
+
+
+def test_a_markers_own_conflict_is_queued_in_every_share(out):
+    mark(out, "ann", 1)
+    mark(out, "ann", 2, by="ben")
+    for share in ("1/2", "2/2"):
+        assert "conflict" in [item["state"] for item in queued(out, share=share)]
+
+
+def test_a_comment_offered_with_a_name_blacked_out_is_saved_with_the_name(out):
+    mark(out, "ann", 1, comment="Thin, Annson.")
+    offered = queued(out, f"sheet={handle('ann')}", hide_names=True)[0]
+    assert offered["comment"] == f"Thin, {HIDDEN}."
+    post = partial(client(out, hide_names=True).post, "/token/mark", headers=OWN_PAGE)
+    assert "blacked out" in post(json=offered | {"points": "2", "comment": f"Good, {HIDDEN}."}).text
+    post(json=offered | {"points": "2", "comment": offered["comment"] + "\nBetter."})
+    assert rows(out)["ann"]["criteria"][1]["comment"] == "Thin, Annson.\nBetter."
+
+
+def test_a_request_as_the_first_release_sent_it_gets_that_release_s_fields(out):
+    request = {
+        name: mark_request(out)[name] for name in ("student", "criterion", "key", "settles", "points", "comment")
+    }
+    answer = client(out).post("/token/mark", json=request, headers=OWN_PAGE).json
+    assert (answer["state"], answer["score"], answer["warning"]) == ("marked", 7, "")

@@ -15,7 +15,12 @@ LEVELS = [{"points": 10, "description": "Explains the loop"}, {"points": 4, "des
 def written(note="I used no AI.", answer="The loop ends without a call.", filler=0):
     """15 automatic points, 2 provisional ones, and 10 for a person."""
     text = f"# A1\n\n## Note\n{note}\n\n## Essay\n{answer}\n\n## Table\nIt failed at line 3.\n" + "\nMore.\n" * filler
-    claim = {"status": "review", "claim": quote("A1.md", 10, "It failed"), "note": "It does not hold “pytest”."}
+    claim = {
+        "status": "met",
+        "missing_names": ["pytest"],
+        "claim": quote("A1.md", 10, "It failed"),
+        "note": "It does not hold “pytest”.",
+    }
     result = assessment(
         criterion("run", "met", 15, findings=[claim | {"cited": [quote("log.jsonl", 3, "synthetic result 3")]}]),
         criterion("note", "met", 2, provisional=True, basis=text, evidence=[quote("A1.md", 4, note)]),
@@ -117,7 +122,7 @@ def test_a_flag_leads_to_a_comparison_and_is_resolved_with_a_note(tmp_path, open
     grade(tmp_path, {"ann": written() | {"flags": [shared]}, "bob": written(answer="Mine is different.")})
     page = open_page()
     page.get_by_label("What you found").fill("They worked as a pair of 2.")
-    page.get_by_role("link", name="compare side by side").click()
+    page.locator(".flag a").click()
     see(page, ".comparison mark", "It failed at line 3.")
     see(page, ".comparison h3", "Madeup Bobson")
     page = open_page()
@@ -169,5 +174,14 @@ def test_a_students_markup_stays_text(tmp_path, open_page):
     mark(tmp_path, markup, 1, by="<img src=x>", comment=markup)
     for view in ("?criterion=essay", f"?sheet={handle(markup)}"):
         page = open_page(view)
-        see(page, "#writeup", markup)
+        see(page, "#writeup", markup[:40])
         assert page.locator("img, #writeup a").count() == 0
+
+
+def test_a_double_click_gives_one_mark(tmp_path, open_page):
+    grade(tmp_path, STUDENTS[:2])
+    page = open_page()
+    page.locator("#quick button", has_text="6").dblclick()
+    see(page, "#status", "Saved")
+    see(page, "#saving", "all saved")
+    assert essays(tmp_path) == [(6, "")]

@@ -4,8 +4,8 @@ import { changed, expected } from "./queue.js";
 import { shelf } from "./shelf.js";
 
 const drafts = shelf("draft");
-// With the key, so that words about one hand-in never reach the next.
-const nameOf = (item) => `${item.student} ${item.key} ${item.criterion}`;
+// With the basis, so that words about one hand-in never reach the next.
+const nameOf = (item) => `${item.student} ${item.basis} ${item.criterion}`;
 
 export const hasDraft = (item) => drafts.get(nameOf(item)) !== undefined;
 export const draftOf = (item) => drafts.get(nameOf(item)) ?? { points: "", comment: expected(item).comment };

@@ -5,7 +5,7 @@ import "./comments.js";
 import "./list.js";
 import "./panes.js";
 import "./rawlog.js";
-import { byId, on } from "./dom.js";
+import { byId, dropFocus, on } from "./dom.js";
 import { beforeLeaving, leaveFor } from "./frame.js";
 import { backToLast, givePoints, overturn, withdraw } from "./giving.js";
 import { onKey, once } from "./keys.js";
@@ -53,6 +53,15 @@ for (const letter of grouping === "sheet" ? "ABCDEFGHIJKLMNOPQRSTUVWXYZ" : "") {
   onKey(letter, once(() => overturnByLetter(letter)));
 }
 
+/** It would fall on the next student. */
+function dropSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("[data-give], [data-overturn], #quick button, button.main")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  dropFocus();
+}
+
+document.addEventListener("click", dropSecondClick, { capture: true });
 byId("next").addEventListener("click", next);
 byId("previous").addEventListener("click", previous);
 byId("withdraw").addEventListener("click", withdraw);

@@ -28,7 +28,7 @@ on("submit", "form[data-path]", (form, event) => {
   drafts.put(nameOf(form), null);
   form.reset();
   dropFocus();
-  send(form.dataset.path, { student: studentOf(form), ...fields }, `${form.dataset.what} ${fields.comment ?? ""}`.trim());
+  send(form.dataset.path, { student: studentOf(form), ...fields }, form.dataset.what);
 });
 
 byId("item").addEventListener("shown", () => {

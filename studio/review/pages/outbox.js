@@ -54,7 +54,8 @@ async function drain() {
 function draw() {
   byId("failure").hidden = !stopped();
   byId("cause").textContent = failure;
-  byId("unsaved").replaceChildren(...(stopped() ? unsaved : []).map((each) => element("li", {}, each.description)));
+  const listed = ({ description, body }) => element("li", {}, description, body.comment ? ` (${body.comment})` : "");
+  byId("unsaved").replaceChildren(...(stopped() ? unsaved : []).map(listed));
   outbox.dispatchEvent(new Event("change"));
 }
 
