@@ -106,7 +106,8 @@ class RubricSuite:
         leash = min(self.suite.seconds, math.ceil(2 + self.suite.seconds / 10 + 4 * usual))
         loading = self.run(files, NO_TEST, leash)
         unloaded = {name: loading.tests[name] for name in loading.named("failed")}
-        lists_nothing = not (loading.tests or run.overrun or self.suite.run_one)
+        # `run_one` may list nothing even for right code. The same words twice are then a compiler's.
+        lists_nothing = not (loading.tests or run.overrun or (self.suite.run_one and loading.output != run.output))
         if loading.overrun or lists_nothing or (ended and unloaded):
             return Outcomes(run, run.tests)  # It goes wrong before any test starts.
         listed = wanted.tests if wanted else {name: loading.tests[name] for name in loading.named("skipped")}
