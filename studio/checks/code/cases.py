@@ -129,5 +129,6 @@ def judge_cases(facts: Facts, chosen: Chosen, file: str, function: str, cases: S
 
 @check("function-cases", reads=("code",), needs=("candidates",))
 def function_cases(facts: Facts, *, file: TaskFile, function: FunctionName, cases: Cases) -> Verdict:
-    """The student's function gives the right answer in every case. Partial credit is the share that is right."""
+    """The student's function gives the right answer in every case. Values are compared as JSON, so a tuple equals
+    a list but `true` is not `1`. `raises` accepts subclasses. Partial credit is the share that is right."""
     return judge_candidates(facts, file, lambda chosen: judge_cases(facts, chosen, file, function, cases))

@@ -23,10 +23,12 @@ _NOTED_OUTPUT = 2_000
 
 @dataclass(frozen=True)
 class Script:
-    script: Annotated[_StaffFile, "A script of the staff's. Default: the task's `check`."] = ""
+    script: Annotated[_StaffFile, "A staff script that imports the code. Default: the task's `check`."] = ""
     support: Annotated[Sequence[_StaffFile], "Further staff files that it needs."] = ()
     args: Annotated[Sequence[str], "Its arguments."] = ()
-    env: Annotated[_Variables | None, "Its environment variables. `$PWD` is the code's folder."] = None
+    env: Annotated[
+        _Variables | None, "Its environment variables. `$PWD` is the code's folder, and `:` parts paths."
+    ] = None
     expect_output: Annotated[str | None, "Text that it must print. For the `check`, `passing_output`."] = None
     staff_only: Annotated[bool, "Students see only whether it passed."] = False
     file: TaskFile = ""

@@ -58,7 +58,10 @@ def _trouble(ready: RubricSuite, outcomes: Outcomes, expected: Expected) -> str:
         return f"The run ended without reporting any test. {last_words(run)}"
     unloaded = [name for name in run.named("failed") if name not in expected.tests]
     if unloaded and not expected.tests.keys() <= run.tests.keys():
-        ending = "\n".join(split_lines(run.tests[unloaded[0]].message)[-6:])
+        lines = [line.strip() for line in split_lines(run.tests[unloaded[0]].message) if line.strip(" ^~")]
+        ending = " ".join(
+            [line[1:].strip() for line in lines if line.startswith("E  ") and line.strip("E ^~")] or lines[-3:]
+        )
         return f"{brief(unloaded[0], 80)} could not be loaded: {brief(ending, _MESSAGE_WIDTH)}"
     return ""
 

@@ -11,7 +11,6 @@ from studio.run.sandbox.watch import START_SECONDS, TICK, ran_out_of_time, watch
 
 # The same work costs more CPU here, and each import is compiled afresh.
 SLOWDOWN = 3
-_OVERFULL = 2
 
 
 class _Worker:
@@ -64,7 +63,9 @@ class Wasi:
             raise
         if worker.idle and not limit:
             output, _, status = stream.rpartition(worker.mark)
-            return Execution(output, int(status), "disk" if int(status) == _OVERFULL else None)
+            return Execution(
+                output, int(status), "disk" if output.endswith(f"{job['mark']}overfull".encode()) else None
+            )
         self._worker = None
         exit_status = worker.helper.stop()
         if not limit and not ran_out_of_time(exit_status):

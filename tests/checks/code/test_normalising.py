@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from studio.checks.code.normalising.classify import classify
 from tests.checks.code.helpers import REPAIRED, STARTER, judge, keyed
 
 TABLE = '{"ok": "passed", "fail": "failed"}'
@@ -102,6 +103,17 @@ def test_a_helper_module_is_followed():
     for source in ("from tidy import clean\n" + keyed("clean(raw)"), "import tidy\n" + keyed("tidy.clean(raw)")):
         verdict = judge("bounded-diff", source, helper)
         assert (verdict.status, verdict.evidence[0].file) == ("met", "tidy.py")
+
+
+def test_a_function_that_moved_to_a_helper_is_not_said_to_be_gone():
+    assert judge("bounded-diff", "from rules import *\n", {"rules.py": REPAIRED}).status == "review"
+
+
+def test_a_relative_import_is_followed():
+    files = {"app/label.py": "from .tidy import clean\n" + keyed("clean(raw)")}
+    files["app/tidy.py"] = "def clean(text):\n    return text.strip().lower()\n"
+    encoded = {name: text.encode() for name, text in files.items()}
+    assert classify(STARTER.encode(), encoded, "app/label.py", "status_label").kind == "normalises"
 
 
 PIECES = [

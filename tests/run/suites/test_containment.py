@@ -106,6 +106,9 @@ def test_nothing_outside_can_be_read_written_or_reached(run, tmp_path, built_cac
 def test_a_link_in_place_of_the_report_is_not_followed(run, tmp_path):
     (tmp_path / "secret").write_text("hush", "utf-8")
     assert run(f"import os\nos.symlink({str(tmp_path / 'secret')!r}, 'report')").reports == []
+    (tmp_path / "report").write_text("hush", "utf-8")
+    swap = f"import os\nhere = os.getcwd()\nos.rename(here, here + '2')\nos.symlink({str(tmp_path)!r}, here)"
+    assert run(swap).reports == []
     assert run("import os\nos.mkfifo('report')").reports == []
 
 

@@ -83,7 +83,8 @@ def _changes(starter: bytes, files: Mapping[str, bytes], file: str, function: st
         yield from _differences(old, reducer.reduce(file, function, inputs))
     except Unclassed as stop:
         if first_difference(ours, theirs):
-            yield Change("unclassed", stop.place) if function.encode() in files[file] else Change("removes-function")
+            is_named = any(function.encode() in data for data in files.values())  # `import *` need not name it.
+            yield Change("unclassed", stop.place) if is_named else Change("removes-function")
         return
     foreign = [call for call in reducer.calls if _callee(call) not in callees and not is_text_operation(call.parts[0])]
     yield from (Change("unclassed", call.place) for call in foreign)

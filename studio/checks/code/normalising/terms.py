@@ -127,7 +127,9 @@ class Reducer:
                 for alias in node.names:
                     module = alias.name if alias.asname else alias.name.partition(".")[0]
                     scope.names[alias.asname or module] = self._import(module, None, scope.at(node))
-            case ast.ImportFrom(module=str(module), level=0):
+            case ast.ImportFrom(module=str(module)):
+                package = scope.at(node)[0].split("/")[: -node.level] if node.level else []
+                module = ".".join([*package, module])
                 for alias in node.names:
                     scope.names[alias.asname or alias.name] = self._import(module, alias.name, scope.at(node))
             case ast.If():

@@ -29,7 +29,8 @@ def fill(folder: str, files: dict[str, bytes], links: dict[str, str]) -> None:
 
 def read_reports(folder: str, pattern: str, most_bytes: int) -> list[bytes]:
     """Only regular files inside the folder, and a byte more than `most_bytes` at most. No process may be left."""
-    reports, inside = [], os.path.join(os.path.realpath(folder), "")
+    # The folder's path had no link in it before the run, and is not resolved again: it may have become one.
+    reports, inside = [], os.path.join(folder, "")
     # `**` could be led round in circles by a link, so here it is one folder deep, like `*`.
     for name in sorted(glob.glob(pattern, root_dir=folder)):
         path = os.path.realpath(os.path.join(folder, name))

@@ -10,6 +10,7 @@ from . import process, runner
 
 # Run inside the instance, after runner.py. Its descriptor 1 is this process's, so output is never buffered here.
 # The instance has an event loop running already, and no sockets for another, so asyncio gets one that only sleeps.
+# Its files are in memory, where only it can count them.
 _START = """
 import asyncio, time
 
@@ -26,9 +27,8 @@ sys.stdout = sys.stderr = open(1, "w", buffering=1, encoding="utf-8", errors="ba
 stream = open(1, "wb", closefd=False)
 run({job!a}, lambda line: (stream.write(line.encode()), stream.flush()))
 if sum(len(folders) + len(files) for _, folders, files in os.walk("/data")) > {files}:
-    raise OSError({overfull!a})
+    os.write(1, ({job[mark]!a} + "overfull").encode())
 """
-_OVERFULL = "studio: too many files"
 
 
 def _instance(memory: int, disk: int) -> eryx.Sandbox:
@@ -38,7 +38,7 @@ def _instance(memory: int, disk: int) -> eryx.Sandbox:
 
 
 def main(end_mark: str, memory: str, disk: str, files: str) -> None:
-    """Writes `end_mark` and a status digit when it is ready, and again after each job: 2 for too many files."""
+    """Writes `end_mark` and a status digit when it is ready, and again after each job."""
     lifeline, folder = process.take_input(), os.getcwd()
     jobs: queue.Queue[runner.Job] = queue.Queue()
 
@@ -59,10 +59,10 @@ def main(end_mark: str, memory: str, disk: str, files: str) -> None:
             instance = _instance(int(memory), int(disk))
             process.limit_time(job["seconds"])
             try:
-                instance.execute(source + _START.format(job=job, files=files, overfull=_OVERFULL))
+                instance.execute(source + _START.format(job=job, files=files))
                 status = 0
-            except eryx.EryxError as error:
-                status = 2 if _OVERFULL in str(error) else 1
+            except eryx.EryxError:
+                status = 1
             process.limit_time(0)
     except BrokenPipeError:
         process.leave(folder)
