@@ -37,6 +37,7 @@ _MOST_CHOICES_OF_CODE = 4
 class FirstReleaseBases:
     def __init__(self, facts: Facts, hashes: Mapping[str, bytes]) -> None:
         self._facts, self._hashes = facts, hashes
+        self._by_sources: dict[tuple[Source, ...], list[str]] = {}
 
     def _code(self) -> list[tuple[bytes, ...]]:
         """It could prefer an untouched starter to the work beside it."""
@@ -80,6 +81,11 @@ class FirstReleaseBases:
         if criterion.check not in _READS or not self._facts.rubric.task.check:
             return []
         reads = (criterion.params["reads"],) if "reads" in criterion.params else _READS[criterion.check]
+        if reads not in self._by_sources:
+            self._by_sources[reads] = self._of_sources(reads)
+        return self._by_sources[reads]
+
+    def _of_sources(self, reads: tuple[Source, ...]) -> list[str]:
         bases = [joined(self._hashes[path] for path in self._facts.submission.files)]
         if reads != ("everything",):
             # It took a file that it could not open for an empty log.

@@ -3,10 +3,12 @@
 `concurrent.futures` gives up on every task when one worker dies, and cannot stop one that hangs.
 """
 
+import faulthandler
 import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
@@ -14,7 +16,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
-from typing import Any, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar
 
 from studio.base import limits
 from studio.base.crashes import record_crash
@@ -26,7 +28,8 @@ Setup = Callable[[], AbstractContextManager[Callable[[Task], Done]]]
 _QUEUED_AHEAD = 2  # so that a worker never waits for the parent to be scheduled
 _TRIES = 2
 _MOST_WORKERS = 60  # Windows cannot wait on more
-_FILES_FOR_EACH_WORKER = 4
+_FILES_FOR_EACH_WORKER = 5
+_SECONDS_TO_WRITE_A_STACK = 0.5
 _FILES_KEPT_FREE = 40
 
 
@@ -35,7 +38,7 @@ class Lost:
     """Stands in for the result of a task that killed or stalled its worker."""
 
     cause: str
-    details: str = ""
+    details: str = field(default="", compare=False)
     """Says where the traceback is, if there was one."""
 
 
@@ -43,6 +46,8 @@ class Lost:
 class _Worker:
     process: BaseProcess
     connection: Any
+    stack: IO[bytes] | None
+    """Where a forked worker writes its traceback when a fault kills it, or when it is ended for hanging."""
     held: deque[int] = field(default_factory=deque)
     since: float = field(default_factory=time.monotonic)
 
@@ -61,7 +66,10 @@ def usable_workers(asked: int | None) -> int:
     return max(workers, 1)
 
 
-def _serve(setup: Setup[Any, Any], connection: Any, inherited: list[Any]) -> None:
+def _serve(setup: Setup[Any, Any], connection: Any, inherited: list[Any], stack: IO[bytes] | None) -> None:
+    if stack and sys.platform == "linux":
+        faulthandler.enable(stack)
+        faulthandler.register(signal.SIGUSR1, stack, chain=True)
     # Ctrl-C is the parent's to handle. With its ends of the pipes closed here, its death ends this loop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for other in inherited:
@@ -78,6 +86,16 @@ def _serve(setup: Setup[Any, Any], connection: Any, inherited: list[Any]) -> Non
             connection.send(reply)
 
 
+def _lost(worker: _Worker, cause: str) -> Lost:
+    stack = b""
+    if worker.stack and worker.process.pid and sys.platform == "linux":
+        if worker.process.is_alive():
+            os.kill(worker.process.pid, signal.SIGUSR1)
+        worker.process.join(_SECONDS_TO_WRITE_A_STACK)
+        stack = os.pread(worker.stack.fileno(), limits.MB, 0)
+    return Lost(cause, record_crash(f"{cause}; exit code {worker.process.exitcode}\n{stack.decode(errors='replace')}"))
+
+
 class Pool(Generic[Task, Done]):
     """An `OSError` from a task ends the whole batch: a full disk would fail the others too."""
 
@@ -90,10 +108,11 @@ class Pool(Generic[Task, Done]):
         context: Any = multiprocessing.get_context("fork" if forking else "spawn")
         ours, theirs = context.Pipe()
         inherited = [ours, *(worker.connection for worker in self.workers)] if forking else []
-        process = context.Process(target=_serve, args=(self.setup, theirs, inherited), daemon=True)
+        stack = tempfile.TemporaryFile(buffering=0) if forking else None  # noqa: SIM115 - `_stop` closes it
+        process = context.Process(target=_serve, args=(self.setup, theirs, inherited, stack), daemon=True)
         process.start()
         theirs.close()
-        self.workers.append(_Worker(process, ours))
+        self.workers.append(_Worker(process, ours, stack))
         return self.workers[-1]
 
     def _stop(self, worker: _Worker, patience: float = 0) -> None:
@@ -102,6 +121,8 @@ class Pool(Generic[Task, Done]):
         worker.process.kill()
         worker.process.join()
         worker.process.close()
+        if worker.stack:
+            worker.stack.close()
         self.workers.remove(worker)
 
     def _feed(self, tasks: Sequence[Task], waiting: deque[int]) -> None:
@@ -120,11 +141,11 @@ class Pool(Generic[Task, Done]):
     def _receive(self, worker: _Worker, ready: bool) -> Done | Lost | None:
         if not ready:
             stalled = time.monotonic() - worker.since > self.seconds
-            return Lost(f"it took more than {self.seconds:.0f} seconds") if stalled else None
+            return _lost(worker, f"it took more than {self.seconds:.0f} seconds") if stalled else None
         try:
             succeeded, value = worker.connection.recv()
         except (EOFError, OSError):
-            return Lost("the worker process died")
+            return _lost(worker, "the worker process died")
         if not succeeded:
             raise value
         worker.since = time.monotonic()

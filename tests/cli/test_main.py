@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -38,6 +39,8 @@ def test_a_fault_of_ours_is_status_3(studio, monkeypatch):
     status, _, error = studio("verify")
     assert status == 3
     assert "fault in studio" in error
+    assert "Traceback" not in error
+    assert "Traceback" in Path(error.partition("The details are in ")[2].rstrip(".\n")).expanduser().read_text("utf-8")
 
 
 def test_the_package_holds_no_word_of_a_shipped_assignment():

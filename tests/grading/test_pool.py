@@ -2,6 +2,7 @@ import os
 import sys
 import time
 from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,14 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these tasks rea
 
 def run(work, tasks, size=2):
     return dict(Pool(lambda: nullcontext(work), size).run(tasks))
+
+
+def details(lost):
+    return Path(lost.details.partition("The details are in ")[2].rstrip(".")).expanduser().read_text("utf-8")
+
+
+def hang(_):
+    time.sleep(3600)
 
 
 def test_a_task_that_kills_its_worker_loses_only_itself():
@@ -32,7 +41,11 @@ def test_a_worker_that_dies_once_loses_nothing(tmp_path):
 
 def test_a_task_that_hangs_is_stopped(monkeypatch):
     monkeypatch.setattr(limits, "SUBMISSION_SECONDS", 0)
-    assert isinstance(run(time.sleep, [3600])[0], Lost)
+    assert "in hang" in details(run(hang, [0])[0])
+
+
+def test_an_error_outside_any_check_leaves_its_traceback():
+    assert "ZeroDivisionError" in details(run(lambda number: 1 / number, [0])[0])
 
 
 def test_a_system_error_ends_the_batch(tmp_path):
