@@ -21,7 +21,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing els
 
 
 def check_page_path(page: Path, log: Path) -> None:
-    """A page may replace only an earlier page, so that a slip such as `--html A1.md` loses no work."""
+    """A page may replace only an earlier page, so that a slip such as `--html REPORT.md` loses no work."""
     example = f"Name a new file, such as {log.stem}-view.html."
     if page.is_dir():
         raise StudioError(f"--html needs a file, and {page} is a folder. {example}")

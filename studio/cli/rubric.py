@@ -23,7 +23,7 @@ _LABEL_WIDTH = 9
 
 @group.callback()
 def _about() -> None:
-    """Check a rubric, try its rules on a log, or print the schema of rubrics.
+    """Check a rubric, try its rules on a log, or print the schema.
 
     \b
     Example:

@@ -51,7 +51,7 @@ class CriterionRow(CriterionResult):
     """Its points are provisional: they count, and the reader of the write-up may still take them away."""
     confirmed_by: list[str]
     changed_files: list[str]
-    """For a stale mark: what is different now, such as "A1.md changed". Empty if that is not known."""
+    """For a stale mark: what is different now, such as "REPORT.md changed". Empty if that is not known."""
 
 
 class Grade(TypedDict):
