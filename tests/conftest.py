@@ -7,12 +7,21 @@ from studio.cli.main import run
 from studio.model.rubric import Suite
 from studio.run.suites.choice import VARIABLE, choose_suite_sandbox
 from studio.run.suites.job import SuiteUnavailable
+from tests.needs import require
 from tests.projects import cache_with_pytest
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(*what): skips it without these: Linux, Unix, symlinks or a program")
+
+
+def pytest_runtest_setup(item):
+    require(*(need for mark in item.iter_markers("needs") for need in mark.args))
 
 
 @pytest.fixture(autouse=True)

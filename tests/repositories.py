@@ -9,6 +9,7 @@ from studio.model.submission import Part
 from studio.rubric import load_rubric
 from studio.submission.intake import read_submission
 from studio.trace.commits import read_history
+from tests.needs import require
 
 START = 1_790_000_000
 
@@ -17,6 +18,7 @@ class Repo:
     """Each commit is made a minute after the last."""
 
     def __init__(self, path, *options):
+        require("git")
         self.path, self.clock = path, START
         path.mkdir(parents=True, exist_ok=True)
         self.git("init", "-q", "--template=", "-b", "main", *options)
