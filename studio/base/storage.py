@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 PARTIAL_SUFFIX = ".studio-partial"
 _ABANDONED_AFTER_SECONDS = 60
+_PAUSES = (0.01, 0.03, 0.1, 0.3)
 
 
 def _open_unnamed(folder: Path) -> BinaryIO | None:
@@ -40,6 +41,20 @@ def _remove_abandoned(folder: Path) -> None:
                 partial.unlink()
 
 
+def _replace(partial: Path, path: Path) -> None:
+    """Windows refuses while either file is open. A virus scanner or another reader soon lets go."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            partial.replace(path)
+            return
+        time.sleep(pause)
+    try:
+        partial.replace(path)
+    except PermissionError as error:
+        error.strerror = f"{error.strerror}. If another program has it open, close it and try again."
+        raise
+
+
 @contextmanager
 def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` once the block ends without an error.
@@ -56,7 +71,7 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
                 os.fsync(stream.fileno())
             if unnamed:
                 _give_name(stream, partial)
-        partial.replace(path)
+        _replace(partial, path)
     except BaseException as error:
         partial.unlink(missing_ok=True)
         if isinstance(error, OSError) and error.filename in (None, str(partial)):

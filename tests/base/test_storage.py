@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -35,3 +36,21 @@ def test_elsewhere_the_next_writer_clears_up(tmp_path, monkeypatch, lacking):
     write_atomically(tmp_path / "a.zip", "new", durable=True)
     assert (tmp_path / "a.zip").read_text() == "new"
     assert set(tmp_path.iterdir()) == {in_use, tmp_path / "a.zip"}
+
+
+@pytest.mark.parametrize(("refusals", "kept"), [(2, "new"), (99, "old")])
+def test_a_file_that_windows_holds_open_is_waited_for_and_then_named(tmp_path, monkeypatch, refusals, kept):
+    def replace(path, target, original=Path.replace):
+        if next(left, None):
+            raise PermissionError(13, "Access is denied")
+        return original(path, target)
+
+    target, left, said = tmp_path / "a.zip", iter([True] * refusals), ""
+    target.write_text("old")
+    monkeypatch.setattr(Path, "replace", replace)
+    try:
+        write_atomically(target, "new")
+    except PermissionError as error:
+        said = f"{error.filename}: {error.strerror}"
+    assert [path.read_text() for path in tmp_path.iterdir()] == [kept]
+    assert (str(target) in said and "close it" in said) == (kept == "old")
