@@ -36,7 +36,10 @@ if sys.platform == "win32":
     _OUT_OF_TIME = (OUT_OF_TIME,)
 
     def machine_load() -> float:
-        return 1.0
+        """Windows keeps no load average. While every processor is busy, the queue is taken to be long."""
+        import psutil
+
+        return 10.0 if psutil.cpu_percent() > 90 else 1.0
 
 else:
     _OUT_OF_TIME = (-signal.SIGPROF, -signal.SIGXCPU)
