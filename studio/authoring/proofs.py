@@ -6,6 +6,7 @@ from dataclasses import replace
 from studio.authoring.remarks import Places, Remark
 from studio.authoring.script_proofs import reference_passes, starter_fails
 from studio.base.globs import matches
+from studio.base.quoting import shell_word
 from studio.base.text import plural
 from studio.checks import CHECKS
 from studio.grading.engine import assess
@@ -108,5 +109,5 @@ def proof_warnings(rubric: Rubric, sandbox: Sandbox) -> list[str]:
     failed = [each for each in prove(rubric, None, sandbox) if each.kind == "failed"]
     if not rubric.task.reference and not rubric.used_suites:
         failed = [each for each in failed if each != _no_reference(rubric, Places(None))]
-    advice = f"These grades may be wrong. Run `studio rubric check {rubric.path}`."
+    advice = f"These grades may be wrong. Run `studio rubric check {shell_word(rubric.path)}`."
     return [f"The rubric fails its proof. {failed[0].text.splitlines()[0]} {advice}"] if failed else []

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from studio.base.errors import StudioError
+from studio.base.quoting import shell_word
 from studio.base.text import clip, one_line, plural
-from studio.cli.console import say, shell_word, warn
+from studio.cli.console import say, warn
 from studio.cli.options import RubricName
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
 """What `studio grade` prints."""
 
-import shlex
 import shutil
 import sys
 from collections.abc import Iterable, Mapping
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from studio.base.quoting import shell_word
 from studio.base.text import clip, one_line, plural, printable
 from studio.cli.console import say
 from studio.gradebook import Summary, layout
@@ -72,6 +72,6 @@ def show_class(run: Run, summaries: list[Summary], out: Path, reused: Mapping[st
     say(f"Wrote {layout.GRADES_JSON}, {layout.GRADES_CSV}, {layout.OVERVIEW} and {layout.FEEDBACK}/ in {out}.")
     waiting = sum(each["state"] != "final" for each in summaries)
     if waiting:
-        say(f"Next: `studio review {shlex.quote(str(out))}`. A person is needed for {plural(waiting, 'submission')}.")
+        say(f"Next: `studio review {shell_word(out)}`. A person is needed for {plural(waiting, 'submission')}.")
     else:
-        say(f"Next: `studio export {shlex.quote(str(out))} --to FORMAT --output FILE`.")
+        say(f"Next: `studio export {shell_word(out)} --to FORMAT --output FILE`.")

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import re
-import shlex
 import shutil
 import sys
 import textwrap
@@ -22,17 +21,6 @@ def set_up_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
-
-
-def shell_word(path: str | os.PathLike[str], *, windows: bool = os.name == "nt") -> str:
-    """A path as it is typed in a command. On Windows it suits cmd.exe, PowerShell and Git Bash alike."""
-    word = re.sub(r"^(?=[-~])", "./", os.fspath(path))
-    if re.fullmatch(r"[\w./:-]+", word):
-        return word
-    if not windows:
-        return shlex.quote(word)
-    # PowerShell would expand these between double quotes, and it is the usual shell.
-    return "'{}'".format(word.replace("'", "''")) if re.search("[$`]", word) else f'"{word}"'
 
 
 def say(text: str = "", style: Style | None = None) -> None:

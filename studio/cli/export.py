@@ -1,10 +1,10 @@
-import shlex
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from studio.base.quoting import shell_word
 from studio.base.text import plural
 from studio.cli.console import say, warn
 from studio.cli.options import OutDir
@@ -70,11 +70,11 @@ def command(
             say(f"\n{heading} ({len(lines)}):", "doubt")
             say("\n".join(f"  {line}" for line in lines))
     if report.missing:
-        say(f"\nTo give a zero: grade with --roster, then `studio mark {shlex.quote(str(out))} ID total 0`.")
+        say(f"\nTo give a zero: grade with --roster, then `studio mark {shell_word(out)} ID total 0`.")
     if report.sent and report.next_step:
         say(f"\n{report.next_step}")
     if report.waiting:
-        review = f"studio review {shlex.quote(str(out))}"
+        review = f"studio review {shell_word(out)}"
         say(
             f"\nA person is still needed for {plural(report.waiting, 'grade')}: `{review}`, then export again.", "doubt"
         )

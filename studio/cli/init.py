@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studio.cli.console import say, say_heading, say_wrapped, shell_word
+from studio.base.quoting import shell_word
+from studio.cli.console import say, say_heading, say_wrapped
 
 if TYPE_CHECKING:
     from studio.student.draft import Draft

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from studio.cli.console import say, say_heading, say_wrapped, shell_word
+from studio.base.quoting import shell_word
+from studio.cli.console import say, say_heading, say_wrapped
 
 
 class Kind(str, Enum):
@@ -54,7 +55,7 @@ def command(
         say_wrapped(_PARTS[part], "  ", lead=f"{part:<21}")
 
     rubric = shell_word(name / "private.yaml" if "private.yaml" in parts else name)
-    samples, out = shell_word(name / "sample-submissions"), f"{name.resolve().name}-grades"
+    samples, out = shell_word(name / "sample-submissions"), shell_word(f"{name.resolve().name}-grades")
     say_heading("Next")
     say(f"  1. Prove the rubric:     studio rubric check {rubric}")
     say(f"  2. Try it as a student:  studio init --assignment {shell_word(name)}")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from studio.base.errors import StudioError
+from studio.base.quoting import shell_word
 from studio.base.storage import write_atomically
 from studio.gradebook.layout import RUN, result_path
 from studio.model.results import (
@@ -72,7 +73,8 @@ def store_run(out: Path, run: Run) -> None:
 
 def require_run(out: Path) -> None:
     if not (out / RUN).is_file():
-        raise StudioError(f"{out} holds no grades (there is no {RUN}). Run `studio grade SOURCE --out {out}` first.")
+        remedy = f"Run `studio grade SOURCE --out {shell_word(out)}` first."
+        raise StudioError(f"{out} holds no grades (there is no {RUN}). {remedy}")
 
 
 def load_run(out: Path) -> Run:

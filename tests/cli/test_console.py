@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from studio.cli.console import say_wrapped, shell_word
+from studio.base.quoting import shell_word
+from studio.cli.console import say_wrapped
 from tests.drafts import KEY
 
 

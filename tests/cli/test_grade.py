@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from studio.base.errors import StudioError
+from studio.base.quoting import shell_word
 from studio.gradebook import sole_grader
 from tests.drafts import HONEST, write
 
@@ -45,3 +46,10 @@ def test_a_read_only_out_comes_with_a_remedy(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # Real permissions would not stop root.
     with pytest.raises(StudioError, match="work on a copy"), sole_grader(tmp_path):
         raise PermissionError(13, "Permission denied", "grades.json")
+
+
+def test_the_next_commands_are_quoted_for_this_systems_shell(studio):
+    review = f"`studio review {shell_word('my grades')}`"
+    assert review in studio("grade", "class", "--out", "my grades")[1]
+    assert review in studio("export", "my grades", "--to", "csv", "--output", "all.csv")[1]
+    assert f"--out {shell_word('no grades')}`" in studio("export", "no grades", "--to", "csv", "--output", "all.csv")[2]
