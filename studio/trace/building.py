@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from studio.model.rubric import Task
-from studio.model.session import Call, Message, Note, Session
+from studio.model.session import Call, Command, Message, Note, Session
 from studio.trace.events import (
     CommandRun,
     Denial,
@@ -98,12 +98,13 @@ def _commands(timeline: Timeline) -> Iterator[CommandRun]:
         call = launch.call
         if not _is_wrapped(launch):
             # A command that was left running has started, although nothing says how it went.
+            running = [isinstance(action, Command) and action.outcome == "unknown" for action in call.actions] == [True]
             answered = call is not last_call and call.result is not None and not call.result.is_error
             runs[launch] = CommandRun(
                 step=launch.moment,
                 span=call.span,
                 text=" ".join("…" if word is None else word for word in launch.words),
-                certain=launch.certain or (answered and len(call.actions) == 1),
+                certain=launch.certain or (running and answered),
                 call=call,
                 words=launch.words,
                 succeeded=launch.succeeded,

@@ -12,6 +12,7 @@ from studio.model.rubric import Task
 from studio.model.session import Note, Session, Span
 from studio.trace.events import EVERYTHING, Gap, Kind, Trace
 from studio.trace.replay.model import Doubt, Surprise, Timeline, Version
+from studio.trace.replay.paths import folders_above
 from studio.trace.sameness import same_characters
 
 _MOST_TURNING_POINTS = 200
@@ -29,6 +30,7 @@ _PLURALS = {"tests": "test runs", "read": "reads of files", "denial": "refused c
 def gaps_of(session: Session, timeline: Timeline, task: Task | None, handed_in: Mapping[str, bytes]) -> Iterator[Gap]:
     yield from _gaps_of_the_form(session, timeline)
     reach = _Reach(session, timeline, task, handed_in)
+    yield from _edits_of_copies(timeline, {each.path for each in reach.surprises or ()})
     for doubt in (*timeline.doubts, *timeline.local_doubts):
         step, hides = timeline.step_of(doubt.moment), set(doubt.also_hides)
         hides |= {"command", "tests", "read"} if doubt.may_run else set()
@@ -48,6 +50,17 @@ def gaps_of(session: Session, timeline: Timeline, task: Task | None, handed_in: 
                     suffixes=doubt.suffixes,
                     words=doubt.words,
                 )
+
+
+def _edits_of_copies(timeline: Timeline, unexplained: set[str]) -> Iterator[Gap]:
+    """A clone, a copy or a link to the project may be where the work that was handed in was done."""
+    for change in timeline.changes if unexplained else ():
+        path = timeline.name_of(change.path)
+        endings = (path[len(folder) + 1 :] for folder in folders_above(path) if path.startswith(("/", "../")))
+        if change.by != "outside" and (names := unexplained.intersection(endings)):
+            step, what = timeline.step_of(change.moment), f"the edit of {path}, which may be the project's own file"
+            call, hides = change.call, frozenset[Kind]({"edit"})
+            yield Gap(step=step, span=call.span, text=what, call=call, hides=hides, paths=frozenset(names))
 
 
 def _gaps_of_the_form(session: Session, timeline: Timeline) -> Iterator[Gap]:

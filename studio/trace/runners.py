@@ -93,6 +93,8 @@ def _runner(plain: Plain) -> str | None:
         script = operands[2:3] if first == "workspace" else operands[1:2] if first == "run" else operands[:1]
         is_local = program != "npm" and first in _PROGRAMS
         return _PROGRAMS[first] if is_local else SCRIPT if any(map(_TEST_SCRIPT.fullmatch, script)) else None
+    if program == "go" and "-c" in plain.options:
+        return None
     if program == "make":
         return SCRIPT if any(map(_TEST_SCRIPT.fullmatch, operands)) and "-n" not in plain.options else None
     if program in _TASK_RUNNERS:
@@ -179,7 +181,8 @@ _SUMMARIES: list[tuple[str, str, str, Callable[[str], Outcome]]] = [
      r"Tests +(?:(?:\d+ \w+ \| ){0,4}\d+ \w+ \(\d+\)|no tests)", _numbers_first),
     ("Vitest", "No test files", r"(?:Error: )?No test files found", _always("none")),
     ("Mocha", " passing", r"\d+ passing \(\d+m?s?\)(?:\s{1,12}\d+ (?:pending|failing)){0,2}", _numbers_first),
-    ("bun", " pass\n", r"\d+ pass(?:\s{1,6}\d+ (?:skip|todo|filtered out)){0,3}\s{1,6}\d+ fail", _numbers_first),
+    ("bun", " pass\n", r"\d+ pass(?:\s{1,6}\d+ (?:skip|todo|filtered out)){0,3}\s{1,6}\d+ fail"
+     r"(?:\s{1,6}\d+ errors?)?", _numbers_first),
     ("go", "ok ", r"ok  ?\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run).*", _always("pass")),
     ("go", "FAIL", r"FAIL\t\S+\s+(?:[\d.]+s|\[(?:build|setup) failed\])", _always("fail")),
     ("go", "[no test", r"(?:\?|ok)\s+\S+\s.{0,20}\[no test(?: files|s to run)\]", _always("none")),

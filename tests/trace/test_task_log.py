@@ -390,3 +390,24 @@ def test_an_agent_started_above_the_draft_with_a_hidden_workdir():
     assert verdicts(FAILS, repair, PASSES, **above) == MET
     assert verdicts(repair, PASSES, **above) == ("unmet", "review")
     assert "unmet" not in verdicts(FAILS, shell(SED), PASSES, **above)
+
+
+@pytest.mark.parametrize("cwd", ["[REDACTED]", "/path/to/project", "/***", "/home/[REDACTED]", "/made/up", None])
+def test_a_replaced_directory_costs_nothing(cwd):
+    assert (
+        verdicts(FAILS, edit(f"{DRAFT}/status_label.py", "raw.lower()", "raw.strip().lower()"), PASSES, cwd=cwd) == MET
+    )
+
+
+def test_a_mistyped_path_does_not_move_the_draft():
+    missing = f"python3: can't open file '{DRAFT}/week01-studio/check_status.py': [Errno 2] No such file or directory"
+    assert verdicts(shell("python3 week01-studio/check_status.py", missing, 2), FAILS, REPAIR, PASSES) == MET
+
+
+def test_a_log_whose_top_is_lost_cannot_show_that_nothing_ran():
+    lost = Unseen("the start of the log, which is missing", may_talk=True)
+    assert verdicts(lost, REPAIR, PASSES) == ("review", "met")
+    assert (
+        verdicts(lost, shell(SED), shell("cd .. && python3 week01-studio/check_status.py", PASS), cwd=None)[1]
+        == "review"
+    )

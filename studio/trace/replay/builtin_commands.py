@@ -41,6 +41,8 @@ def _export(run: Invocation) -> Stream:
     """It may be cmd's `set NAME=value`, or have its assignment in quotes."""
     run.context.variables.update(run.environment)
     if run.program == "set":
+        if "pipefail" in run.arguments:
+            run.context.pipes_fail = "+o" not in run.arguments
         turned_on = run.has("-e") or "errexit" in run.arguments
         run.context.stops_on_error = turned_on or (run.context.stops_on_error and "+e" not in run.arguments)
     for name, equals, value in (word.partition("=") for word in run.arguments if word):

@@ -32,14 +32,14 @@ _PYTHON_FILES = "pyproject.toml uv.lock poetry.lock pdm.lock Pipfile Pipfile.loc
 _CHANGES_PACKAGES = "install add uninstall remove update upgrade init"
 _READ_ONLY = (
     "[ [[ test type whereis hash read cmp comm fd kill pkill killall pgrep lsof netstat ss ping dig nslookup nc "
-    "gh glab aws gcloud az kubectl docker docker-compose podman brew apt dpkg systemctl journalctl launchctl "
+    "gh glab aws gcloud az docker brew apt dpkg systemctl journalctl launchctl "
     "open xdg-open code man top free uptime nproc seq expr bc yes base64 strings paste join rev fold tput "
-    "psql mysql redis-cli pg_isready sqlite3 openssl ssh tmux jobs disown ulimit umask shopt shift "
-    "chown getent nvm rbenv asdf pyenv rustup corepack pip pipx gem conda pbcopy "
+    "psql mysql redis-cli pg_isready sqlite3 openssl jobs disown ulimit umask shopt shift "
+    "chown getent pyenv corepack pip pipx gem conda pbcopy "
     "mypy pyright basedpyright ty flake8 pylint pyflakes pycodestyle bandit shellcheck actionlint yamllint coverage "
     "tsc tsgo vue-tsc svelte-check knip vite next nuxt astro webpack esbuild rollup tsup wrangler vercel "
     "go staticcheck govulncheck cargo rustc gcc g++ cc clang clang++ cmake ninja javac swift xcodebuild zig "
-    "npm uv poetry pdm pipenv bundle brakeman dotnet mix flutter dart composer mise terraform lint-imports"
+    "npm uv poetry pdm pipenv bundle brakeman dotnet mix flutter dart composer terraform lint-imports"
 )
 
 
@@ -60,6 +60,7 @@ _ROWS: list[tuple[str, Effect]] = [
     (_READ_ONLY.replace(" ", ","), NOTHING),
     (_each("pnpm yarn bun", "ls list why view info outdated audit pm config store pack publish whoami root"), NOTHING),
     ("mvn,gradle,playwright," + _each("docker", "exec run compose") + "," + _each("deno", "check info"), BUILDS),
+    ("ssh,tmux,kubectl,podman,docker-compose,mise,nvm,rbenv,asdf,rustup", BUILDS),
     (_each("npm pnpm yarn bun", f"{_CHANGES_PACKAGES} ci up dedupe link version"), _named(_NODE_FILES)),
     (_each("go", "get mod work"), _named("go.mod go.sum go.work vendor")),
     (_each("cargo", "add remove update"), _named("Cargo.toml Cargo.lock")),
@@ -84,7 +85,6 @@ _ROWS: list[tuple[str, Effect]] = [
     ("pre-commit", NOTHING),
     ("ln,rsync,scp,truncate,install,dd,vi,vim,nvim,nano,ed,ex,gzip,gunzip", GIVEN),
     ("gh pr checkout,gh repo sync,go generate,npm create,cargo new,cargo init,dotnet new,tar,unzip,java", ANYTHING),
-    ("eval,invoke-expression,iex,start-process,parallel,watch,script,alias", ANYTHING),
     (_each("go cargo dotnet swift deno mix", "run"), ANYTHING),
 ]  # fmt: skip
 _TABLE = {tuple(row.split()): effect for rows, effect in _ROWS for row in rows.split(",")}

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from studio.trace.readers.patches import parse_patch
 from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
@@ -64,6 +65,13 @@ def cut_down(stream: Stream, succeeded: bool | None = True) -> Stream:
 
 def _excerpt(run: Invocation) -> Stream:
     return cut_down(_input(run, [] if run.stdin else run.operands(valued=("-n", "-c"))))
+
+
+def _sort(run: Invocation) -> Stream:
+    targets = (word for option, word in pairwise(run.arguments) if option == "-o")
+    for target in targets:
+        run.write(run.path(target), Version())
+    return _excerpt(run)
 
 
 def _head(run: Invocation) -> Stream:
@@ -170,7 +178,7 @@ def _stream_editor(run: Invocation) -> Stream:
         before = run.workspace.get(path)
         if suffix and path:
             run.write(path + suffix, before)
-        if before.text is None or edited(before.text) != before.text:
+        if before.text is None or edited(before.text) != before.text or (before.assumed and not run.workspace.names):
             run.write(path, replace(before, text=edited(before.text)), certain=not run.complained())
     return Stream("", None if run.complained() else True)
 
@@ -254,11 +262,12 @@ HANDLERS: dict[str, Handler] = {
     "printf": _printf,
     "cat": _cat,
     "head": _head,
+    "sort": _sort,
     "tail": _tail,
     "tee": _tee,
     "touch": _touch,
     "diff": lambda run: perhaps_shown(run, run.operands(valued=("-U", "--label"))),
-    **dict.fromkeys(["nl", "less", "more", "bat", "tac", "sort", "uniq", "cut", "tr", "column"], _excerpt),
+    **dict.fromkeys(["nl", "less", "more", "bat", "tac", "uniq", "cut", "tr", "column"], _excerpt),
     **dict.fromkeys([*_SEARCHES, "jq"], _search),
     **dict.fromkeys(["awk", "gawk"], _awk),
     **dict.fromkeys(["sed", "gsed", "perl"], _stream_editor),

@@ -226,6 +226,8 @@ def git(whole: Invocation) -> Stream:
         return _record(run, root)
     if name == "worktree" and (operands := run.operands(valued=("-b", "-B")))[:1] == ["add"]:
         workspace.timeline.worktrees.update((path, root) for path in map(run.path, operands[1:2]) if path)
+    if name == "rev-parse" and run.arguments == ["--show-toplevel"]:
+        return Stream(root)
     if name == "show":
         return _show(run)
     if name in (*_CHANGE_FILES, "clean") and len(workspace.uncommitted) > _MOST_UNCOMMITTED:

@@ -137,8 +137,11 @@ class Interpreter:
         for stage in pipeline.stages:
             first_new = len(launches)
             alone = len(pipeline.stages) == 1
-            context.ends_well = ends_well and stage is pipeline.stages[-1]
+            context.ends_well = ends_well and (stage is pipeline.stages[-1] or context.pipes_fail)
+            so_far = stream.succeeded
             stream = self._stage(stage, context if alone else _subshell(context), stdin)
+            if context.pipes_fail and not so_far and stream.succeeded is not False:
+                stream = replace(stream, succeeded=so_far)
             if own := [launch for launch in launches[first_new:] if launch.started_by is context.launch]:
                 own[-1].fed_by, feeder = feeder or own[-1].fed_by, own[-1]
             lost = tuple(

@@ -67,6 +67,8 @@ class Context:
     """The script or pipeline at hand is known to have succeeded."""
     stops_on_error: bool = False
     """As after `set -e`."""
+    pipes_fail: bool = False
+    """As after `set -o pipefail`."""
     exited: bool = False
     may_have_exited: bool = False
     may_have_jumped: bool = False
@@ -196,11 +198,11 @@ class Invocation:
         self.may_change(None)
         return stream
 
-    def not_parsed(self) -> Stream:
-        """For a command line that cannot be taken apart, so that not even its programs are known."""
+    def not_parsed(self, text: str | None = None) -> Stream:
+        """For a command line, or this part of it, that cannot be taken apart, so that its programs are not known."""
         stream = self.runs_other_code()
-        doubt = self._doubt(None)
-        self.workspace.doubt(doubt if self.context.in_script else spelled_in(doubt, self.context.command.text))
+        doubt, text = self._doubt(None), self.context.command.text if text is None else text
+        self.workspace.doubt(doubt if self.context.in_script else spelled_in(doubt, text))
         return stream
 
 

@@ -59,7 +59,7 @@ def _apply(run: Invocation, command: Plain, effect: Effect) -> Stream:
     if effect.writes == "named":
         run.may_change(filter(None, map(run.path, effect.names)))
     elif effect.writes == "given":
-        run.may_change(filter(None, map(run.path, command.operands)))
+        run.may_change(filter(None, (run.path(str(word).removeprefix("of=")) for word in command.operands)))
     elif effect.writes == "layout":
         _reformat(run, command, effect)
     return stream

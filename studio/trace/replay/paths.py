@@ -14,6 +14,7 @@ _REDACTION = re.compile(r"\[REDACTED[^\]\n]{0,40}\]")
 _DRIVE = re.compile(r"(?:/?([A-Za-z]):|/mnt/([a-z])|/([a-z]))(?=/|$)")
 _HOME = re.compile(r"(?i)(?:~|(?:/[a-z])?/(?:home|users)/[^/]+|/root)(?=/|$)")
 _BLANKED = re.compile(r"(?i)^/[<\[]?redacted|^/path/to(?:/|$)|/(?:\*+|x{3,}|\.{3}|…|<[^/]*>|redacted)$")
+_WINDOWS_SHARE = re.compile(r"(?i)//(?:\?(?=/[a-z]:)|wsl(?:\$|\.localhost)/[^/]+)")
 _MACOS_ALIAS = re.compile(r"/private(?=/(?:tmp|var)\b)")
 
 
@@ -24,6 +25,8 @@ def without_redactions(text: str) -> str:
 
 def _canonical(path: str) -> str:
     path = without_redactions(unquote(path[7:]) if path.startswith("file://") else path).replace("\\", "/")
+    if share := _WINDOWS_SHARE.match(path):
+        path = path[share.end() :]
     if drive := _DRIVE.match(path):
         path = f"/{drive[drive.lastindex or 1].lower()}{path[drive.end() :]}"
     if alias := _MACOS_ALIAS.match(path):

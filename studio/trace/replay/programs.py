@@ -100,7 +100,17 @@ def _start(run: Invocation, words: list[Argument]) -> Stream:
 def dispatch(run: Invocation) -> Stream:
     if python_commands.INTERPRETER.fullmatch(run.program):
         return python_commands.python(run)
-    return _HANDLERS.get(run.program, by_table)(run)
+    return _HANDLERS.get(run.program, _other)(run)
+
+
+def _other(run: Invocation) -> Stream:
+    """`TOOL exec -- COMMAND` is how most tools that set up an environment are told what to start in it."""
+    own = list(takewhile(lambda word: word != "--", run.arguments))
+    command, effect = run.arguments[len(own) + 1 :], effect_of(forms((run.program, *own))[-1])
+    starts = {"exec", "x", "shell"} if effect else {"exec", "x", "shell", "run"}
+    if command and command[0] and not command[0].startswith("-") and not starts.isdisjoint(own[:2]):
+        return launch(run, command)
+    return by_table(run)
 
 
 def _after_options(run: Invocation, arguments: list[Argument], valued: tuple[str, ...]) -> Stream:
@@ -121,7 +131,8 @@ def _after_options(run: Invocation, arguments: list[Argument], valued: tuple[str
 def _launcher(run: Invocation) -> Stream:
     if run.program == "command" and run.arguments[:1] in (["-v"], ["-V"]):
         return _which(run)
-    return _after_options(run, run.arguments, _LAUNCHERS[run.program])
+    has_verb = run.program == "rtk" and run.arguments[:1] in (["test"], ["proxy"], ["err"], ["summary"])
+    return _after_options(run, run.arguments[has_verb:], _LAUNCHERS[run.program])
 
 
 def _which(run: Invocation) -> Stream:
@@ -165,6 +176,13 @@ def _shell(run: Invocation) -> Stream:
     return run.interpret(run, text, False)
 
 
+def _indirect(run: Invocation) -> Stream:
+    """A program that starts its arguments later, or many times, or after the shell has read them again."""
+    text = " ".join(filter(None, [*run.arguments, run.stdin and run.stdin.text]))
+    is_plain = run.program == "eval" and None not in run.arguments and not re.search(r"\bcd\b|=", text)
+    return run.interpret(run, text, False) if is_plain else run.not_parsed(text)
+
+
 def _found(run: Invocation) -> Argument:
     """A glob for what `find` finds, unless that may be one of the files that the task names."""
     words = run.arguments
@@ -195,7 +213,7 @@ def _xargs(run: Invocation) -> Stream:
     if not run.operands():
         return replace(run.stdin or Stream(), text=None)
     text = run.stdin.text if run.stdin and not run.has("-I", "-i") else None
-    words = [None if "{}" in (word or "") else word for word in run.arguments]
+    words = [None if "{}" in (word or "") and word != "-I{}" else word for word in run.arguments]
     given = [None] if text is None else text.split()[:_MOST_PIPED_ARGUMENTS]
     return _after_options(replace(run, stdin=None), [*words, *given], ("-n", "-I", "-P"))
 
@@ -205,6 +223,9 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_LAUNCHERS, _launcher),
     **dict.fromkeys(_PROJECT_RUNNERS, _project_runner),
     **dict.fromkeys(SHELLS, _shell),
+    **dict.fromkeys(
+        ["alias", "eval", "iex", "invoke-expression", "parallel", "script", "start-process", "watch"], _indirect
+    ),
     **dict.fromkeys(python_commands.TEST_RUNNERS, python_commands.run_tests),
     **dict.fromkeys(["source", "."], lambda run: _shell_script(run, next(iter(run.operands()), None))),
     **builtin_commands.HANDLERS,

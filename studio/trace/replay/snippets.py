@@ -87,14 +87,14 @@ class _Reader:
             self.in_branch = outer
 
     def truth(self, test: ast.expr) -> bool | None:
-        """`if old in text`, with which agents guard a replacement."""
+        """`if old in text`, with which agents guard a replacement. A miss may mean that the text is not as presumed."""
         match test:
             case ast.Compare(
                 ast.Name() | ast.Constant() as left, [ast.In() | ast.NotIn() as way], [ast.Name() as right]
             ):
                 part, whole = self.value(left), self.value(right)
-                if isinstance(part, str) and isinstance(whole, str):
-                    return (part in whole) == isinstance(way, ast.In)
+                if isinstance(part, str) and isinstance(whole, str) and part in whole:
+                    return isinstance(way, ast.In)
         return None
 
     def value(self, node: ast.expr) -> _Value:

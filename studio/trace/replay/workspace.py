@@ -139,6 +139,9 @@ class Workspace:
         self._store(path, version)
         if version.text is None or version.text != before.text or before.doubt:
             self._note(Change(path, self.moment, call, before, version, by, certain, edit))
+        elif before.assumed and not self.names:
+            what = "a change to a file whose earlier text the log does not show"
+            self.doubt(Doubt(what, call.span, 0, places=(path,), by_program=True, call=call), layout_only=True)
 
     def blur(self, place: str, suffixes: tuple[str, ...]) -> None:
         """The files there hold the same code, perhaps laid out anew."""

@@ -8,6 +8,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
 from studio.trace.shell.syntax import (
@@ -35,6 +36,7 @@ from studio.trace.shell.syntax import (
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
+_MOST_REPAIRS = 8
 _OPERATORS: dict[str, Operator] = {";": ";", "&": ";", "&&": "&&", "||": "||", "|": "|", "|&": "|", "!": "!"}
 _SEQUENCES = {"program", "list", "pipeline", "negated_command", "redirected_statement", "do_group", "case_item"}
 _CONDITIONALS = {"while_statement", "case_statement", "c_style_for_statement"}
@@ -57,10 +59,30 @@ def _parser() -> "Parser":
 
 
 def parse_bash(text: str) -> Script:
-    root = _parser().parse(text.replace("\r\n", "\n").encode("utf-8", "replace")).root_node
-    if root.has_error:
-        raise NotUnderstood
-    return _script(root)
+    source = text.replace("\r\n", "\n").encode("utf-8", "replace")
+    for _ in range(_MOST_REPAIRS):
+        root = _parser().parse(source).root_node
+        ends = sorted(set(_overrun_line_ends(root, source))) if b"\n" in source else []
+        if not ends:
+            if root.has_error:
+                break
+            return _script(root)
+        source = b";".join(source[start:end] for start, end in pairwise([0, *ends, len(source)]))
+    raise NotUnderstood
+
+
+def _overrun_line_ends(node: "Node", source: bytes) -> Iterator[int]:
+    """After a long pipe, the parser can take the next lines for more arguments. A `;` there sets it right."""
+    children = node.children
+    if node.type in ("command", "declaration_command", "file_redirect", "redirected_statement"):
+        words = (child for child in children if child.type != "comment")
+        for word, following in pairwise(words):
+            between = source[word.end_byte : following.start_byte]
+            if b"\n" in between.replace(b"\\\n", b"") or source[following.start_byte : following.end_byte][:1] == b"\n":
+                yield word.end_byte
+    for child in children:
+        if child.child_count and child.start_point[0] != child.end_point[0]:
+            yield from _overrun_line_ends(child, source)
 
 
 def _text(node: "Node") -> str:

@@ -67,6 +67,7 @@ _WRITERS = {"set-content": False, "out-file": False, "add-content": True}
 _OPTIONS_WITH_NO_BEARING = {"-encoding", "-erroraction", "-foregroundcolor", "-width"}
 _OPTIONS_NAMING_SECOND = {"-destination", "-value", "-inputobject", "-newname", "-childpath"}
 _OPTIONS_NAMING_OPERANDS = {"-path", "-literalpath", "-filepath", "-raw", "-force", *_OPTIONS_NAMING_SECOND}
+_OPTIONS_OF_AN_EXCERPT = {"-tail", "-totalcount", "-head", "-first"}
 _PRINT_ONE_STRING = [(Chars(name),) for name in ("date", "pwd", "realpath")]
 
 
@@ -212,6 +213,9 @@ def _translate(simple: Simple) -> list[Simple]:
         flags = {_bare(word): flag for word in words if (flag := _removal_flag(_bare(word)))}
         paths = [word for word in _operands(words[1:]) if _bare(word) not in {*flags, ","}]
         simple.words = [(Chars("rm"),), *((Chars(flag),) for flag in flags.values()), *paths]
+    elif EQUIVALENTS.get(name) == "cat" and not _OPTIONS_OF_AN_EXCERPT.isdisjoint(map(_bare, words)):
+        operands = [(Chars("-n"),) if _bare(word) in _OPTIONS_OF_AN_EXCERPT else word for word in _operands(words[1:])]
+        simple.words = [(Chars("tail" if "-tail" in map(_bare, words) else "head"),), *operands]
     elif name in EQUIVALENTS:
         simple.words = [(Chars(EQUIVALENTS[name]),), *_operands(words[1:])]
     elif name in ("if", "else", "elseif", "foreach") or (not name and _is_expression(words)):
