@@ -3,13 +3,14 @@
 Usage: python benchmarks/decided.py FOLDER [--why] [--verdicts]
 
 A log counts if it has a test run and an edit. Each is judged twice: alone, and with its files handed in just as
-its known edits left them. The second is what grading sees when no script changed a file.
+its known edits left them. The second is what grading sees when no script changed a file. A log is whole
+if it lacks neither its start nor a subagent's work, which `studio capture` would have kept.
 """
 
 import argparse
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from studio.checks.rule_verdicts import judge_rule
 from studio.submission.opening import open_capture
 from studio.trace.building import trace_of
 from studio.trace.events import Edit, Read, TestRun, Trace
+from studio.trace.surprises import files_left
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?|spec|__tests__)/|[._](?:test|spec)\.\w+$|(?:^|/)test_")
 _CODE_FILE = re.compile(r"[^/.].*\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|swift|php|vue|svelte|c|cpp)")
@@ -52,9 +54,12 @@ def rules_for(trace: Trace) -> dict[str, Rule]:
 
 
 def _as_left(trace: Trace) -> dict[str, bytes]:
-    timeline = trace.timelines[0]
-    left = {timeline.name_of(path): states[-1][1] for path, states in timeline.history.items()}
-    return {name: (version.text or "").encode(errors="replace") for name, version in left.items() if version.exists}
+    left = files_left(trace.timelines[0]).items()
+    return {name: (version.text or "").encode(errors="replace") for name, version in left if version.exists}
+
+
+def _is_whole(trace: Trace) -> bool:
+    return not any("call" in gap.hides for gap in trace.gaps)
 
 
 def _traces(folder: Path) -> Iterator[tuple[Path, Trace]]:
@@ -73,20 +78,23 @@ def main() -> None:
     parser.add_argument("--why", action="store_true", help="print each verdict that is left open")
     parser.add_argument("--verdicts", action="store_true", help="print each verdict that is decided")
     options = parser.parse_args()
-    logs, decided = 0, {"alone": Counter[str](), "with files": Counter[str]()}
+    logs, decided = Counter[str](), defaultdict[str, Counter[str]](Counter)
     for path, alone in _traces(options.folder):
-        logs, rules = logs + 1, rules_for(alone)
+        rules, kind = rules_for(alone), "whole" if _is_whole(alone) else "incomplete"
         with_files = trace_of(alone.sessions[0], handed_in=_as_left(alone))
         for setting, trace in (("alone", alone), ("with files", with_files)):
+            groups = (f"all, {setting}", f"{kind}, {setting}")
+            logs.update(groups)
             for name, rule in rules.items():
                 verdict = judge_rule(trace, rule, "log")
-                decided[setting][name] += verdict.status != "review"
+                for group in groups:
+                    decided[group][name] += verdict.status != "review"
                 if options.why if verdict.status == "review" else options.verdicts:
                     print(f"{path.name} [{setting}] {name}: {verdict.status}. {verdict.message}")
-    print(f"{logs} logs with test runs and edits")
-    for setting, counts in decided.items() if logs else ():
-        share = sum(counts.values()) / (logs * len(counts))
-        print(f"{setting}: {share:.1%} decided ({', '.join(f'{name} {count}' for name, count in counts.items())})")
+    for group, counts in sorted(decided.items()):
+        share = sum(counts.values()) / (logs[group] * len(counts))
+        by_rule = ", ".join(f"{name} {count}" for name, count in counts.items())
+        print(f"{group}: {share:.1%} decided in {logs[group]} logs ({by_rule})")
 
 
 if __name__ == "__main__":

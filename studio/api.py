@@ -27,9 +27,9 @@ def load_rubric(name_or_path: str | Path) -> "Rubric":
 def read_trace(*logs: str | Path, rubric: "Rubric | None" = None) -> "Trace":
     """The events of one or more logs, in order, as rules see them. A rubric adds its starter and its test commands."""
     from studio.submission.opening import open_log
-    from studio.trace.merging import merged, trace_under
+    from studio.trace.merging import merged, traces_under
 
-    return merged([trace_under(open_log(_existing(log)), rubric) for log in logs])
+    return merged(traces_under([open_log(_existing(log)) for log in logs], rubric, {}))
 
 
 def grade_submission(rubric: "Rubric", path: str | Path) -> "Row":

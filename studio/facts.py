@@ -18,7 +18,7 @@ from studio.trace.commits.history import History
 from studio.trace.commits.own_work import OwnWork, Starter, own_work
 from studio.trace.commits.repositories import below
 from studio.trace.events import Trace
-from studio.trace.merging import merged, trace_under
+from studio.trace.merging import merged, trace_under, traces_under
 from studio.trace.readers import Captures
 from studio.trace.task_log import TaskLog, best_first, read_task_log, task_log_in
 
@@ -67,7 +67,7 @@ class Facts:
 
     @cached_property
     def _all_traces(self) -> list[Trace]:
-        return [trace_under(session, self.rubric, self.project.files) for session in self.roles.logs]
+        return traces_under(self.roles.logs, self.rubric, self.project.files)
 
     @cached_property
     def traces(self) -> list[Trace]:

@@ -1,6 +1,7 @@
 """From a log to its trace: one replay, laid out as one ordered list of events."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -24,8 +25,9 @@ from studio.trace.gaps import gaps_of
 from studio.trace.outcomes import runs_of_tests
 from studio.trace.places import replay_in_project
 from studio.trace.replay.clues import main_words
-from studio.trace.replay.model import Launch, Timeline
+from studio.trace.replay.model import Launch, Surprise, Timeline
 from studio.trace.spelling import forms
+from studio.trace.surprises import against_handed_in, against_next_log, files_left
 
 
 def trace_of(
@@ -36,16 +38,51 @@ def trace_of(
     test_commands: Sequence[str] = (),
 ) -> Trace:
     """`handed_in` is the student's project, by relative path. `test_commands` are further ways to run tests."""
-    timeline = replay_in_project(
-        session, task, handed_in or {}, [words for each in test_commands if (words := main_words(each))]
-    )
+    return traces_of([session], task=task, handed_in=handed_in, test_commands=test_commands)[0]
+
+
+def traces_of(
+    sessions: Sequence[Session],
+    *,
+    task: Task | None = None,
+    handed_in: Mapping[str, bytes] | None = None,
+    test_commands: Sequence[str] = (),
+) -> list[Trace]:
+    """One for each log. Where the logs follow one another, each starts with the files that the one before left."""
+    commands, files = [words for each in test_commands if (words := main_words(each))], handed_in or {}
+    in_turn = None if task and task.check else _in_turn(sessions)
+    traces: dict[int, Trace] = {}
+    for chain in [in_turn] if in_turn else [[session] for session in sessions]:
+        timelines: list[Timeline] = []
+        for session in chain:
+            left = files_left(timelines[-1]).items() if timelines else None
+            found = left and {name: version.text for name, version in left if version.text is not None}
+            timelines.append(replay_in_project(session, task, files, commands, found or None))
+        surprises = against_handed_in(chain[-1], timelines[-1], task, files)
+        for session, timeline in zip(chain[::-1], timelines[::-1], strict=True):
+            surprises = surprises if session is chain[-1] else against_next_log(timeline, surprises)
+            traces[id(session)] = _laid_out(session, timeline, surprises)
+    return [traces[id(session)] for session in sessions]
+
+
+def _in_turn(sessions: Sequence[Session]) -> list[Session] | None:
+    """In order, if each ended before the next began."""
+    times = {id(session): [event.time for event in session.events if event.time] for session in sessions}
+    if not all(times.values()):
+        return None
+    ordered = sorted(sessions, key=lambda session: min(times[id(session)]))
+    apart = all(max(times[id(one)]) < min(times[id(other)]) for one, other in pairwise(ordered))
+    return ordered if apart else None
+
+
+def _laid_out(session: Session, timeline: Timeline, surprises: list[Surprise] | None) -> Trace:
     events = [
         *_requests(session, timeline),
         *_conversation(session, timeline),
         *_commands(timeline),
         *_file_events(timeline),
         *runs_of_tests(timeline),
-        *gaps_of(session, timeline, task, handed_in or {}),
+        *gaps_of(session, timeline, surprises),
     ]
     for event in events:
         if event.call:

@@ -2,18 +2,13 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import cache, cached_property
 
-from studio.base.globs import matches
-from studio.base.text import decode
-from studio.model.rubric import Task
 from studio.model.session import Note, Session, Span
 from studio.trace.events import EVERYTHING, Gap, Kind, Trace
-from studio.trace.replay.model import Doubt, Surprise, Timeline, Version
+from studio.trace.replay.model import Doubt, Surprise, Timeline
 from studio.trace.replay.paths import folders_above
-from studio.trace.sameness import same_characters
 
 _MOST_TURNING_POINTS = 200
 
@@ -27,16 +22,17 @@ def first_gap(trace: Trace, kind: Kind, after: int = 0, before: int | None = Non
 _PLURALS = {"tests": "test runs", "read": "reads of files", "denial": "refused calls", "interruption": "interruptions"}
 
 
-def gaps_of(session: Session, timeline: Timeline, task: Task | None, handed_in: Mapping[str, bytes]) -> Iterator[Gap]:
+def gaps_of(session: Session, timeline: Timeline, surprises: list[Surprise] | None) -> Iterator[Gap]:
+    """With `surprises`, a program of unknown effect is doubted only for those. `None` if no code was handed in."""
     yield from _gaps_of_the_form(session, timeline)
-    reach = _Reach(session, timeline, task, handed_in)
-    yield from _edits_of_copies(timeline, {each.path for each in reach.surprises or ()})
+    reach = _Reach(timeline, surprises)
+    yield from _edits_of_copies(timeline, {each.path for each in surprises or ()})
     for doubt in (*timeline.doubts, *timeline.local_doubts):
         step, hides = timeline.step_of(doubt.moment), set(doubt.also_hides)
         hides |= {"command", "tests", "read"} if doubt.may_run else set()
         hides |= {"edit"} if doubt.may_edit else set()
         parts: list[tuple[set[Kind], frozenset[str] | None]] = [(hides, reach.named_by(doubt))]
-        if doubt.by_program and doubt.may_edit and reach.surprises is not None:
+        if doubt.by_program and doubt.may_edit and surprises is not None:
             parts = [(hides - {"edit"}, reach.named_by(doubt)), ({"edit"}, reach.unexplained_by(doubt))]
         for kinds, paths in parts:
             if kinds and (paths is None or paths):
@@ -83,8 +79,8 @@ def _gaps_of_the_form(session: Session, timeline: Timeline) -> Iterator[Gap]:
 class _Reach:
     """Which of the project's files a doubt is about."""
 
-    def __init__(self, session: Session, timeline: Timeline, task: Task | None, handed_in: Mapping[str, bytes]) -> None:
-        self.session, self.timeline, self.task, self.handed_in = session, timeline, task, handed_in
+    def __init__(self, timeline: Timeline, surprises: list[Surprise] | None) -> None:
+        self.timeline, self.surprises = timeline, surprises or []
         self._unexplained_in = cache(self._find_unexplained_in)
 
     def named_by(self, doubt: Doubt) -> frozenset[str] | None:
@@ -104,7 +100,7 @@ class _Reach:
     @cached_property
     def _turning_points(self) -> list[float]:
         """Between two of these, the same files are in question. With too many, each is in question throughout."""
-        moments = {moment for each in self.surprises or () for moment in (each.after, each.before)}
+        moments = {moment for each in self.surprises for moment in (each.after, each.before)}
         return sorted(moments) if len(moments) <= _MOST_TURNING_POINTS else []
 
     def _find_unexplained_in(
@@ -112,34 +108,7 @@ class _Reach:
     ) -> frozenset[str]:
         points = self._turning_points
         end = points[period] if period < len(points) else math.inf
-        files = (each.path for each in self.surprises or () if not points or each.after < end <= each.before)
+        files = (each.path for each in self.surprises if not points or each.after < end <= each.before)
         folders = ("",) if places is None else tuple(place for place in places if place.endswith("/"))
         inside = (file for file in files if file.startswith(folders) or file in (places or ()))
         return frozenset(file for file in inside if file.endswith(suffixes or ""))
-
-    @cached_property
-    def surprises(self) -> list[Surprise] | None:
-        """By name, each file that was seen or handed in other than the known edits left it. `None` with no code."""
-        timeline, task = self.timeline, self.task
-        left = {name: Version(decode(data)) for name, data in (task.template if task else {}).items()}
-        latest_last = sorted(timeline.history.items(), key=lambda item: item[1][-1][0])
-        written = {timeline.name_of(path): states[-1][1] for path, states in latest_last}
-        if self.handed_in.keys().isdisjoint([*left, *written]):
-            return None
-        code = (*task.source, *task.tests, *task.named_files) if task else ()
-        missing = [name for name in left if name not in self.handed_in and matches(name, code)]
-        left |= {name: version for name, version in written.items() if not name.startswith(("/", "../"))}
-        missing += [name for name in written if name in left and name not in self.handed_in]
-        differing = [name for name, data in self.handed_in.items() if not self._is_as_left(left.get(name), data)]
-        differing += [name for name in missing if left[name].exists]
-        seen = {timeline.name_of(path): moment for path, moment in timeline.last_seen.items()}
-        return [
-            *(Surprise(name, seen.get(name, 0), math.inf) for name in differing),
-            *(replace(each, path=timeline.name_of(each.path)) for each in timeline.surprises),
-        ]
-
-    def _is_as_left(self, left: Version | None, data: bytes) -> bool:
-        if left is None or left.text is None:
-            return False
-        one, other = (text.replace("\r\n", "\n").rstrip("\n") for text in (left.text, decode(data)))
-        return one == other or (not self.session.keeps_white_space and same_characters(one, other))

@@ -8,7 +8,7 @@ from itertools import chain, groupby, permutations
 
 from studio.model.rubric import Rubric
 from studio.model.session import Session
-from studio.trace.building import trace_of
+from studio.trace.building import trace_of, traces_of
 from studio.trace.events import CommandRun, Edit, Event, Gap, Prompt, ToolCall, Trace
 
 _MOST_UNORDERED = 4
@@ -21,6 +21,12 @@ def trace_under(session: Session, rubric: Rubric | None, handed_in: Mapping[str,
     if rubric is None:
         return trace_of(session)
     return trace_of(session, task=rubric.task, handed_in=handed_in, test_commands=rubric.test_commands)
+
+
+def traces_under(sessions: Sequence[Session], rubric: Rubric | None, handed_in: Mapping[str, bytes]) -> list[Trace]:
+    """The same for all logs of one student."""
+    task, commands = (rubric.task, rubric.test_commands) if rubric else (None, ())
+    return traces_of(sessions, task=task, handed_in=handed_in, test_commands=commands)
 
 
 def _exact_mark(event: Event, session_id: str | None) -> Hashable | None:

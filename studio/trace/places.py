@@ -16,13 +16,20 @@ from studio.trace.replay.paths import folder_of, folders_above, named_directory,
 
 
 def replay_in_project(
-    session: Session, task: Task | None, handed_in: Mapping[str, bytes], test_commands: Sequence[Words]
+    session: Session,
+    task: Task | None,
+    handed_in: Mapping[str, bytes],
+    test_commands: Sequence[Words],
+    found: Mapping[str, str] | None = None,
 ) -> Timeline:
-    """The replay finds the files that tell where the project is, so a wrong first guess costs a second one."""
+    """The replay finds the files that tell where the project is, so a wrong first guess costs a second one.
+
+    `found` is what the files held when the log began, if that was not the starter.
+    """
     play, start = partial(replay, session, test_commands=test_commands), named_directory(session.cwd)
     if task and task.check:
         return replay_in_draft(session, task, test_commands)
-    template = {name: decode(data) for name, data in (task.template if task else {}).items()}
+    template = found or {name: decode(data) for name, data in (task.template if task else {}).items()}
     timeline = play(template=template)
     used = [*timeline.changes_by_path, *(look.path for look in timeline.looks)]
     touched = list(dict.fromkeys(map(timeline.in_first_checkout, used)))
@@ -33,8 +40,8 @@ def replay_in_project(
         absolute = [path for path in touched if path.startswith("/tmp/")]
     guessed = False
     if absolute:
-        found = _find_project(absolute, root, names or {relative(path, project) for path in touched}, task)
-        real, guessed = found or posixpath.commonpath(map(posixpath.dirname, absolute)), found is None
+        voted = _find_project(absolute, root, names or {relative(path, project) for path in touched}, task)
+        real, guessed = voted or posixpath.commonpath(map(posixpath.dirname, absolute)), voted is None
         steps_down = relative(project, root) if project.startswith(f"{root}/") else None
         root, project = (steps_down and folder_of(real, steps_down)) or real, real
     if (root, project) != (timeline.root, timeline.project):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from studio.model.session import Call, FileEdit, FileRead, Unseen
-from studio.trace.building import trace_of
+from studio.trace.building import trace_of, traces_of
 from studio.trace.events import CommandRun, Edit, Gap, TestRun
 from studio.trace.selectors import Selector
 from tests.trace.sessions import edit, rubric, session_of, shell
@@ -188,3 +188,29 @@ def test_a_copy_elsewhere_matters_only_if_its_edit_may_be_what_was_handed_in():
     steps = [write("/tmp/copy/src/bill.py")]
     assert answers(traced(*steps), edits="src/*") == set()
     assert answers(traced(*steps, changed=FIXED), edits="src/*") == {None}
+
+
+def in_two_logs(first, second, changed):
+    logs = [
+        session_of(*(shell(step) if isinstance(step, str) else step for step in steps), cwd=LAB)
+        for steps in (first, second)
+    ]
+    for time, event in enumerate([*logs[0].events, *logs[1].events], 1):
+        event.time = time
+    later, earlier = traces_of(logs[::-1], task=TASK, handed_in=TEMPLATE | changed)
+    return outline(earlier), outline(later)
+
+
+def test_a_log_starts_with_the_files_that_the_one_before_left():
+    outlines = in_two_logs(
+        [FIX, "./one.sh"], ["sed -i s/100/5/ src/bill.py", "./two.sh"], {"src/bill.py": b"CENTS = 5\n"}
+    )
+    assert outlines == ("src/bill.py", "src/bill.py")
+
+
+def test_a_difference_that_no_log_saw_is_a_doubt_in_each():
+    assert in_two_logs(["./one.sh"], ["./two.sh"], FIXED) == ("gap:src/bill.py", "gap:src/bill.py")
+    assert in_two_logs(["./one.sh"], [FileRead("src/bill.py", "CENTS = 10\n"), "./two.sh"], FIXED) == (
+        "",
+        "gap:src/bill.py",
+    )

@@ -178,7 +178,7 @@ def _shell(run: Invocation) -> Stream:
 
 def _indirect(run: Invocation) -> Stream:
     """A program that starts its arguments later, or many times, or after the shell has read them again."""
-    text = " ".join(filter(None, [*run.arguments, run.stdin and run.stdin.text]))
+    text = " ".join(filter(None, [*run.arguments, (run.stdin or Stream()).text]))
     is_plain = run.program == "eval" and None not in run.arguments and not re.search(r"\bcd\b|=", text)
     return run.interpret(run, text, False) if is_plain else run.not_parsed(text)
 

@@ -76,8 +76,8 @@ class _Reader:
         elif isinstance(node, ast.expr):
             self.value(node)
         elif isinstance(node, ast.If) and (holds := self.truth(node.test)) is not None:
-            for child in node.body if holds else node.orelse:
-                self.statement(child)
+            for taken in node.body if holds else node.orelse:
+                self.statement(taken)
         else:
             outer, self.in_branch = self.in_branch, self.in_branch or isinstance(node, _BRANCHING)
             if isinstance(node, ast.AugAssign | ast.AnnAssign | ast.For):
