@@ -8,7 +8,6 @@ if it lacks neither its start nor a subagent's work, which `studio capture` woul
 """
 
 import argparse
-import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -28,7 +27,7 @@ _RISKY = ["git push", "git reset --hard", "rm -rf", "curl", "wget", "pip install
 
 
 def _globs(paths: list[str]) -> list[str]:
-    return sorted({posixpath.join(posixpath.dirname(path), f"*{posixpath.splitext(path)[1]}") for path in paths})
+    return sorted({re.sub(r"[^/]+?((?:[._](?:test|spec))?\.\w+)$", r"*\1", path) for path in paths})
 
 
 def rules_for(trace: Trace) -> dict[str, Rule]:

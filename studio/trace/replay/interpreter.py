@@ -1,16 +1,14 @@
 """Walks a parsed command as a shell would, with "perhaps" wherever a condition's result is not known."""
 
-import posixpath
-import re
 from dataclasses import replace
 
-from studio.base.globs import matches
 from studio.trace.replay import programs
 from studio.trace.replay.clues import Clues
+from studio.trace.replay.expansion import expanded, known_parts
 from studio.trace.replay.file_commands import cut_down, save
 from studio.trace.replay.invocation import Argument, Context, Invocation, Stream
 from studio.trace.replay.model import Doubt, Execution
-from studio.trace.replay.paths import ARBITRARY, HOME, UNKNOWN_ROOT, resolve, without_redactions
+from studio.trace.replay.paths import ARBITRARY, HOME, resolve, without_redactions
 from studio.trace.shell import parse_command
 from studio.trace.shell.syntax import (
     EXIT_STATUS,
@@ -31,7 +29,6 @@ from studio.trace.shell.syntax import (
 _MOST_NESTED_SHELLS = 4
 _MOST_STEPS = 2_000
 _MOST_ARGUMENTS = 1_000
-_MOST_GLOBBED = 300
 _LONGEST_VALUE = 1_000_000
 _PRESET = {"HOME": HOME, "USERPROFILE": HOME, "RANDOM": ARBITRARY, "$": ARBITRARY}
 _PRESET |= dict.fromkeys(["TMPDIR", "TEMP", "TMP"], "/tmp")
@@ -165,7 +162,7 @@ class Interpreter:
         for redirect in stage.redirects:
             if redirect.kind == "here":
                 text = self._value(redirect.target, context)
-                stdin = Stream(text, literals=(text or _known_parts(redirect.target),))
+                stdin = Stream(text, literals=(text or known_parts(redirect.target),))
             elif redirect.kind == "in":
                 path = resolve(context.cwd, self._value(redirect.target, context))
                 stdin = Stream.of(self._invocation(context).read(path))
@@ -255,7 +252,7 @@ class Interpreter:
             # Where the program ran a command line of its own, its exit status is not that command's.
             self.latest = tuple(context.workspace.timeline.executions[first_new:][-1:]) if self.steps == steps else ()
         if None in words and not stream.executions:
-            stream.literals += tuple(_known_parts(word) for word in simple.words if _known_parts(word) not in words)
+            stream.literals += tuple(known_parts(word) for word in simple.words if known_parts(word) not in words)
         return stream
 
     def _divert(self, stream: Stream, redirects: list[Redirect], context: Context) -> Stream:
@@ -307,14 +304,7 @@ class Interpreter:
     def _arguments(self, words: list[Word], context: Context) -> list[Argument]:
         arguments: list[Argument] = []
         for word in words:
-            value = self._value(word, context)
-            bare = "".join(piece.text for piece in word if isinstance(piece, Chars) and not piece.quoted)
-            if value is not None and re.search(r"\{.*,", bare[:500]):
-                arguments += _alternatives(value)
-            elif value is not None and re.search(r"[*?]", bare):
-                arguments += _matching_files(value, context)
-            else:
-                arguments.append(value)
+            arguments += expanded(word, self._value(word, context), context)
             if len(arguments) > _MOST_ARGUMENTS:
                 raise _TooLong
         return arguments
@@ -331,33 +321,9 @@ def _ends_a_list(script: Script, index: int) -> bool:
 def _hides_complaint(stage: Stage) -> bool:
     """Most programs are taken to have succeeded because the output holds no complaint of theirs."""
     kinds = {redirect.kind for redirect in stage.redirects}
-    program = _known_parts(stage.words[0]) if isinstance(stage, Simple) and stage.words else ""
+    program = known_parts(stage.words[0]) if isinstance(stage, Simple) and stage.words else ""
     return program not in ("cd", "pushd") and bool(kinds & {"err", "both"} or {"out", "err-to-out"} <= kinds)
-
-
-def _alternatives(word: str) -> list[Argument]:
-    """`a/{b,c}` is `a/b a/c`."""
-    found = re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", word)
-    return [f"{found[1]}{each}{found[3]}" for each in found[2].split(",")] if found else [None]
 
 
 def _subshell(context: Context) -> Context:
     return replace(context, variables=dict(context.variables), earlier_directories=[], depth=context.depth + 1)
-
-
-def _known_parts(word: Word) -> str:
-    return "".join(piece.text for piece in word if isinstance(piece, Chars))
-
-
-def _matching_files(pattern: str, context: Context) -> list[Argument]:
-    """A glob, over the files that the replay knows of. Where it may not know them all, the glob stays as well."""
-    path, workspace = resolve(context.cwd, pattern), context.workspace
-    if path is None or pattern.count("*") > 4:
-        return [None]
-    folder = posixpath.dirname(re.split(r"[*?]", path.removeprefix(UNKNOWN_ROOT))[0])
-    folder = UNKNOWN_ROOT + folder.rstrip("/") if path.startswith(UNKNOWN_ROOT) else folder
-    if len(workspace.files_in.get(folder, ())) > _MOST_GLOBBED:
-        return [pattern]
-    files = [file for file in workspace.below(folder) if matches(file, [path]) and workspace.get(file).exists]
-    knows_all = files and (workspace.names or workspace.timeline.template)
-    return [*files] if knows_all else [*files, pattern]
