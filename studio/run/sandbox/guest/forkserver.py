@@ -56,6 +56,7 @@ def _serve(grader: socket.socket, files: _Files, limits: dict[str, int]) -> None
     process.forget_origins()
     os.environ["TMPDIR"] = files.folder_inside
     process.merge_output()
+    compile("", "", "exec")  # Its first use builds all the syntax tree's classes, which each child would do again.
     gc.freeze()  # a collection in a child would write to, and so copy, every page
     while True:
         ours, theirs = socket.socketpair()
