@@ -1,14 +1,18 @@
 """Proves a rubric by grading its own starter and its own reference solution."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from studio.authoring.remarks import Places, Remark
 from studio.authoring.script_proofs import reference_passes, starter_fails
+from studio.base.cache import cache_folder
 from studio.base.globs import matches
 from studio.base.quoting import shell_word
 from studio.base.text import plural
 from studio.checks import CHECKS
+from studio.grading.cache import setting_digest
 from studio.grading.engine import assess
 from studio.model.results import CriterionResult
 from studio.model.rubric import Criterion, Rubric, Task
@@ -104,10 +108,25 @@ def prove(rubric: Rubric, source: Table | None, sandbox: Sandbox) -> Iterator[Re
         yield from _template_earns_nothing(rubric, places, sandbox)
 
 
-def proof_warnings(rubric: Rubric, sandbox: Sandbox) -> list[str]:
-    """For `grade`. Where only scripts are run, grading needs no reference, so its absence is no news."""
+def _proved_mark(rubric: Rubric, sandbox: Sandbox) -> Path:
+    """An empty file, named after all that a proof depends on."""
+    setting = ascii([sandbox.name, sandbox.suites.setting, sorted(rubric.task.reference.items())])
+    return cache_folder() / "proved" / setting_digest(rubric, setting).hex()[:32]
+
+
+def proof_warnings(rubric: Rubric, sandbox: Sandbox, reuse: bool = False) -> list[str]:
+    """For `grade`. With `reuse`, a proof that held is not made again until something changes."""
+    mark = _proved_mark(rubric, sandbox)
+    with suppress(OSError):
+        if reuse and mark.exists():
+            return []
     failed = [each for each in prove(rubric, None, sandbox) if each.kind == "failed"]
-    if not rubric.task.reference and not rubric.used_suites:
+    if not rubric.task.reference and not rubric.used_suites:  # Scripts are graded without one.
         failed = [each for each in failed if each != _no_reference(rubric, Places(None))]
+    with suppress(OSError):
+        mark.unlink(missing_ok=True)
+        if not failed:
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.touch()
     advice = f"These grades may be wrong. Run `studio rubric check {shell_word(rubric.path)}`."
     return [f"The rubric fails its proof. {failed[0].text.splitlines()[0]} {advice}"] if failed else []

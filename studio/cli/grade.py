@@ -117,7 +117,7 @@ def command(
         whole_class=not add,
     ) as students:
         with ready_sandbox(loaded, unconfined) as sandbox:
-            students.notes += proof_warnings(loaded, sandbox)
+            students.notes += proof_warnings(loaded, sandbox, reuse=not fresh)
         batch = Batch(loaded, out, sandbox.name, reuse=not fresh, suites=sandbox.suites)
         grade = partial(_grade, batch, jobs, graded)
         with sole_grader(out):

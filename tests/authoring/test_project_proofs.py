@@ -1,5 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
+from studio.authoring import proofs
+from studio.rubric import load_rubric
+from studio.run.sandbox import UNCONFINED, open_sandbox
 from tests.projects import CATCH, CODE, FAULTY, HIDDEN, RIGHT, SOLVED, TEMPLATE, assignment, write
 
 pytestmark = pytest.mark.usefixtures("offline_pytest")
@@ -34,3 +39,13 @@ def test_grade_warns_of_a_rubric_that_fails_its_proof(studio, tmp_path):
         "grade", tmp_path / "class", "--rubric", rubric, "--out", tmp_path / "out", "--unconfined"
     )
     assert (status, "The rubric fails its proof. No test that hidden adds" in error) == (0, True)
+
+
+def test_a_proof_that_held_is_made_again_only_when_the_reference_changes(tmp_path, monkeypatch):
+    rubric, made = load_rubric(assignment(tmp_path)), []
+    changed = replace(rubric, task=replace(rubric.task, reference={CODE: b""}))
+    monkeypatch.setenv("STUDIO_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(proofs, "prove", lambda rubric, *_: made.append(rubric) or [])
+    for each in (rubric, rubric, changed):
+        assert proofs.proof_warnings(each, open_sandbox(UNCONFINED), reuse=True) == []
+    assert made == [rubric, changed]

@@ -107,7 +107,8 @@ class RubricSuite:
         loading = self.run(files, NO_TEST, leash)
         unloaded = {name: loading.tests[name] for name in loading.named("failed")}
         # `run_one` may list nothing even for right code. The same words twice are then a compiler's.
-        lists_nothing = not (loading.tests or run.overrun or (self.suite.run_one and loading.output != run.output))
+        same_words = bool(run.output.strip()) and loading.output == run.output
+        lists_nothing = not (loading.tests or run.overrun) and (same_words or not self.suite.run_one)
         if loading.overrun or lists_nothing or (ended and unloaded):
             return Outcomes(run, run.tests)  # It goes wrong before any test starts.
         listed = wanted.tests if wanted else {name: loading.tests[name] for name in loading.named("skipped")}

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 assert sys.platform == "linux"
 
 # What pytest would import only once it has started.
-_LATE_IMPORTS = ("pdb", "faulthandler", "readline", "unittest", "getpass", "_pytest._argcomplete")
+_LATE_IMPORTS = ("pdb", "faulthandler", "readline", "unittest", "getpass", "tomllib", "tomli", "_pytest._argcomplete")
 
 
 def warm_up() -> None:
