@@ -38,6 +38,8 @@ class Command:
     truncated: bool = False
     mixed: bool = False
     """The output may also hold text that a script printed around it."""
+    implied: bool = False
+    """The log says that it was done, but not in these words, so `text` cannot be quoted."""
     dialect: Literal["posix", "powershell"] = "posix"
     span: Span | None = None
     """Where the output is, when that is not the call's result."""

@@ -55,7 +55,7 @@ def copy_capture(session: Session, draft: Draft, original: Path | None = None) -
     files = [session.file, *(name for name in session.lines if name != session.file)]
     plain = ["".join(f"{line}\n" for line in session.lines[name]) for name in files]
     texts = _redacted(plain, session, draft.rubric.task)
-    paths = _place(draft.path / EVIDENCE, files, texts, original)
+    paths = _place(draft.path / EVIDENCE, _names(session, files, texts), texts, original)
     earlier = [_text_at(path) for path in paths]
     changed = [(path, text) for path, old, text in zip(paths, earlier, texts, strict=True) if not _same(old, text)]
     copied = session if session.format == UNKNOWN_FORM else _read_back(paths, texts)
@@ -73,25 +73,30 @@ def other_logs(draft: Draft, copies: list[Copy]) -> list[Path]:
     return sorted(set((draft.path / EVIDENCE).glob("session*.*")) - {copy.files[0] for copy in copies})
 
 
-def _place(evidence: Path, files: list[str], texts: list[str], original: Path | None) -> list[Path]:
+def _place(evidence: Path, names: list[str], texts: list[str], original: Path | None) -> list[Path]:
     """Where an earlier copy of this session is, or else under the first name that nothing has."""
     used = {path.name.partition(".")[0] for path in evidence.glob("session*")}
     for stem in sorted(used):
-        paths = _destinations(evidence, stem, files, texts)
+        paths = [evidence / f"{stem}{name}" for name in names]
         if paths[0].is_file() and all(_may_take(*each, original) for each in zip(paths, texts, strict=True)):
             return paths
     stems = ("session" if number == 1 else f"session-{number}" for number in count(1))
-    return _destinations(evidence, next(stem for stem in stems if stem not in used), files, texts)
+    free = next(stem for stem in stems if stem not in used)
+    return [evidence / f"{free}{name}" for name in names]
 
 
 def _text_at(path: Path) -> str | None:
     return decode(path.read_bytes()) if path.is_file() else None
 
 
-def _destinations(evidence: Path, stem: str, files: list[str], texts: list[str]) -> list[Path]:
-    suffixes = [_suffix(name, text) for name, text in zip(files, texts, strict=True)]
-    subagents = [evidence / stem / "subagents" / f"{index}{suffix}" for index, suffix in enumerate(suffixes[1:], 1)]
-    return [evidence / f"{stem}{suffixes[0]}", *subagents]
+def _names(session: Session, files: list[str], texts: list[str]) -> list[str]:
+    """What follows the copy's own name in each path. A subagent's file keeps a name by which its parent knows it."""
+    spawned = {name for call in session.calls() for name in call.spawned}
+    names = [_suffix(files[0], texts[0])]
+    for index, (file, text) in enumerate(zip(files[1:], texts[1:], strict=True), 1):
+        own = PurePosixPath(file).name
+        names.append(f"/subagents/{own if own in spawned else f'{index}{_suffix(file, text)}'}")
+    return names
 
 
 def _suffix(name: str, text: str) -> str:

@@ -1,5 +1,6 @@
 """Opens one log on disk, with the subagent files that lie beside it."""
 
+import glob
 import os
 from collections.abc import Iterator
 from itertools import islice
@@ -91,6 +92,7 @@ def _main_session(files: dict[str, bytes]) -> Session | None:
 
 def _subagents_near(path: Path, parent: Session) -> Iterator[Session]:
     room = limits.CAPTURE_BYTES
+    spawned = {name for call in parent.calls() for name in call.spawned}
     for other in islice(dict.fromkeys(_neighbours(path, parent)), _MOST_NEIGHBOURS):
         try:
             if other == path or not other.is_file() or other.stat().st_size > room:
@@ -99,7 +101,7 @@ def _subagents_near(path: Path, parent: Session) -> Iterator[Session]:
             session = read_file(name, data := read_bounded(other))
         except (StudioError, OSError):
             continue  # the parent then says that this work is hidden
-        if session and session.parent_id is not None:
+        if session and (session.parent_id is not None or not spawned.isdisjoint((other.name, session.id))):
             room -= len(data)
             yield session
 
@@ -113,6 +115,8 @@ def _neighbours(path: Path, parent: Session) -> Iterator[Path]:
         nested = sorted(child for child in folder.iterdir() if child.name in own and child.is_dir())
     except OSError:
         return
+    for name in sorted(name for name in spawned if name.endswith(".json") and "/" not in name):  # ATIF names the file
+        yield from (*folder.glob(glob.escape(name)), *folder.glob(f"*/{glob.escape(name)}"))
     for pattern in _LOG_NAMES:
         for child in nested:
             yield from sorted(child.rglob(pattern))

@@ -174,7 +174,7 @@ def _first_argument(call: Call) -> str:
 
 def _action(action: Action, call: Call) -> str:
     if isinstance(action, Command):
-        return quotation(action.text)
+        return "" if action.implied else quotation(action.text)
     if not isinstance(action, FileRead | FileEdit):
         return ""
     name = quotation(re.split(r"[/\\]", action.path)[-1])

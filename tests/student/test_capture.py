@@ -124,7 +124,7 @@ def test_only_the_newest_file_of_an_upgraded_dsh_session_counts(studio, draft, s
 def test_an_earlier_capture_is_updated_only_by_more_of_itself(studio, draft, tmp_path):
     whole = fixture("dsh.jsonl")
     start = whole[: whole.index(b'{"type":"assistant/message"')]
-    assert "is NOT in the log" in studio("capture", put(tmp_path / "log", start), "--dir", draft)[1]
+    assert "does not show whether" in studio("capture", put(tmp_path / "log", start), "--dir", draft)[1]
     assert "has grown" in studio("capture", put(tmp_path / "log", whole), "--dir", draft)[1]
     assert "already" in studio("capture", tmp_path / "log", "--dir", draft)[1]
     first = (draft / "evidence/session.jsonl").read_bytes()

@@ -39,8 +39,17 @@ def mark_what_was_not_read(session: Session) -> None:
         session.leaves_out += ("read",)
     if unread or any(map(_is_unknown, session.events)):
         session.remedy = session.remedy or NEWER_FORM
+    if session.parent_id is None and _ends_unanswered(session):
+        session.events.append(gap_note("the end of the log, which stops before any answer", _last_line(session)))
+        session.remedy = session.remedy or WHOLE_LOG
     if session.prompts_shown and session.parent_id is None:
         _mark_missing_prompts(session)
+
+
+def _ends_unanswered(session: Session) -> bool:
+    """A copy that was made too early, or cut. A request that failed is an answer."""
+    answered = session.requests or any(is_response(event) or isinstance(event, Note) for event in session.events)
+    return not answered and any(session.messages("human"))
 
 
 def _last_line(session: Session) -> Span:

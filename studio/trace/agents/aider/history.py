@@ -42,21 +42,28 @@ def recognises(source: Source) -> bool:
     return _start(source) is not None
 
 
+def _speakers(rows: list[str], ending: str) -> Iterator[_Speaker]:
+    """`ending` tells Aider's own lines from the model's headings and quotations. Without it, only their place does."""
+    who: _Speaker = "start"
+    answering = False
+    for row in rows:
+        above, mark = who, row.partition(" ")[0]
+        if mark == "####" and row.endswith(ending):
+            who = "person" if ending or above == "person" or not answering or row[5:6] in ("/", "!") else "model"
+        elif mark == ">" and (row.endswith(ending) or above == "program"):
+            who = "program"
+        else:
+            who = "start" if _START.match(row) else "model"
+        answering = answering if who == "model" else who == "person" and row[5:6] not in ("/", "!")
+        yield who
+
+
 def _parts(body: Block, ending: str) -> Iterator[tuple[_Speaker, Block]]:
-    """`ending` tells Aider's own lines from the model's headings and quotations."""
-
-    def speaker(index: int) -> _Speaker:
-        row = body.rows[index]
-        if row.startswith(("#### ", "> ")) or row.rstrip() in ("####", ">"):
-            if row.endswith(ending):
-                return "person" if row[0] == "#" else "program"
-            if row[0] == ">" and index and body.rows[index - 1].startswith(">"):
-                return "program"  # the first of several lines
-        return "start" if _START.match(row) else "model"
-
-    for who, indexes in groupby(range(len(body.rows)), speaker):
-        run = list(indexes)
-        yield who, body.part(run[0], run[-1] + 1)
+    start = 0
+    for who, run in groupby(_speakers(body.rows, ending)):
+        stop = start + len(list(run))
+        yield who, body.part(start, stop)
+        start = stop
 
 
 def read(source: Source) -> Session:
@@ -128,8 +135,11 @@ class _History:
                 if not (agreed := asked[1] in "ya"):
                     mark_denied(self.command(offered, span))
             elif _COMMIT.match(line):
-                call = self.command("git commit", span)
-                call.result, call.actions = Result(text=line, span=span), [Command("git commit", "finished", line, 0)]
+                call = out.call("commit", None, span)
+                call.result, call.actions = (
+                    Result(text=line, span=span),
+                    [Command("git commit", "finished", line, 0, implied=True)],
+                )
             elif _PUT_BACK.match(line):
                 out.files_put_back("an undo, which put files back", span)
             elif line == "^C KeyboardInterrupt":
@@ -147,11 +157,10 @@ class _History:
 
     def edit(self, path: str, blocks: dict[str, list[Replacement]], span: Span) -> None:
         changes = blocks.get(path.replace("\\", "/"), [])
-        call = self.out.call("edit", {"path": path}, span)
+        call = self.out.call("edit", {"path": path}, self.answer.span if self.answer and changes else span)
         call.result = Result(text=f"Applied edit to {path}", span=span)
         # Aider also applies a block whose white space is off.
         call.actions = [FileEdit(path, True, changes if all(each.old for each in changes) else [], approximate=True)]
-        call.echoes += [self.answer.span] if self.answer and changes else []
 
 
 def _ran(call: Call) -> None:

@@ -76,6 +76,8 @@ class _Rollout:
         self.tokens: dict[str, list[int | None]] = {}
         """Each response's count, by the kind of record that gave it."""
         self.response_ended = True
+        self.turns: list[int] = []
+        """The first line of each turn that has not been taken back."""
 
     def finish(self) -> Session:
         self.work.close_scripts(self.out.source.rows[-1].span)
@@ -171,6 +173,7 @@ class _Rollout:
             self.out.echo("message", text, span)
         else:
             self.out.message(role, text, span, optional(item.get("id")))
+            self.turns += [span.line] if role == "human" else []
         if role == "injected" and "<environment_context>" in text:
             self.session.cwd = self.session.cwd or between(text, "cwd")
             self.work.powershell = self.work.powershell or between(text, "shell") in (
@@ -215,8 +218,7 @@ class _Rollout:
             if kind == "turn_aborted" and event.get("reason") in (None, "interrupted"):
                 self.out.interruption(span)
         elif kind == "thread_rolled_back":
-            turns = plural(integer(event.get("num_turns")) or 1, "turn")
-            self.out.note("rewind", f"The person took back the last {turns}. What ran there still ran.", span)
+            self._roll_back(max(integer(event.get("num_turns")) or 1, 1), span)
         elif kind == "stream_error":
             self.out.request(span, failed=True, stop_reason="error")
             self.response_ended = True
@@ -224,3 +226,8 @@ class _Rollout:
             self.out.files_put_back("an undo, which put files back", span)
         elif kind not in _QUIET and not kind.startswith(("collab_", "agent_reasoning")):
             self.out.unknown(kind, event, span)
+
+    def _roll_back(self, count: int, span: Span) -> None:
+        taken, self.turns = self.turns[-count:], self.turns[:-count]
+        since = f", from line {taken[0]} on" if taken else ""
+        self.out.note("rewind", f"The person took back {plural(count, 'turn')}{since}. What ran still ran.", span)

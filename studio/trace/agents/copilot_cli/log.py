@@ -38,7 +38,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Session:
     out = Builder(source, "copilot-cli", "Copilot CLI", wording.ending)
-    if not any(row.get("type") in ("session.start", "user.message") for row in source.opening):
+    if not any(row.get("type") == "session.start" for row in source.opening):
         out.lost_start()
     cwd = tokens = None  # a response's usage is written before it
     inline: set[str | None] = set()

@@ -5,7 +5,7 @@ from collections import Counter
 
 from studio.model.session import Session
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import body_of, gap, message
+from studio.trace.readers.text.blocks import body_of, gap, message, plain_row
 from studio.trace.readers.text.chats import read_chat
 from studio.trace.readers.text.recognition import is_commentary, transcript_start
 
@@ -25,9 +25,9 @@ _HAND_LABEL = re.compile(r"(?im)^\W{0,3}(?:tool (?:call|result|output)|result|ou
 
 def _person(source: Source) -> tuple[int, str] | None:
     """Where the first prompt stands, and its label: `User`, or the student's name on GitHub."""
-    if f"\n{_ANSWER}" not in source.head:
+    if "Copilot:" not in source.head or f"\n{_ANSWER}" not in (head := plain_row(source.head)):
         return None
-    above = source.head.partition(f"\n{_ANSWER}")[0].split("\n")
+    above = head.partition(f"\n{_ANSWER}")[0].split("\n")
     names = [found[1] for row in above if (found := _PERSON.match(row))]
     # A prompt, or a note above it, can hold other words with a colon. The name comes back after each answer.
     again = Counter(found[1] for found in _AFTER_BLANK.finditer(source.text[:_MOST_TO_COUNT]) if found[1] in names)

@@ -100,7 +100,7 @@ def sections(block: Block, headings: list[int], is_prompt: Callable[[int], bool]
     """
     rows = list(block.rows)
     for _ in range(_MOST_STRAY_FENCES):
-        quoted = fenced_rows(rows)
+        quoted = {index for opened, closed in fences(rows) for index in range(opened + 1, closed + 1)}
         starts = [index for index in headings if index not in quoted]
         for opened, closed in fences(rows):
             above = bisect(starts, opened)

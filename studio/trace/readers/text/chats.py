@@ -23,12 +23,17 @@ def read_chat(
     session.calls_countable, session.leaves_out = False, ("interruption",)
     labels = {index: found for index, row in enumerate(body.rows) if (found := label.match(row))}
     hidden = f"what {agent} ran and changed, which this form of log leaves out"
-    for part in sections(body, list(labels), lambda index: bool(labels[index]["person"])):
-        found = labels[part.first - body.first]
-        said = Block(part.file, part.first, [part.rows[0][found.end() :], *part.rows[1:]]).trimmed(also=("---",))
-        if found["person"]:
+    # A label can stand before an opening fence.
+    rows = [row[labels[index].end() :] if index in labels else row for index, row in enumerate(body.rows)]
+    parts = sections(Block(body.file, body.first, rows), list(labels), lambda index: bool(labels[index]["person"]))
+    for part in parts:
+        said = part.trimmed(also=("---",))
+        if labels.pop(part.first - body.first)["person"]:
+            session.events += [message("human", said, prompt)] if (prompt := prompt_in(said)) else []
             # The gap follows the prompt, since an agent may work and say nothing.
-            session.events += [message("human", said, prompt_in(said)), gap(part.span, hidden)]
+            session.events.append(gap(said.span, hidden))
         elif said.text:
             session.events.append(message("agent", said))
+    # Inside a fence, a label may be quoted, or an answer may have left the fence open.
+    session.prompts_shown = not any(found["person"] for found in labels.values())
     return session
