@@ -1,7 +1,7 @@
 """One marker's sitting, and the class as it stands for one request."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ from flask import abort
 from studio.gradebook.layout import text_digest
 from studio.gradebook.marks import read_marks
 from studio.gradebook.rows import CriterionRow, Row, graded_row, total_row
-from studio.gradebook.store import load_run
-from studio.gradebook.students import assessment_of
-from studio.model.results import Materials, Run, RunEntry
+from studio.gradebook.store import load_assessment, load_run
+from studio.gradebook.students import assessment_of, is_absent
+from studio.model.results import NO_WORK, Materials, Run, RunEntry
 from studio.review.address import Launch
 from studio.review.names import Names, ordinary_words
 from studio.review.share import Share
@@ -46,6 +46,17 @@ class Work(NamedTuple):
     total: CriterionRow
     """The whole submission as a criterion, marked or not."""
 
+    @property
+    def has_nothing_to_read(self) -> bool:
+        """One mark of the total is then all that is needed."""
+        return is_absent(self.entry) or any(flag["id"] == NO_WORK for flag in self.row["flags"])
+
+
+@lru_cache(maxsize=1)
+def _ordinary_words_of(out: Path, keys: tuple[str, ...]) -> frozenset[str]:
+    sample = filter(None, (load_assessment(out, key) for key in keys))
+    return ordinary_words(["\n".join(each["text"] for each in result["materials"]["documents"]) for result in sample])
+
 
 class Snapshot:
     """Reads without a lock, so that a page never waits for a save."""
@@ -59,9 +70,8 @@ class Snapshot:
     def names(self) -> Names:
         if not self._hidden:
             return Names(self.run, hidden=False)
-        sample = (assessment_of(self.desk.out, self.run, entry) for entry in self.run["entries"][:_SAMPLED_WRITEUPS])
-        writeups = ["\n".join(document["text"] for document in each["materials"]["documents"]) for each in sample]
-        return Names(self.run, True, ordinary_words(writeups))
+        keys = tuple(entry["key"] for entry in self.run["entries"][:_SAMPLED_WRITEUPS])
+        return Names(self.run, True, _ordinary_words_of(self.desk.out, keys))
 
     def entry(self, student: str) -> RunEntry:
         """`student` is a handle."""

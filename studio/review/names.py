@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
 from studio.gradebook.layout import text_digest
 from studio.gradebook.rows import Row, bare_entry
+from studio.lms.aliases import IDENTIFIERS, LABEL
 from studio.model.results import Flag, Materials, Run, RunEntry
 from studio.review.hiding import Blackout, fold, logins_in, words_of
 
@@ -73,7 +74,8 @@ class Names:
             return str
         ids = [*own, *self.labels]
         names = [entry["name"] for entry in self.entries.values()]
-        return Blackout([*names, *own, *(each for each in ids if not re.search(r"\d", each))], ids, self._ordinary)
+        worded = (each for each in ids if not re.search(r"\d", each))
+        return cache(Blackout([*names, *own, *worded], ids, self._ordinary))
 
     @cached_property
     def black_out(self) -> Rewrite:
@@ -84,24 +86,29 @@ class Names:
         """For one student's texts. A login that their work shows in a path or a prompt is one more name of theirs."""
         if not self.hidden:
             return str
-        addresses = "\n".join([*entry["aliases"].values(), *_texts(list(work))])
-        codes = (alias for alias in entry["aliases"].values() if not re.search(r"[\s@]", alias))
+        aliases = [entry["aliases"].get(kind, "") for kind in (*IDENTIFIERS, LABEL)]
+        addresses = "\n".join([*aliases, *_texts(list(work))])
+        codes = (alias for alias in aliases if "@" not in alias)
         return self._blackout(entry["id"], *codes, *logins_in(addresses))
 
-    def _relabelled(self, flag: Flag) -> Flag:
+    def _shown_flag(self, flag: Flag, black_out: Rewrite) -> Flag:
         """A flag's message lists other students by id. In the first release, nothing else did."""
         students = flag.get("students", self.labels if flag["id"] == "duplicate-capture" else ())
         ids = "|".join(map(re.escape, sorted(self.labels.keys() & students, key=len, reverse=True)))
-        listed = re.compile(rf"(?<!\w)(?:{ids or '(?!)'})(?!\w)")
-        message = listed.sub(lambda found: _in_a_list(self.labels[found.group()]), flag["message"])
-        return {**flag, "message": message, "students": flag.get("students") or listed.findall(flag["message"])}
+        pieces = re.split(rf"(?<!\w)({ids or '(?!)'})(?!\w)", flag["message"])
+        words = (_in_a_list(self.labels[piece]) if at % 2 else black_out(piece) for at, piece in enumerate(pieces))
+        return {
+            **_rewritten(flag, black_out),
+            "message": "".join(words),
+            "students": flag.get("students") or pieces[1::2],
+        }
 
     def shown(self, entry: RunEntry, row: Row, materials: Materials) -> tuple[Row, Materials]:
-        row = {**row, "flags": [self._relabelled(flag) for flag in row["flags"]]}
-        if not self.hidden:
-            return row, materials
         black_out = self.black_out_for(entry, row, materials)
-        return _rewritten(row, black_out), _rewritten(materials, black_out)
+        flags = [self._shown_flag(flag, black_out) for flag in row["flags"]]
+        if self.hidden:
+            row, materials = _rewritten(row, black_out), _rewritten(materials, black_out)
+        return {**row, "flags": flags}, materials
 
 
 def _in_a_list(label: str) -> str:

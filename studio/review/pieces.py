@@ -41,6 +41,7 @@ def _values(now: Snapshot) -> dict[str, Any]:
         "total": total,
         "materials": materials,
         "absent": is_absent(entry),
+        "only_total": work.has_nothing_to_read,
         "groups": _groups(row["criteria"]),
         "tested": [each for each in row["criteria"] if excerpts.runs_tests(each)],
         "claims": excerpts.claims(row["criteria"]),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from studio.gradebook.rows import WAITING, CriterionRow
 from studio.gradebook.students import is_absent
 from studio.gradebook.summary import Summary
-from studio.model.results import NO_WORK, RunEntry
+from studio.model.results import RunEntry
 from studio.review.desk import Snapshot, Work
 from studio.review.items import Item, item_of, markable
 
@@ -59,7 +59,7 @@ def waiting(now: Snapshot, summaries: list[Summary], grouping: str) -> Queue:
     items, aside = [], []
     for work in _works(now, {each["id"] for each in summaries if _waits(each)}):
         asked = [each for each in _reading_order(work) if each["state"] in WAITING and _is_for_me(now, work, each)]
-        asked = [work.total] if asked and grouping == "sheet" and _holds_no_work(work) else asked
+        asked = [work.total] if asked and grouping == "sheet" and work.has_nothing_to_read else asked
         items += [item_of(now, work, each) for each in asked]
         aside += _provisional(now, work, asked) if asked and grouping == "sheet" else []
     # A student with many open criteria is a doubtful case. A criterion that is open for everyone is routine.
@@ -70,11 +70,6 @@ def waiting(now: Snapshot, summaries: list[Summary], grouping: str) -> Queue:
     groups = _together(items, lambda item: item["student"])
     groups.sort(key=lambda group: (min(map(_doubt, group)), -len(group), not group[0]["flagged"]))
     return Queue(grouping, [item for group in groups for item in group], aside)
-
-
-def _holds_no_work(work: Work) -> bool:
-    """Every criterion then waits, and one mark of the total is all that is needed."""
-    return any(flag["id"] == NO_WORK for flag in work.row["flags"])
 
 
 def _waits(summary: Summary) -> bool:
@@ -94,7 +89,7 @@ def one_sheet(now: Snapshot, entry: RunEntry) -> Queue:
     work = now.work(entry)
     criteria = _reading_order(work)
     asked = [each for each in criteria if each["state"] in WAITING or each["status"] == "review"] or criteria[-1:]
-    asked = [work.total] if is_absent(entry) or _holds_no_work(work) else asked
+    asked = [work.total] if work.has_nothing_to_read else asked
     others = [item_of(now, work, each) for each in (*work.row["criteria"], work.total) if each not in asked]
     return Queue("sheet", [item_of(now, work, each) for each in asked], others)
 

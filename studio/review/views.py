@@ -45,7 +45,11 @@ def queue_page(desk: Desk) -> str:
         "queue.html",
         now,
         book,
-        data={**_asked_queue(now, book)._asdict(), "comments": queue.reusable_comments(now)},
+        data={
+            **_asked_queue(now, book)._asdict(),
+            "comments": queue.reusable_comments(now),
+            "students": [*now.names.entries],
+        },
         criteria=book.run["criteria"],
         waiting=Counter(name for outcomes in mine for name, each in outcomes.items() if each.state in WAITING),
         names=now.names,

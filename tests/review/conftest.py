@@ -23,7 +23,7 @@ def _own_cache(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="module")
 def browser():
-    """Chromium, or the Firefox whose path is in STUDIO_FIREFOX."""
+    """Chromium, or the Firefox whose path is in STUDIO_FIREFOX. Playwright 1.58 drives Firefox 157; 1.66 cannot."""
     firefox = os.environ.get("STUDIO_FIREFOX")
     chromium = os.environ.get("STUDIO_CHROMIUM") or next(filter(None, map(shutil.which, _CHROMIUMS)), None)
     if not (firefox or chromium):

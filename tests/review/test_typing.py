@@ -118,6 +118,16 @@ def test_a_comment_without_points_is_kept_over_a_reload(out, open_page):
     assert essays(out) == [(6, "Say what ends it."), (4, "")]
 
 
+def test_what_is_unsaved_in_another_view_is_counted_and_linked(out, open_page):
+    page = open_page("?criterion=run")
+    page.keyboard.type("jcIt was echoed.\nb")
+    see(page, "[aria-current=page]", "By criterion")
+    page.get_by_role("link", name="1 not saved").click()
+    see(page, "#target", "S01son · Title of run")
+    type_and_save(page, "0\n")
+    assert marked(out, "s01", "run") == (0, "It was echoed.")
+
+
 def test_a_reused_comment_is_toggled_whole(out, open_page):
     mark(out, "s10", 5, comment="Good.")
     mark(out, "s11", 5, comment="Good. But short.")

@@ -1,16 +1,32 @@
-// Single-key shortcuts. They apply wherever the focus is not in a box or a dialog.
+// Keys and clicks. Single-key shortcuts apply wherever the focus is not in a box or a dialog.
 
 import { byId, dropFocus, on } from "./dom.js";
 
 const BOXES = "input:not([type=checkbox]), textarea, select";
 const CONTROLS = "a, button, summary, input";
+const DOUBLE_CLICK_MS = 400;
 const actions = new Map();
 
 /** `key` is a character or a key's name. A capital letter means Shift and that letter, whatever Caps Lock says. */
 export const onKey = (key, action) => actions.set(key, action);
 
-/** A key that is held down must not mark the whole class. */
+/** A key that is held down must mark only once. */
 export const once = (action) => (event) => event.repeat || action(event);
+
+/** Drops the second click of a double click, which would fall on the next student. */
+export function oneClick(selector) {
+  let last = -Infinity;
+  const dropSecond = (event) => {
+    if (!event.detail || !event.target.closest(selector)) return;
+    const isSecond = event.detail > 1 || event.timeStamp - last < DOUBLE_CLICK_MS;
+    last = event.timeStamp;
+    if (!isSecond) return;
+    event.preventDefault();
+    event.stopPropagation();
+    dropFocus();
+  };
+  document.addEventListener("click", dropSecond, { capture: true });
+}
 
 function named(event) {
   if (event.key.length > 1 || !event.getModifierState("CapsLock")) return event.key;

@@ -1,10 +1,10 @@
 // The queue at the side of the page: a row for each student on the sheet, and otherwise for each item.
 
 import { byId, element } from "./dom.js";
-import { hasDraft } from "./drafts.js";
-import { noteDraftCount } from "./notes.js";
+import { allDrafts, hasDraft } from "./drafts.js";
+import { allNotes } from "./notes.js";
 import { unsavedCount } from "./outbox.js";
-import { allItems, current, expected, goTo, grouping, isWaiting, items, queue } from "./queue.js";
+import { anchor, current, expected, goTo, grouping, isWaiting, items, queue, students } from "./queue.js";
 import { endNumber } from "./typing.js";
 
 const rows = [];
@@ -16,8 +16,7 @@ for (const item of items) {
 function listed(row, at) {
   const [item] = row.items;
   const [group, name] = grouping === "student" ? [item.label, item.title] : [item.title, item.label];
-  const href = `#${item.student}/${encodeURIComponent(item.criterion)}`;
-  row.link = element("a", { href, tabIndex: -1, title: name }, element("span", {}, name), element("span"));
+  row.link = element("a", { href: anchor(item), tabIndex: -1, title: name }, element("span", {}, name), element("span"));
   row.link.addEventListener("click", (event) => {
     event.preventDefault();
     if (endNumber()) goTo(row.items.find(isWaiting) ?? item);
@@ -40,6 +39,16 @@ function tagOf(row) {
   return state === "marked" ? [state, `${score} / ${max}`] : Array(2).fill(state === "automatic" ? status : state);
 }
 
+/** Counts what was typed in any view, and links to the first of it. */
+function drawSaving() {
+  const typed = [...allDrafts(), ...allNotes()].filter(({ student }) => students.includes(student));
+  const [saving, [first]] = [byId("saving"), typed];
+  saving.textContent = unsavedCount() ? `${unsavedCount()} to save` : first ? `${typed.length} not saved` : "all saved";
+  saving.classList.toggle("unsaved", Boolean(unsavedCount() || first));
+  if (first) saving.href = `./?sheet=${first.student}${first.criterion ? anchor(first) : ""}`;
+  else saving.removeAttribute("href");
+}
+
 function draw() {
   for (const row of rows) {
     const [kind, words] = tagOf(row);
@@ -47,10 +56,8 @@ function draw() {
     if (tag.textContent !== words) Object.assign(tag, { className: `tag ${kind}`, textContent: words });
   }
   const left = rows.filter((row) => row.items.some(isWaiting)).length;
-  const typed = allItems().filter(hasDraft).length + noteDraftCount();
   byId("left").textContent = `${left} waiting`;
-  byId("saving").textContent = unsavedCount() ? `${unsavedCount()} to save` : typed ? `${typed} not saved` : "all saved";
-  byId("saving").className = unsavedCount() || typed ? "unsaved" : "quiet";
+  drawSaving();
   Object.assign(byId("progress"), { max: rows.length || 1, value: rows.length - left });
 }
 

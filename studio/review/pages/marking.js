@@ -5,11 +5,11 @@ import "./comments.js";
 import "./list.js";
 import "./panes.js";
 import "./rawlog.js";
-import { byId, dropFocus, on } from "./dom.js";
+import { byId, on } from "./dom.js";
 import { beforeLeaving, leaveFor } from "./frame.js";
 import { backToLast, givePoints, overturn, withdraw } from "./giving.js";
-import { onKey, once } from "./keys.js";
-import { TOTAL, allItems, current, find, goTo, grouping, start, step } from "./queue.js";
+import { oneClick, onKey, once } from "./keys.js";
+import { TOTAL, allItems, anchor, current, find, goTo, grouping, start, step } from "./queue.js";
 import { endNumber, hold } from "./typing.js";
 
 /** For what moves on or marks. A number that is being typed is given first. */
@@ -25,7 +25,7 @@ function openSheet(criterion) {
   const { student } = current();
   const item = grouping === "sheet" && find(student, criterion);
   if (item) goTo(item);
-  else leaveFor(`./?sheet=${student}#${student}/${encodeURIComponent(criterion)}`);
+  else leaveFor(`./?sheet=${student}${anchor({ student, criterion })}`);
 }
 
 function overturnByLetter(letter) {
@@ -53,15 +53,7 @@ for (const letter of grouping === "sheet" ? "ABCDEFGHIJKLMNOPQRSTUVWXYZ" : "") {
   onKey(letter, once(() => overturnByLetter(letter)));
 }
 
-/** It would fall on the next student. */
-function dropSecondClick(event) {
-  if (event.detail < 2 || !event.target.closest("[data-give], [data-overturn], #quick button, button.main")) return;
-  event.preventDefault();
-  event.stopPropagation();
-  dropFocus();
-}
-
-document.addEventListener("click", dropSecondClick, { capture: true });
+oneClick("[data-give], [data-overturn], #quick button, button.main");
 byId("next").addEventListener("click", next);
 byId("previous").addEventListener("click", previous);
 byId("withdraw").addEventListener("click", withdraw);

@@ -2,7 +2,7 @@
 
 import { byId, dropFocus, on } from "./dom.js";
 import { send, stopped } from "./outbox.js";
-import { allItems, changed } from "./queue.js";
+import { changed } from "./queue.js";
 import { shelf } from "./shelf.js";
 
 const drafts = shelf("note");
@@ -11,9 +11,7 @@ const nameOf = (form) => `${studentOf(form)} ${form.id}`;
 const fieldsOf = (form) => Object.fromEntries(new FormData(form));
 const boxesOf = (form) => [...form.querySelectorAll("input:not([type=hidden])")];
 
-export function noteDraftCount() {
-  return drafts.all().filter(({ student }) => allItems().some((item) => item.student === student)).length;
-}
+export const allNotes = drafts.all;
 
 on("input", "form[data-path]", (form) => {
   const isTyped = boxesOf(form).some((box) => box.value);

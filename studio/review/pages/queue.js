@@ -5,12 +5,12 @@ import { byId } from "./dom.js";
 import { beforeLeaving } from "./frame.js";
 import { outbox, unsavedMarks } from "./outbox.js";
 
-export const { items, aside, grouping, comments } = JSON.parse(byId("data").textContent);
+export const { items, aside, grouping, comments, students } = JSON.parse(byId("data").textContent);
 export const TOTAL = "(total)";
 /** Tells listeners of each `move` to another item, and each `change` to what is known of the items. */
 export const queue = new EventTarget();
 
-const anchor = ({ student, criterion }) => `#${student}/${encodeURIComponent(criterion)}`;
+export const anchor = ({ student, criterion }) => `#${student}/${encodeURIComponent(criterion)}`;
 const known = new Map([...aside, ...items].map((item) => [anchor(item), item]));
 let place = 0;
 let detour = null;
@@ -67,7 +67,7 @@ export function advance(isDone) {
 }
 
 export function start() {
-  const asked = () => known.get(location.hash);
+  const asked = () => known.get(location.hash) ?? items.find(({ student }) => location.hash.startsWith(`#${student}/`));
   window.addEventListener("hashchange", () => asked() && goTo(asked()));
   beforeLeaving(keepPlace);
   if (asked()) goTo(asked());
