@@ -56,6 +56,11 @@ def test_tricks_earn_nothing(grade, files):
     assert result["score"] == 0
 
 
+def test_files_that_lost_their_folders_go_to_a_person_and_no_code_at_all_is_unmet(grade):
+    assert grade(GIVEN, {"price.py": RIGHT})["status"] == "review"
+    assert grade(GIVEN, {"notes.txt": "Sorry."})["status"] == "unmet"
+
+
 def test_code_that_does_not_load_says_why(grade):
     result = grade(GIVEN, SOLVED | {CODE: "def total(:\n"})
     assert (result["status"], "SyntaxError" in result["message"]) == ("unmet", True)

@@ -19,6 +19,7 @@ from studio.run.suites import choice
 from studio.run.suites.job import SuiteJob
 from studio.run.suites.plain import Plain
 from studio.run.suites.probe import prove
+from tests.projects import write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these sandboxes need Linux")
 SUITE = Suite("unit", "python main.py", "report", ("pytest",))
@@ -101,6 +102,15 @@ def test_nothing_outside_can_be_read_written_or_reached(run, tmp_path, built_cac
         run(f"import os\nos.chmod({str(secret)!r}, 0o777)")
         assert not select.select([ours], [], [], 0)[0]
     assert (secret.read_text("utf-8"), secret.stat().st_mode) == ("hush", mode)
+
+
+def test_a_folder_named_as_toolchain_can_be_read_but_not_a_rubrics_folder_in_it(sandbox, tmp_path):
+    tmp_path.chmod(0o755)
+    write(tmp_path, {"library": "open", "course/rubric.yaml": "hush", "course/reference": "hush"})
+    suite = Suite("unit", f"cat {tmp_path}/library {tmp_path}/course/* > report", "report", toolchain=(str(tmp_path),))
+    environment = choice.environment_for(sandbox, suite, {})
+    with closing(choice.open_place(sandbox, environment, tmp_path / "course/rubric.yaml")) as place:
+        assert place.run(SuiteJob({}, suite.run, "report", 20, 200 * limits.MB)).reports == [b"open"]
 
 
 def test_a_link_in_place_of_the_report_is_not_followed(run, tmp_path):
