@@ -5,8 +5,8 @@ not even a test's name. Only their run on the starter is.
 """
 
 import posixpath
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from studio.base.text import decode, is_text, plural
@@ -29,7 +29,7 @@ _Faulty = Annotated[
     "and partial credit is the share that is caught.",
     {"minItems": 1, "uniqueItems": True},
 ]
-_MOST_NAMED = 5
+_MOST_NAMED, _MOST_LEFT_OUT = 5, 6
 _WRITE_ONE = "Write a test that fails while the bug is there, and passes once it is fixed."
 
 
@@ -52,18 +52,77 @@ def _attempt(ready: RubricSuite, right: Files, wrong: Files, tests: Files) -> _A
     sound = {name: test for name, test in on_right.tests.items() if test.outcome == "passed"}
     on_wrong = ready.outcomes(versions.with_tests(task, wrong, tests), Wanted(sound, tested, on_right.run.seconds))
     failed = {name for name, test in on_wrong.tests.items() if test.outcome == "failed"}
-    # Tests that cannot be loaded or compiled with the wrong code are not listed one by one.
-    unloaded = on_wrong.whole and (not on_wrong.tests or not failed <= on_right.tests.keys())
-    return _Attempt(
-        on_right, on_wrong, [name for name in sound if name in failed or (unloaded and name not in on_wrong.tests)]
-    )
+    # Tests that cannot be loaded or compiled with the wrong code are not listed one by one. Jest leaves them out.
+    listed = on_wrong.run.tests.keys()
+    left_out = listed < on_right.tests.keys() and not on_wrong.run.overrun
+    unloaded = on_wrong.whole and (not on_wrong.tests or left_out or not failed <= on_right.tests.keys())
+    absent = {name for name in sound if unloaded and name not in listed and not on_wrong.passes(name)}
+    return _Attempt(on_right, on_wrong, [name for name in sound if name in failed or name in absent])
+
+
+def _may_lack_something(ready: RubricSuite, attempt: _Attempt) -> bool:
+    """Whether, on the right code, a test failed or no new one was listed."""
+    run, given = attempt.on_right.run, ready.run(versions.starter(ready.rubric.task)).tests
+    return not run.overrun and bool(run.named("failed") or run.tests.keys() <= given.keys())
+
+
+def _loadable(ready: RubricSuite, right: Files, project: Project) -> Iterator[Files]:
+    """The student's tests with one changed file as it was given out, then with only one as the student has it."""
+    task = ready.rubric.task
+    changed = [each.path for each in project.changes if each.path in project.tests][:_MOST_LEFT_OUT]
+    kept = [set(changed) - {name} for name in changed] + [{name} for name in changed]
+    for names in dict.fromkeys(map(frozenset, kept if len(changed) > 1 else ())):
+        tests = {name: data for name, data in project.tests.items() if name in names or name not in changed}
+        tests |= {name: task.template[name] for name in changed if name not in names and name in task.template}
+        if ready.run(versions.with_tests(task, right, tests)).named("passed"):
+            yield tests
+
+
+def _attempts(ready: RubricSuite, right: Files, wrong: Files, project: Project) -> Iterator[_Attempt]:
+    """A sound test may fail for want of a file outside `tests`, or because another file of tests does not load."""
+    yield (first := _attempt(ready, right, wrong, project.files))
+    if not _may_lack_something(ready, first):
+        return
+    if support := versions.support(project.task, project.files):
+        right, wrong = {**right, **support}, {**wrong, **support}
+        yield _attempt(ready, right, wrong, project.files)
+    if not first.on_right.run.named("passed"):
+        yield from (_attempt(ready, right, wrong, tests) for tests in _loadable(ready, right, project))
 
 
 def _own_attempt(ready: RubricSuite, right: Files, wrong: Files, project: Project) -> _Attempt:
     """What the template's own tests catch is not the student's doing."""
-    attempt = _attempt(ready, right, wrong, project.files)
-    given = _attempt(ready, right, wrong, ready.rubric.task.template).caught_by if attempt.caught_by else []
-    return _Attempt(attempt.on_right, attempt.on_wrong, [name for name in attempt.caught_by if name not in given])
+    missed = []
+    for attempt in _attempts(ready, right, wrong, project):
+        given = _attempt(ready, right, wrong, ready.rubric.task.template).caught_by if attempt.caught_by else []
+        own = replace(attempt, caught_by=[name for name in attempt.caught_by if name not in given])
+        if own.caught_by:
+            return own
+        missed.append(own)
+    return missed[0]
+
+
+def _unloaded(ready: RubricSuite, project: Project, attempt: _Attempt) -> list[str]:
+    """The student's new tests that pass on their own code, and that were not even listed on the right code."""
+    if not _may_lack_something(ready, attempt):
+        return []
+    task = project.task
+    own = versions.with_code(task, project.files) | versions.support(task, project.files)
+    passed = ready.run(versions.with_tests(task, own, project.files)).named("passed")
+    given = ready.run(versions.reference(task)).tests
+    return [name for name in passed if name not in attempt.on_right.tests and name not in given]
+
+
+def _not_loaded(project: Project, attempt: _Attempt, unloaded: Sequence[str]) -> Verdict:
+    """Among several tests, one may be sound although its neighbour needs a name that only the student's code has."""
+    message = "Your new tests pass on your own code, but cannot be loaded with the staff's solution"
+    return Verdict(
+        "review" if unloaded[1:] else "unmet",
+        f"{message}, so a person reads them." if unloaded[1:] else f"{message}.",
+        _cite(project, None),
+        "Import only names that the task gives. Put tests of your own helpers in a file of their own.",
+        staff_note=_staff_note(attempt),
+    )
 
 
 def _cite(project: Project, test: NamedTest | None) -> list[Quote]:
@@ -125,6 +184,8 @@ def _nothing_caught(ready: RubricSuite, project: Project, attempt: _Attempt, rig
         verdict.message = f"No test caught the bug. On the starter, the run {ready.passed_limit(run.overrun)}."
     elif not attempt.on_wrong.tests:
         verdict.message = f"No test caught the bug. On the starter, none was reported. {last_words(run)}"
+    elif run.named("skipped") and run.named("skipped") != ready.run(versions.starter(project.task)).named("skipped"):
+        verdict.message = "No test that ran fails on the starter, and a skipped test catches nothing."
     elif attempt.on_wrong.tests.keys() <= ready.run(versions.starter(ready.rubric.task)).tests.keys():
         verdict.message = "No new test ran, and no changed one fails on the starter."
     verdict.staff_note, verdict.repeatable = _staff_note(attempt), not (run.overrun or attempt.on_right.run.overrun)
@@ -147,6 +208,8 @@ def _against_starter(ready: RubricSuite, project: Project) -> Verdict:
             _cite(project, attempt.on_right.tests[(named or attempt.caught_by)[0]]),
             findings=[Finding("met", Quote(ready.suite.name, None, brief(name, 200)), [], note) for name in named[:50]],
         )
+    elif attempt.whole and task.reference and (unloaded := _unloaded(ready, project, attempt)):
+        verdict = _not_loaded(project, attempt, unloaded)
     else:
         verdict = (
             _nothing_caught(ready, project, attempt, right_code) if attempt.whole else _cut_short(project, attempt)
@@ -168,6 +231,8 @@ def _against_faulty(ready: RubricSuite, project: Project, faulty: Sequence[str],
     if unsure := [attempts[name] for name in missed if not attempts[name].whole]:
         return _cut_short(project, unsure[0])
     first = attempts[faulty[0]]
+    if len(missed) == len(faulty) and (unloaded := _unloaded(ready, project, first)):
+        return _not_loaded(project, first, unloaded)
     caught = f"Your tests catch {len(faulty) - len(missed)} of {plural(len(faulty), 'faulty version')}."
     unsound = sum(test.outcome == "failed" for test in first.on_right.tests.values()) or not first.on_right.tests
     verdict = Verdict(

@@ -1,6 +1,7 @@
 """How each test ends on one version of a project, even when some test stops the whole run."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,8 @@ from studio.run.suites.runner import SuiteRunner
 
 _LEAST_RUN_SECONDS = 0.3
 _LINES_SHOWN, _LINE_WIDTH = 10, 200
+# Stack frames, and the code around an error, would push the error itself out of the last lines.
+_FRAME = re.compile(r"\s+(?:at \S.*(?:\d|\))$|\d* \|)")
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ class Outcomes:
 
 
 def last_words(run: SuiteRun) -> str:
-    lines = [line for line in split_lines(redact_keys(run.output)) if line.strip()][-_LINES_SHOWN:]
+    said = (line for line in split_lines(redact_keys(run.output)) if line.strip() and not _FRAME.match(line))
+    lines = list(said)[-_LINES_SHOWN:]
     return "It printed:" + "".join(f"\n  {line[:_LINE_WIDTH]}" for line in lines) if lines else "It printed nothing."
 
 

@@ -17,7 +17,8 @@ _RUNNER_SETTINGS = (
     *("**/pom.xml", ".mvn/", "**/*.gradle", "**/*.gradle.kts", "**/junit-platform.properties"),
     *("**/Cargo.toml", "build.rs", ".cargo/", ".config/nextest.toml"),
 )
-_USUAL_TESTS = ("**/tests/", "**/test/", "**/test_*.py", "**/*_test.*", "**/*.test.*", "**/*.spec.*")
+_TEST_FILES = ("**/test_*.py", "**/*_test.*", "**/*.test.*", "**/*.spec.*")
+_USUAL_TESTS = ("**/tests/", "**/test/", *_TEST_FILES)
 
 
 def is_code(task: Task, name: str) -> bool:
@@ -39,6 +40,13 @@ def with_code(task: Task, project: Files) -> dict[str, bytes]:
 def with_tests(task: Task, version: Files, project: Files) -> dict[str, bytes]:
     kept = {name: data for name, data in version.items() if not matches(name, task.tests)}
     return kept | _as_run({name: data for name, data in project.items() if matches(name, task.tests)})
+
+
+def support(task: Task, project: Files) -> dict[str, bytes]:
+    """The student's own files, outside `source` and `tests`, that their tests may need: fixtures, helpers and data."""
+    own = (name for name in project if name not in task.template or matches(name, ["**/conftest.py"]))
+    names = (name for name in own if not is_code(task, name) and not matches(name, (*task.tests, *_TEST_FILES)))
+    return _as_run({name: project[name] for name in names})
 
 
 def starter(task: Task) -> dict[str, bytes]:

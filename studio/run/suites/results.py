@@ -63,7 +63,7 @@ def _cases(element: "Element", groups: tuple[str, ...] = ()) -> Iterator[tuple[s
     if element.tag == "testcase":
         test = _read_case(element)
         # A class's name says all that the suites around it do.
-        named = groups if test.classname in _UNTELLING_GROUPS else (test.classname,)
+        named = groups if test.classname in _UNTELLING_GROUPS else (test.classname,) * (test.classname != test.name)
         yield "::".join([*(group for group in named if group not in _UNTELLING_GROUPS), test.name]), test
     elif element.tag in ("testsuites", "testsuite") and len(groups) < _DEEPEST_GROUP:
         for child in element:

@@ -75,3 +75,43 @@ def test_staff_only_faulty_versions_are_not_named(grade):
 def test_without_a_reference_the_students_own_code_stands_in_and_nothing_is_promised(grade):
     result = grade(CATCH, SOLVED, as_student=True)
     assert (result["status"], "passes on your own code" in result["message"]) == ("review", True)
+
+
+OWN_HELPER = {CODE: SOLVED[CODE] + "\ndef floor(n):\n    return max(n, 0)\n"}
+OF_HELPER = "from shop.price import floor\n\ndef test_floor():\n    assert floor(-1) == 0\n"
+
+
+def test_a_test_may_use_the_students_files_outside_the_tests(grade):
+    fixture = "import pytest\n@pytest.fixture\ndef due():\n    return int(open('samples/due.txt').read())\n"
+    test = "from shop.price import total\ndef test_due(due):\n    assert total([5, 5], 1) == due\n"
+    files = SOLVED | {NEW_TEST: test, "conftest.py": fixture, "samples/due.txt": "9"}
+    assert grade(CATCH, files)["status"] == "met"
+
+
+def test_a_test_outside_the_tests_does_not_count(grade):
+    files = SOLVED | {NEW_TEST: asserting(test_never="False"), "test_astray.py": CATCHES, "notes.txt": "Mine."}
+    assert grade(CATCH, files)["status"] == "unmet"
+
+
+def test_a_file_that_needs_the_students_own_helper_does_not_hide_another_that_catches(grade):
+    assert grade(CATCH, SOLVED | OWN_HELPER | {"tests/test_helper.py": OF_HELPER})["status"] == "met"
+
+
+@pytest.mark.parametrize(("beside", "wanted"), [("", "unmet"), (CATCHES, "review")])
+def test_tests_that_load_only_with_the_students_own_code(grade, beside, wanted):
+    result = grade(CATCH, SOLVED | OWN_HELPER | {NEW_TEST: OF_HELPER + beside})
+    assert (result["status"], "cannot be loaded with the staff's solution" in result["message"]) == (wanted, True)
+
+
+def test_a_skipped_test_is_not_said_to_pass(grade):
+    skipped = "import pytest\npytestmark = pytest.mark.skip\n" + CATCHES
+    assert "a skipped test catches nothing" in grade(CATCH, SOLVED | {NEW_TEST: skipped})["message"]
+
+
+def test_a_runner_may_leave_a_file_that_does_not_load_out_of_its_report(grade):
+    """As Jest does."""
+    hook = "def pytest_ignore_collect(collection_path):\n"
+    hook += "    return collection_path.name == 'test_new.py' and 'floor' not in open('shop/price.py').read()\n"
+    files, reference = SOLVED | {NEW_TEST: OF_HELPER}, OWN_HELPER | {NEW_TEST: OF_HELPER}
+    result = grade(CATCH, files, template=TEMPLATE | {"conftest.py": hook}, reference=reference)
+    assert result["status"] == "met"
