@@ -12,7 +12,7 @@ from studio.run.sandbox import Sandbox
 from studio.submission.changes import diffs_against_starter
 from studio.submission.code_files import CodeFile
 from studio.submission.leaks import Leak
-from studio.submission.project import Project
+from studio.submission.project import Project, named_places_in
 from studio.submission.roles import Roles
 from studio.trace.commits.history import History
 from studio.trace.commits.own_work import OwnWork, Starter, own_work
@@ -101,7 +101,8 @@ class Facts:
         """The commits that are the student's own."""
         if self.history is None:
             return OwnWork({}, set())
-        # Only a starter shows that the project is one folder of a larger repository.
-        has_starter = "template" in self.rubric.source["task"]
-        folder = below(self.project.root, self.history.root) if has_starter else None
+        # A write-up alone does not show that the project is one folder of a larger repository.
+        root = self.project.root
+        is_marked = "template" in self.rubric.source["task"] or named_places_in(root, self.rubric, self.submission)
+        folder = below(root, self.history.root) if is_marked else None
         return own_work(self.history, Starter.of(self.rubric, folder or ""))

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from studio.base.globs import matches
+from studio.base.globs import matches, matches_any
 from studio.base.text import decode, is_text
-from studio.model.rubric import Task
+from studio.model.rubric import Rubric, Task
 from studio.model.submission import Submission
 from studio.submission.code_files import standing_of
 from studio.submission.intake.names import GIT_FOLDER, under
@@ -116,12 +116,32 @@ def _is_worked_on(project: Project) -> bool:
     return any(each.how == "changed" or (each.how == "new" and beside_starter) for each in project.changes)
 
 
-def _likely_roots(task: Task, submission: Submission, writeup: str | None) -> Counter[str]:
+def _globs_in(value: object, wanted: bool = False) -> Iterator[str]:
+    if isinstance(value, Mapping):
+        for key, each in value.items():
+            yield from _globs_in(each, key in ("edits", "file"))
+    elif isinstance(value, list | tuple):
+        for each in value:
+            yield from _globs_in(each, wanted)
+    elif wanted and isinstance(value, str):
+        yield value
+
+
+def named_places_in(root: str, rubric: Rubric, submission: Submission) -> int:
+    """How many of the paths that the criteria name lie in this folder. Without a starter, little else marks it."""
+    prefix = f"{root}/" if root else ""
+    names = [path[len(prefix) :] for path in submission.files if path.startswith(prefix)]
+    named = {glob for each in rubric.criteria for glob in _globs_in(each.params) if not glob.startswith("*")}
+    return sum(matches_any(names, glob) for glob in {*named, *rubric.task.source, *rubric.task.tests})
+
+
+def _likely_roots(rubric: Rubric, submission: Submission, writeup: str | None) -> Counter[str]:
     """Each with how many of the files that a project should have are there."""
+    task, has_starter = rubric.task, "template" in rubric.source["task"]
     marks = {*task.template, *([writeup] if writeup else [])}
     roots = Counter(folders_holding(marks, [*submission.files, *submission.archives]))
     for root in folders_holding([f"{GIT_FOLDER}/HEAD"], submission.history):
-        roots[root] += 0 if task.template else 2
+        roots[root] += 0 if has_starter else 2
     starts = {glob.removeprefix("./").partition("/")[0] for glob in (*task.source, *task.tests) if "/" in glob}
     holders = {
         (f"/{path}".partition(f"/{start}/")[0][1:], start)
@@ -130,12 +150,17 @@ def _likely_roots(task: Task, submission: Submission, writeup: str | None) -> Co
         if f"/{start}/" in f"/{path}"
     }
     roots.update(root for root, _ in sorted(holders))
+    if not has_starter:
+        for root in {_common_folder(submission.files), *(root for root, _ in roots.most_common(_MOST_ROOTS))}:
+            roots[root] += named_places_in(root, rubric, submission)
+        return +roots
     return roots
 
 
-def find_project(task: Task, submission: Submission, writeup: str | None = None) -> Project:
+def find_project(rubric: Rubric, submission: Submission, writeup: str | None = None) -> Project:
     """Work beats an untouched starter; then the plainer place and the fuller copy win."""
-    roots = _likely_roots(task, submission, writeup) or Counter([_common_folder(submission.files)])
+    task = rubric.task
+    roots = _likely_roots(rubric, submission, writeup) or Counter([_common_folder(submission.files)])
     projects = [_project_at(root, task, submission) for root, _ in roots.most_common(_MOST_ROOTS)]
     worked_on = [project for project in projects if len(projects) > 1 and _is_worked_on(project)]
 

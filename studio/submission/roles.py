@@ -40,7 +40,7 @@ def _stem(path: str) -> str:
 
 class Roles:
     def __init__(self, rubric: Rubric, submission: Submission) -> None:
-        self._task, self._form, self._submission = rubric.task, rubric.form, submission
+        self._rubric, self._task, self._form, self._submission = rubric, rubric.task, rubric.form, submission
         self._writeup_name: str | None = (rubric.source.get("writeup") or {}).get("file")
 
     # Code
@@ -58,7 +58,7 @@ class Roles:
 
     @cached_property
     def project(self) -> Project:
-        return find_project(self._task, self._submission, self._writeup_name)
+        return find_project(self._rubric, self._submission, self._writeup_name)
 
     @cached_property
     def written_code(self) -> dict[str, bytes]:

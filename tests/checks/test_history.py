@@ -157,3 +157,13 @@ def test_without_history_a_person_decides(tmp_path):
     (tmp_path / "work").mkdir()
     (tmp_path / "work/a.py").write_text("pass")
     assert judge(tmp_path / "work", ORDER).status == "review"
+
+
+@pytest.mark.parametrize(("project", "writeup"), [("week5/game/", "week5/game/"), ("", "docs/"), ("", "")])
+def test_an_open_brief_lies_where_the_paths_that_its_criteria_name_are(repo, project, writeup):
+    for name in (f"{project}spec/a.py", f"{project}src/a.py", f"{writeup}PROCESS.md"):
+        repo.commit(name)
+    criterion = {"id": "order", "title": "Order", "points": 1, "check": "history", "with": ORDER}
+    facts = facts_for(repo.path, criteria=[criterion], writeup={"file": "PROCESS.md", "sections": {"a": "Account"}})
+    assert facts.project.root == project.rstrip("/")
+    assert CHECKS["history"].run(facts, ORDER).status == "met"
