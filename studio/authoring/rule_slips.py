@@ -35,6 +35,8 @@ def _unmatchable_glob(glob: str, task: Task, is_edit: bool) -> str | None:
     for meant in (glob.removeprefix(f"{task.directory}/"), f"{glob.rstrip('/')}/**", f"**/{glob}"):
         if meant != glob and globs.matches_any(known, meant) and "**/**" not in meant:
             return f"'{glob}' matches no file of the project; did you mean '{meant}'?"
+    if other_case := [name for name in known if globs.matches(name.lower(), [glob.lower()])]:
+        return f"'{glob}' matches no file of the project, since letter case counts: there is '{other_case[0]}'."
     folder = glob.partition("*")[0].rpartition("/")[0]
     in_new_folder = folder and not any(name.startswith(f"{folder}/") for name in known)
     expected = globs.matches(glob, (*task.source, *task.tests)) and "*" in glob
@@ -56,6 +58,8 @@ def _unmatchable(selector: Selector, task: Task) -> Iterator[str]:
                 yield f"'{command}' is read as one command. For several, write a list in [brackets]."
             elif (forms(words)[0].program or "").startswith(("-", "$")) or "*" in (words[0] or ""):
                 yield f"'{command}' must start with the name of a program."
+            elif any("*" in (word or "") for word in words):
+                yield f"In '{command}', `*` is no wildcard. Leave it out: a command may have more words than the rule."
 
 
 def rule_slips(rubric: Rubric, source: Table) -> Iterator[Problem]:

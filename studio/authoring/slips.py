@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from studio.authoring.remarks import Remark
 from studio.authoring.rule_slips import rule_slips
 from studio.base.globs import matches
+from studio.base.text import is_text
 from studio.model.rubric import Rubric
 from studio.rubric.files import path_of
 from studio.rubric.located_yaml import Table
@@ -40,6 +41,11 @@ def _task(rubric: Rubric, source: Table) -> Iterator[Problem]:
             yield places["reference"], f"The reference holds {name}, which is in neither `source` nor `tests`."
         elif not task.source and name.endswith(".py") and name not in task.candidates:
             yield places["reference"], f"The reference holds {name}, which is not one of the `candidates`."
+    if rubric.form.file.lower().endswith((".docx", ".pdf", ".odt")) and is_text(
+        task.template.get(rubric.form.file, b"\0")
+    ):
+        text = "The blank form is plain text, so name it .md. Students may still hand in a .docx or a PDF."
+        yield source["writeup"].places["file"], text
     if task.prediction_file and not rubric.cues:
         yield places["prediction_file"], "`studio predict` cannot read this form unless the rubric has `cues`."
     if task.check not in task.prompt and any(each.check in ("failing-run", "passing-run") for each in rubric.criteria):
@@ -60,6 +66,9 @@ def _criteria(rubric: Rubric, source: Table) -> Iterator[Problem]:
             yield written.places["partial_credit"], "`partial_credit` does nothing without several `cases`."
         if not criterion.optional and (extra := optional.intersection(criterion.requires)):
             yield written.places["requires"], f"{criterion.id} is not optional, yet requires {min(extra)}, which is."
+        file = criterion.params.get("file")
+        if criterion.check == "file-present" and isinstance(file, str) and (", " in file or " or " in file):
+            yield written.places["with"], f"'{file}' is read as one name. For several, write a list in [brackets]."
         key = _TASK_KEY_NEEDED.get(criterion.check)
         if key and key not in source["task"]:
             yield written.places["check"], f"{criterion.check} expects the task to have `{key}`."

@@ -134,6 +134,8 @@ def _syntax_hint(lines: list[str], problem: str) -> str:
         return "; indent with spaces, not tabs"
     if lines[-1].startswith("```"):
         return "; take out the Markdown fence"
+    if re.search(r"[:\[,-]\s*\*", lines[-1]) and ("alias" in problem or "alphabetic" in problem):
+        return "; put quotes around text that starts with *"
     if odd := [number for number, line in enumerate(lines, 1) if _PASTED_SPACE.search(line)]:
         return f"; line {odd[0]} has a no-break space where a plain one belongs"
     return "; check the indentation, and quote text that holds ': '" if "mapping values" in problem else ""

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from studio.authoring.rule_slips import rule_slips
+from studio.authoring.slips import slips
 from studio.rubric.load import load_located
 from tests.project_logs import COMMIT, FIX, GREEN, log, write_rubric
 
@@ -23,6 +24,8 @@ def warnings(folder, rule):
         ({"never": {"edits": "*.py"}}, "did you mean '**/*.py'?"),
         ({"never": {"edits": "scr/*.py"}}, "matches no file"),
         ({"never": {"runs": "git push, curl"}}, "write a list"),
+        ({"never": {"runs": "git push.*force"}}, "is no wildcard"),
+        ({"never": {"reads": "src/Bill.py"}}, "there is 'src/bill.py'"),
     ],
 )
 def test_a_rule_that_can_never_fail_is_pointed_out(tmp_path, rule, advice):
@@ -48,3 +51,11 @@ def test_an_author_tries_a_rule_and_sees_the_events(tmp_path, studio):
     studio("show", tmp_path / "log.jsonl", "--rubric", rubric, "--html", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text("utf-8")
     assert all(label in page for label in ("commit, line 4 and line 5", "tests pass", "cited for: Rule 1"))
+
+
+def test_names_that_cannot_be_meant_as_they_stand_are_pointed_out(tmp_path):
+    path = write_rubric(tmp_path, {"check": "file-present", "with": {"file": "README.md or README.txt"}})
+    path.write_text(path.read_text() + "writeup: {file: REPORT.docx, sections: {cause: Cause}}\n")
+    one_name, blank_form = (each.text for each in slips(*load_located(path)))
+    assert "is read as one name" in one_name
+    assert "name it .md" in blank_form

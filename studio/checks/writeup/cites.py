@@ -100,6 +100,11 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
     verdict = _verdict(findings, sure, possible, at_least, what, where)
     if verdict.status != "met" and not verdict.next_step:
         verdict.next_step = _HOW[kind]
+    if verdict.status == "unmet" and all(each.status != "unmet" for each in findings):
+        missed = [each.note for each in commits if each.status == "review" and to == "commit"]
+        if selector and (others := [citation.text for claim in claims for citation, _ in claim.cited]) and not sure:
+            missed.append(f"The log shows none at {', '.join(f'“{text}”' for text in others[:3])}.")
+        verdict.message += "".join(f" {note}" for note in missed[:3])
     remarks = [*stranded(facts, commits), *_broken_links(pieces, facts)]
     uncounted = [each for each in commits if each.status == "met" and not each.cited and sure < at_least]
     verdict.message += "".join(f" {each.note}" for each in (uncounted + remarks)[:3])
@@ -127,6 +132,8 @@ def _problems(params: Params, rubric: Mapping[str, Any]) -> Problems:
     yield from section_problems()(params, rubric)
     if isinstance(params.get("to"), Mapping):
         yield from command_problems(("to",), params["to"])
+        if "commit" in Selector.of(params["to"]).kinds:
+            yield ("to",), "for a commit, write `to: commit`; an event here is one of the log"
 
 
 @check("cites", reads=("writeup", "capture", "history"), problems=_problems)

@@ -80,18 +80,17 @@ def file_present(
         str | list[str], {"minItems": 1}, "A path or a glob within the project, or a list of which one will do."
     ],
 ) -> Verdict:
-    """The file, or one of a list, is handed in and is not empty."""
+    """The file, or one of a list, is handed in and is not empty. Letter case does not count."""
     wanted = [file] if isinstance(file, str) else file
     names, project = " or ".join(wanted), facts.project
-    paths = {
-        posixpath.join(project.root, name): data for name, data in project.files.items() if globs.matches(name, wanted)
-    }
+    folded = [each.lower() for each in wanted]  # On macOS and Windows, readme.md is README.md.
+    paths = {project.path_of(name): data for name, data in project.files.items() if globs.matches(name.lower(), folded)}
     if filled := [path for path, data in paths.items() if data.strip()]:
         return met(f"{filled[0]} is handed in.", *(Quote(path, None, "") for path in filled[:5]))
     anywhere = [f"**/{posixpath.basename(each).lower()}" for each in wanted if "*" not in each]
     alike = (*facts.submission.files, *(each.name for each in facts.submission.skipped))
     if others := [path for path in alike if path not in paths and globs.matches(path.lower(), anywhere)]:
-        message = f"There is no {names} in the project, but there is {others[0]}."
+        message = f"There is no {names} in {project.root or 'the top folder'}, but there is {others[0]}."
         return review(message, Quote(others[0], None, ""), next_step=f"Save it as {wanted[0]} in the project.")
     message = f"{next(iter(paths))} is empty." if paths else f"No {names} is handed in."
     return unmet(message, *(Quote(path, None, "") for path in paths), next_step=f"Hand in {names}.")

@@ -106,6 +106,7 @@ def test_cites(judge, wanted, options, text):
     ("wanted", "files"),
     [
         ("met", {"AGENTS.md": "Run the tests."}),
+        ("met", {"Agents.md": "Run the tests."}),
         ("unmet", {"CLAUDE.md": " \n"}),
         ("unmet", {}),
         ("review", {"docs/agents.md": "Run the tests."}),
@@ -114,6 +115,11 @@ def test_cites(judge, wanted, options, text):
 def test_file_present(judge, wanted, files):
     files = {"REPORT.md": plan("A plan."), **files}
     assert judge("check: file-present, with: {file: [CLAUDE.md, AGENTS.md]}", files).status == wanted
+
+
+def test_a_citation_of_the_wrong_line_is_named(judge):
+    verdict = judge("check: cites, with: {to: {edits: '*.py'}}", plan("The edit is at line 4."))
+    assert verdict.message.endswith("The log shows none at “line 4”.")
 
 
 def test_a_person_is_shown_the_section(judge):
@@ -128,6 +134,8 @@ def test_a_person_is_shown_the_section(judge):
         ("check: section-written, with: {section: plan, min_words: 9, max_words: 3}", "no one can meet this"),
         ("check: fields-filled, with: {section: plan}", "to have `fields` or `choices`"),
         ("check: human, with: {levels: {5: Too much}}", "from 0 to 4"),
+        ("check: cites, with: {to: {event: commit}}", "write `to: commit`"),
+        ("check: file-present, with: {file: [**/notes.md]}", "put quotes around"),
     ],
 )
 def test_a_mistake_is_reported_with_its_line(judge, criterion, problem):
