@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from studio.model.form import Field, Form, Section
 from studio.model.verdict import Quote
@@ -114,26 +115,29 @@ def read_fields(
     return answers
 
 
+@lru_cache(maxsize=32)
+def _choices_pattern(cues: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
+    spelled = (r"[\W_]{0,2}".join(map(re.escape, wording(choice).split() or [choice])) for choice, _ in cues)
+    named = (f"(?P<c{number}>{own}|{cues[number][1]})" for number, own in enumerate(spelled))
+    return re.compile(f"{START}(?:{'|'.join(named)}){END}")
+
+
 def mentions(text: str, choices: Sequence[str], form: Form) -> list[tuple[str, int, int]]:
     """Each choice that the text names, with its start and end. "not visible" is no mention of "visible"."""
     longest_first = sorted(choices, key=len, reverse=True)
-    spelled = (r"[\W_]{0,2}".join(map(re.escape, wording(choice).split() or [choice])) for choice in longest_first)
-    either = (
-        f"({own}|{cue_pattern(form, f'choices.{choice}')})" for own, choice in zip(spelled, longest_first, strict=True)
-    )
-    named = "|".join(f"(?P<c{number}>{pattern})" for number, pattern in enumerate(either))
-    found = re.finditer(f"{START}(?:{named}){END}", _STRUCK.sub(lambda each: " " * len(each[0]), text.lower()))
+    pattern = _choices_pattern(tuple((each, cue_pattern(form, f"choices.{each}")) for each in longest_first))
+    found = pattern.finditer(_STRUCK.sub(lambda each: " " * len(each[0]), text.lower()))
     return [(longest_first[int((each.lastgroup or "c0")[1:])], each.start(), each.end()) for each in found]
 
 
 def _boxed_choices(line: str, choices: Sequence[str], form: Form) -> Iterator[tuple[bool, str | None]]:
     """For each box, whether it is ticked, and the choice beside it. In a line, boxes all lead or all follow."""
-    boxes, named = list(BOX.finditer(line)), mentions(line, choices, form)
-    lead = bool(boxes and named) and boxes[0].start() < named[0][1]
-    for box in boxes:
-        after = [each for each, start, _ in named if start >= box.end() and not wording(line[box.end() : start])]
-        before = [each for each, _, end in named if end <= box.start() and not wording(line[end : box.start()])]
-        yield not set(box[0]) <= _EMPTY_BOX, next(iter(after + before[-1:] if lead else before[-1:] + after), None)
+    pieces, boxes = BOX.split(line), BOX.findall(line)
+    named = [mentions(piece, choices, form) for piece in pieces] if boxes else []
+    for number, box in enumerate(boxes):
+        before = [each for each, _, end in named[number][-1:] if not wording(pieces[number][end:])]
+        after = [each for each, start, _ in named[number + 1][:1] if not wording(pieces[number + 1][:start])]
+        yield not set(box) <= _EMPTY_BOX, next(iter(before + after if named[0] else after + before), None)
 
 
 def ticked(text: str, choices: Sequence[str], form: Form) -> list[str]:

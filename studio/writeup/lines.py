@@ -22,6 +22,7 @@ _PLACEHOLDER = re.compile(
 )
 _EMPTY_BOX = re.compile(r"[-*+\s]*(?:\[\s*\]|☐)\s*(?P<choice>.*)")
 _SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”]))\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？])")
+_BOUNDED = re.compile(r"(?s).{1,2000}(?=\s|$)|.{2000}")  # Each citation is read against its whole sentence.
 _PROSE = (".md", ".markdown", ".txt", ".rst")
 _LONG_ENOUGH_TO_MATCH = 5  # Words. A shorter piece of the guidance may well be an answer.
 _FULL_LINE = 55  # A shorter line was ended by its writer, not by wrapping.
@@ -155,4 +156,5 @@ def sentences(lines: Iterable[WrittenLine]) -> Iterator[Quote]:
                 runs.append([line])
         for run in runs:
             text = " ".join(line.own for line in run)
-            yield from (Quote(run[0].file, run[0].line, each) for each in _SENTENCE_END.split(text) if each.strip())
+            pieces = (piece for each in _SENTENCE_END.split(text) for piece in _BOUNDED.findall(each))
+            yield from (Quote(run[0].file, run[0].line, each) for each in pieces if each.strip())

@@ -119,7 +119,7 @@ def test_any_edit_of_a_write_up_gets_cited_verdicts(data):
     assert all(each.evidence and (each.status == "met" or each.next_step) for each in found.values())
 
 
-@pytest.mark.parametrize("unit", ["accept ", "5 requests ", "a: b. ", "\nline 3 passes"])
+@pytest.mark.parametrize("unit", ["accept ", "[x] accept ", "line 3. ", "5 requests ", "a: b. ", "\nline 3 passes"])
 def test_a_long_repetition_is_still_judged(unit):
     found = verdicts(complete(Decision=SECTIONS["Decision"] + " " + unit * 1500))
     assert found["ai-use-note"].status == "met"
