@@ -50,17 +50,23 @@ def _followed(citations: Iterable[Citation], log: LogIndex | None, facts: Facts)
     return [(citation, place) for citation, place in places if place]
 
 
-def _may_mean_otherwise(citation: Citation, place: CitedPlace, sentence: str) -> bool:
+def _longest_source(facts: Facts) -> int:
+    files = facts.submission.files.items()
+    return max((data.count(b"\n") + 1 for path, data in files if _CODE_FILE.search(path)), default=0)
+
+
+def _may_mean_otherwise(citation: Citation, place: CitedPlace, sentence: str, facts: Facts) -> bool:
     """As a line of a program's file, as a number of lines, or to say that there is no such place."""
     of_code = citation.kind == "line" and (_CODE_FILE.search(sentence) or _SO_MANY_LINES.fullmatch(citation.text))
-    return bool(of_code or (place.problem and denials(sentence)))
+    fits_code = citation.kind == "line" and place.problem and citation.last <= facts.get(_longest_source)
+    return bool(of_code or fits_code or (place.problem and denials(sentence)))
 
 
 def sentence_claims(lines: Iterable[WrittenLine], log: LogIndex | None, facts: Facts) -> Iterator[Claim]:
     for sentence in sentences(lines):
         if cited := _followed(find_citations(sentence.quote), log, facts):
             for citation, place in cited:
-                place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, sentence.quote)
+                place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, sentence.quote, facts)
             yield Claim(sentence, cited)
 
 
@@ -75,7 +81,7 @@ def _row_claims(rows: list[DissectionRow], log: LogIndex | None, facts: Facts, n
         others = (each for column in row.cells if column != "location" for each in find_citations(row.cell(column)))
         asides = _followed(others, log, facts)
         for citation, place in asides:
-            place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, row.quote.quote)
+            place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, row.quote.quote, facts)
         claims.append(Claim(row.quote, cited, row, asides) if cited else Claim(row.quote, asides, row))
     return claims
 

@@ -49,7 +49,7 @@ class Writeup:
     def is_pdf(self) -> bool:
         return any(document.form == "pdf" for document in self.documents)
 
-    @property
+    @cached_property
     def has_loose_text(self) -> bool:
         """Some of the student's prose lies in no section that was found, beyond a line or two with their name."""
         placed = {(line.file, line.line) for part in self.sections.values() for line in (part.start, *part.lines)}
@@ -136,6 +136,9 @@ def _read_all(paths: Iterable[str], facts: Facts, unreadable: list[Skipped]) -> 
 def _without_copies(found: list[Writeup]) -> list[Writeup]:
     """Drops backups, exports of a file that is also here as text, and files with the same words."""
     current = [each for each in found if not (each.file.endswith("~") or _BACKUP.search(wording(each.file)))]
+    # The work may have been done in a copy, with the first file only begun.
+    largest = max((each.size for each in current), default=0)
+    current += [each for each in found if each.size > 2 * largest]
     kept: dict[str, Writeup] = {}
     for each in sorted(
         current or found, key=lambda each: (each.documents[0].form != "text", each.file.endswith(".html"))
@@ -178,14 +181,14 @@ def _is_writeup(whole: Writeup, facts: Facts) -> bool:
 def _assemble(mains: list[Writeup], others: list[Writeup]) -> list[Writeup]:
     """Files that cover different sections are one write-up. Files that cover the same ones are rivals."""
     form = mains[0].form
-    main = max(mains, key=lambda each: (_stem(each.file) == _stem(form.file), len(each.sections)))
+    main = max(mains, key=lambda each: (_stem(each.file) == _stem(form.file), len(each.sections), each.size))
     rivals, extras = [main], []
     for each in (each for each in (*mains, *others) if each is not main):
         answered = {name for name, found in main.sections.items() if found.written}
         headed = {name for name, found in each.sections.items() if found.rank != PROSE}
         if each in mains and 2 * len(headed & answered) > len(headed):
             rivals += [each] if 2 * each.size > main.size else []
-        elif (each in mains and each.has_table and not main.has_table) or (headed and not headed & answered):
+        elif each in mains or (headed and not headed & answered):
             extras.append(each)
     return [sum(extras, each) for each in rivals]
 

@@ -1,5 +1,6 @@
 """`cites`: a write-up's citations lead somewhere, and enough of them lead to the kind of thing asked for."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 from urllib.parse import unquote
@@ -14,11 +15,16 @@ from studio.model.verdict import Finding, Quote, Verdict, met, review, unmet
 from studio.trace.events import Event, Gap
 from studio.trace.phrases import sought
 from studio.trace.selectors import Selector, any_of
+from studio.writeup.citations import Citation, find_citations
 from studio.writeup.claims import MOST_LOGS, Claim, sentence_claims
+from studio.writeup.files import Writeup
 from studio.writeup.lines import WrittenLine, paragraphs
 from studio.writeup.links import dead_links
 from studio.writeup.places import CitedPlace, LogIndex, indexed_logs
+from studio.writeup.sections import FoundSection
 
+_NUMBER = re.compile(r"(?<![\d.])\d{1,7}(?!\d|\.\d)")
+_NOTE = re.compile(r"(\[[^\]]{1,40}\]):")
 _Kind = Annotated[str, Keywords(**{"if": {"type": "string"}, "then": {"enum": ["log", "commit"]}})]
 _HOW = {
     "log line": "Cite a line of your log, such as `session.jsonl:28`.",
@@ -75,6 +81,21 @@ def _log_findings(claims: list[Claim], selector: Selector | None, facts: Facts) 
     return findings, len(sure), len(possible)
 
 
+def _may_be_cited(lines: list[WrittenLine], selector: Selector | None, facts: Facts) -> int:
+    """How many numbers would be fitting lines of a log: "line" may be in an unknown language, or left out."""
+    numbers = dict.fromkeys(int(each) for line in lines for each in _NUMBER.findall(line.own))
+    citations = [Citation("line", "", 0, number, number) for number in list(numbers)[:200]]
+    logs = facts.get(indexed_logs)[:MOST_LOGS]
+    return sum(any(_fits(log.follow(each), selector, facts) for log in logs) for each in citations)
+
+
+def _with_notes(lines: list[WrittenLine], writeup: Writeup) -> list[WrittenLine]:
+    """A footnote, or a link's address, belongs to the section that refers to it."""
+    text, own = " ".join(line.own for line in lines), set(lines)
+    notes = ((line, _NOTE.match(line.own)) for line in writeup.lines if line not in own)
+    return lines + [line for line, note in notes if note and note[1] in text]
+
+
 def _broken_links(pieces: list[Quote], facts: Facts) -> Iterator[Finding]:
     for piece, link in dead_links(pieces, facts):
         what = f"{'picture' if link.is_picture else 'link to'} {clip(unquote(link.target), 100)}"
@@ -95,6 +116,9 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
     else:
         findings, sure, possible = _log_findings(claims, selector, facts)
         findings += commits if is_whole else []
+        if possible < at_least:
+            cited = {line for line in prose if find_citations(line.own)}
+            possible += _may_be_cited([line for line in lines if line not in cited], selector, facts)
     kind = "commit" if to == "commit" else "log line"
     what = f"{at_least} {sought(selector, many=at_least != 1)}" if selector else plural(at_least, kind)
     verdict = _verdict(findings, sure, possible, at_least, what, where)
@@ -124,7 +148,7 @@ def _verdict(findings: list[Finding], sure: int, possible: float, at_least: int,
     if doubts := [each for each in findings if each.status == "review"]:
         return review(doubts[0].note, *(each.claim for each in doubts[:5]))
     if sure < at_least:
-        return review(f"{needed}. What was handed in cannot show whether it does.", *evidence)
+        return review(f"{needed}. A person checks whether it does.", *evidence)
     return met(f"Every citation leads somewhere, and it cites at least {what}.", *evidence, provisional=True)
 
 
@@ -145,6 +169,10 @@ def cites(
     at_least: Annotated[int, {"minimum": 0}, "How many different ones must be cited."] = 1,
 ) -> Verdict:
     """Every citation leads somewhere, and enough are of the kind asked for. What a claim says is left to a reader."""
+
+    def judge(writeup: Writeup, found: FoundSection) -> Verdict:
+        return _judge(_with_notes(found.lines, writeup), found.start.quote, to, at_least, facts)
+
     if section:
-        return on_section(facts, section, lambda _, found: _judge(found.lines, found.start.quote, to, at_least, facts))
+        return on_section(facts, section, judge)
     return on_writeup(facts, lambda writeup: _judge(writeup.lines, opening(writeup), to, at_least, facts))

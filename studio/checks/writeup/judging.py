@@ -8,6 +8,7 @@ from studio.checks.spec import Params, Problems
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, review, unmet
 from studio.writeup.claims import Claim
+from studio.writeup.cues import has_cue
 from studio.writeup.files import Writeup, handed_in
 from studio.writeup.lines import words
 from studio.writeup.sections import FoundSection
@@ -101,12 +102,14 @@ def no_writeup(facts: Facts, what: str = "write-up", file: str = "") -> Verdict:
     )
 
 
-def _other_files(writeup: Writeup, name: str | None, facts: Facts) -> list[str]:
-    """Those that may hold an answer which the write-up leaves blank."""
+def _other_places(writeup: Writeup, name: str | None, facts: Facts) -> list[str]:
+    """Where an answer may be, if its own section is blank."""
     found, part = facts.get(handed_in), writeup.sections.get(name or "")
     unread = [each.name for each in found.unreadable]
     if not writeup.size or part is None or part.written:
         return [] if writeup.size else unread
+    if writeup.has_loose_text or any(has_cue(writeup.form, f"paragraphs.{name}", line.own) for line in writeup.lines):
+        return ["another part of the write-up"]
     files = [*unread, *(each.file for each in found.others)]
     # A project holds many files, so there the name must point to the section.
     names = set(words(f"{name} {part.section.heading}"))
@@ -120,7 +123,7 @@ def _other_files(writeup: Writeup, name: str | None, facts: Facts) -> list[str]:
 def _trusted(verdict: Verdict, writeup: Writeup, name: str | None, facts: Facts) -> Verdict:
     if verdict.status != "unmet":
         return verdict
-    if others := _other_files(writeup, name, facts):
+    if others := _other_places(writeup, name, facts):
         reason, advice = f"The answer may be in {others[0]}.", ""
     elif writeup.is_pdf:
         reason, advice = "A PDF's layout is lost in reading, so a person confirms this.", _SAVE_AS_TEXT

@@ -95,11 +95,23 @@ def test_fields(judge, wanted, answers):
         ("met", "to: {edits: '*.py'}", "修改在第6行。"),
         ("unmet", "to: {edits: '*.py'}", "The edit is at line 4."),
         ("unmet", "to: {event: call}, at_least: 2", "See line 2 and line 3."),
+        ("review", "to: {edits: '*.py'}", "Ändringen finns på rad 6."),
+        ("unmet", "to: {edits: '*.py'}", "It has 4 cases."),
         ("met", "to: {event: prompt}", "I asked at line 1."),
     ],
 )
 def test_cites(judge, wanted, options, text):
     assert judge(f"check: cites, with: {{section: plan, {options}}}", plan(text)).status == wanted
+
+
+def test_a_footnote_belongs_to_the_section_that_refers_to_it(judge):
+    notes = "\n[^1]: session.jsonl:3\n[^2]: session.jsonl:99\n"
+    assert judge("check: cites, with: {section: plan}", plan("It failed.[^1]") + notes).status == "met"
+
+
+def test_a_line_past_the_logs_end_may_be_one_of_the_code(judge):
+    files = {"REPORT.md": plan("See line 3. The bug was on line 40."), "src/slots.py": "pass\n" * 50}
+    assert judge("check: cites, with: {section: plan}", files).status == "review"
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,20 @@ def test_a_write_up_in_several_files():
     assert not_met(complete() | {"A1.md": rest} | apart) == {}
 
 
+def test_a_template_that_was_only_begun_does_not_fail_an_essay_beside_it():
+    begun = TASK.template["A1.md"].decode().replace("- Agent:", "- Agent: Claude Code")
+    essay = (
+        f"# Bericht\n\n{SECTIONS['Dissection']}\n\n" + "Ich habe den Test selbst wiederholt, und er lief durch. " * 3
+    )
+    found = not_met({"A1.md": begun, "bericht.md": essay, "prediction.md": PREDICTION})
+    assert set(found.values()) == {"review"}
+
+
+def test_the_work_may_be_in_a_copy():
+    begun = TASK.template["A1.md"].decode().replace("- Agent:", "- Agent: Claude Code")
+    assert not_met(on_form() | {"A1.md": begun, "A1 copy.md": on_form()["A1.md"]}) == {}
+
+
 def test_docx_is_graded_like_markdown():
     assert not_met({"A1.docx": docx(writeup()), "prediction.md": PREDICTION}) == {}
     assert not_met({"A1.docx": docx(WRONG_COUNT), "prediction.md": PREDICTION}) == {"counts": "unmet"}
