@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 
 from studio.facts import Facts
 from studio.model.session import Session
 from studio.model.verdict import Quote
-from studio.writeup.citations import Citation, find_citations, find_location
+from studio.writeup.citations import Citation, find_citations
 from studio.writeup.dissection import Dissection, DissectionRow, read_dissections
 from studio.writeup.files import Writeup
 from studio.writeup.languages import denials
@@ -31,15 +31,22 @@ class Claim:
     asides: list[tuple[Citation, CitedPlace]] = field(default_factory=list)
     """Places that a row cites outside its location."""
 
-    @property
+    @cached_property
     def place(self) -> CitedPlace:
-        return reduce(or_, (place for _, place in self.cited), CitedPlace())
+        return reduce(or_, [place for _, place in self.cited] or [CitedPlace()])
+
+    @cached_property
+    def whole_place(self) -> CitedPlace:
+        """With the result of each cited call, and the call of each cited result."""
+        place, calls = self.place, {id(call) for call in self.place.calls}
+        pieces = [piece for piece in place.log.pieces if id(piece.event) in calls] if place.log and calls else []
+        return place | CitedPlace(pieces, [piece.spans[0] for piece in pieces])
 
     @property
     def dead_ends(self) -> list[tuple[Citation, CitedPlace]]:
         return [(citation, place) for citation, place in (*self.cited, *self.asides) if place.problem]
 
-    @property
+    @cached_property
     def quotes(self) -> list[Quote]:
         shown = (quote for _, place in self.cited if place.log for quote in place.log.quotes(place))
         return list(dict.fromkeys(shown))[:6]
@@ -73,11 +80,10 @@ def sentence_claims(lines: Iterable[WrittenLine], log: LogIndex | None, facts: F
 def _row_claims(rows: list[DissectionRow], log: LogIndex | None, facts: Facts, numbers: str) -> list[Claim]:
     claims = []
     for row in rows:
-        located = find_location(row.cell("location"), row.location_title)
-        read = [replace(each, kind=numbers) if each.kind == "number" else each for each in located]  # type: ignore[arg-type]
+        read = [replace(each, kind=numbers) if each.kind == "number" else each for each in row.location]  # type: ignore[arg-type]
         cited = _followed(read, log, facts)
         for _, place in cited:
-            place.certain &= all(each.kind != "number" for each in located)
+            place.certain &= all(each.kind != "number" for each in row.location)
         others = (each for column in row.cells if column != "location" for each in find_citations(row.cell(column)))
         asides = _followed(others, log, facts)
         for citation, place in asides:
@@ -126,9 +132,7 @@ def link_to_log(writeup: Writeup, facts: Facts) -> LinkedWriteup:
         rows = [row for table in tables for row in table.rows]
         order = [id(session) for session in sessions_by_worth(facts)]
         logs = sorted(facts.get(indexed_logs), key=lambda log: [*order, id(log.session)].index(id(log.session)))
-        bare = any(
-            each.kind == "number" for row in rows for each in find_location(row.cell("location"), row.location_title)
-        )
+        bare = any(each.kind == "number" for row in rows for each in row.location)
         kinds = ("line", "request", "call") if bare else ("line",)
         readings = [(log, _row_claims(rows, log, facts, kind)) for log in logs[:MOST_LOGS] for kind in kinds]
         fits = [sum(map(_fit, claims)) if len(readings) > 1 else 0 for _, claims in readings]

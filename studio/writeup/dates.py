@@ -12,7 +12,7 @@ _NAME = r"[^\W\d_]{3,12}"
 _DATE = re.compile(
     rf"(?<![\w.])(?=(\d{{1,4}}|{_NAME}){_GAP}(\d{{1,2}}|{_NAME}){_GAP}(\d{{1,4}})(?![\d]|\.\d))|(?<!\d)(20\d\d)(\d\d)(\d\d)(?!\d)"
 )
-_NO_YEAR = re.compile(rf"(?<![\w.])(?=(\d{{1,2}}|{_NAME}){_GAP}(\d{{1,2}}|{_NAME})(?![\da-z]|\.\d))")
+_NO_YEAR = rf"(?<![\w.])(?=(\d{{1,2}}|{_NAME}){_GAP}(\d{{1,2}}|{_NAME})(?![\da-z]|\.\d))"
 _ORDERS = ((0, 1, 2), (2, 1, 0), (2, 0, 1))  # Where the year, the month and the day stand.
 
 
@@ -28,10 +28,10 @@ def _date(year: str, month: str, day: str) -> date | None:
 def dates_in(text: str, year: int | None = None) -> set[date]:
     """Every reading. `year` is for a text that gives a day and a month alone."""
     text = in_digits(text)
-    low = re.sub(r"[*_`]|(?<=[\u3040-\u9fff])(?<![年月])(?=\d)", " ", unicodedata.normalize("NFKC", text).lower())
+    low = re.sub(r"[*_`]|(?<=[^\0-\u0dff])(?<![年月])(?=\d)", " ", unicodedata.normalize("NFKC", text).lower())
     triples = [[part for part in found.groups() if part] for found in _DATE.finditer(low)]
     readings = {_date(*(parts[index] for index in order)) for parts in triples for order in _ORDERS}
     if year and not any(readings) and not re.search(r"\d{4}", low):
-        pairs = [found.groups() for found in _NO_YEAR.finditer(low)]
+        pairs = [found.groups() for found in re.finditer(_NO_YEAR, low)]
         readings = {_date(str(year), *each) for pair in pairs for each in (pair, pair[::-1])}
     return {each for each in readings if each}

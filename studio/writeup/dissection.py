@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from studio.model.form import Form
 from studio.model.verdict import Quote
 from studio.submission.documents import Table
-from studio.writeup.citations import find_citations, find_location
+from studio.writeup.citations import Citation, find_citations, find_location
 from studio.writeup.cues import has_cue
 from studio.writeup.files import Writeup
 from studio.writeup.lines import WrittenLine, paragraphs, wording
@@ -23,9 +24,13 @@ class DissectionRow:
     cells: dict[str, str]
     location_title: str = ""
 
-    @property
+    @cached_property
     def quote(self) -> Quote:
         return Quote(self.lines[0].file, self.lines[0].line, " | ".join(self.cells.values())[:1500])
+
+    @cached_property
+    def location(self) -> list[Citation]:
+        return find_location(self.cell("location"), self.location_title)
 
     def cell(self, column: str) -> str:
         return self.cells.get(column, "").replace("<br>", "\n").strip()
@@ -41,6 +46,8 @@ class Dissection:
 
 
 def _named(title: str, titles: Sequence[str], form: Form) -> list[str]:
+    if title in titles:
+        return [COLUMNS[titles.index(title)]]
     said = wording(title.replace("<br>", " "))
     exact = [column for column, own in zip(COLUMNS, titles, strict=False) if wording(own) == said]
     return exact or [column for column in COLUMNS if has_cue(form, f"columns.{column}", said)]
@@ -73,8 +80,8 @@ def _drawn(lines: list[WrittenLine], titles: Sequence[str], form: Form) -> Disse
     header, *body = lines
     columns = _columns(header.cells, titles, form)
     place = columns.index("location") if "location" in columns else 0
-    cites = any(find_location(cell) for line in body for cell in line.cells[place : place + 1])
-    if known < _LEAST_KNOWN and not (len(columns) >= len(COLUMNS) - 2 and cites):
+    cited = (find_location(cell) for line in body for cell in line.cells[place : place + 1])
+    if known < _LEAST_KNOWN and not (len(columns) >= len(COLUMNS) - 2 and any(cited)):
         return None
     if known < _LEAST_KNOWN and any(each.kind != "number" for each in find_location(header.cells[place])):
         body = lines  # It has no header.

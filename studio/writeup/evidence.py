@@ -43,10 +43,10 @@ def names_in(text: str) -> list[str]:
 def call_names(cell: str, log: LogIndex) -> list[str]:
     """What a row gives as its tool call. Empty if it gives none."""
     own_words = unquoted(cell).lower()
-    tools = {call.name.lower() for call in log.session.calls()} & set(re.findall(r"\w+", own_words)[:1])
+    tools = log.tools & set(re.findall(r"\w+", own_words)[:1])
     return [] if denials(own_words[:8]) else [*tools, *names_in(cell)]
 
 
 def missing_names(claim: Claim, names: list[str], log: LogIndex) -> list[str]:
-    whole, cited = log.with_whole_calls(claim.place), " ".join(citation.text for citation, _ in claim.cited)
+    whole, cited = claim.whole_place, " ".join(citation.text for citation, _ in claim.cited)
     return [name for name in dict.fromkeys(names) if name not in cited and not is_there(name, whole, log)]

@@ -37,13 +37,11 @@ class FieldAnswer:
             self.quotes += [line.quote] if line is not self.label else []
 
 
-def _after_own_label(each: Field, text: str) -> str | None:
-    label = r"[\W_]{1,4}".join(map(re.escape, re.findall(r"\w+", each.label)))
-    found = re.match(
-        rf"(?i)[\W\d_]{{0,8}}{label}(?: ?\([^)]{{0,60}}\))?[*_]{{0,2}}(?:\s*(?:[:：=?\t]|[-–—]>? |→)|\s*$)[*_]{{0,2}}",
-        text,
-    )
-    return text[found.end() :].strip() if found else None
+@lru_cache(maxsize=64)
+def _label_pattern(label: str) -> re.Pattern[str]:
+    spelled = r"[\W_]{1,4}".join(map(re.escape, re.findall(r"\w+", label)))
+    end = r"(?: ?\([^)]{0,60}\))?[*_]{0,2}(?:\s*(?:[:：=?\t]|[-–—]>? |→)|\s*$)[*_]{0,2}"
+    return re.compile(rf"[\W\d_]{{0,8}}(?i:{spelled}){end}")
 
 
 def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[int, tuple[Field, str, bool]]:
@@ -53,8 +51,8 @@ def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[
     usable = [(index, line) for index, line in enumerate(lines) if line.kind != "row"]
     for index, line in usable:
         for each in left:
-            if (rest := _after_own_label(each, line.text)) is not None:
-                starts[index] = (each, rest, True)
+            if found := _label_pattern(each.label).match(line.text):
+                starts[index] = (each, line.text[found.end() :].strip(), True)
                 left.remove(each)
                 break
     for index, line in usable if left else ():
@@ -95,7 +93,7 @@ def read_fields(
     """Those that have a label. Without the section, a label anywhere will do, and takes only its own line."""
     lines = found.lines if found else everything
     starts = _labels(lines, section, form)
-    if found:
+    if found and len(starts) < len(section.fields):
         _by_order(found, starts)
     answers: dict[str, FieldAnswer] = {}
     current = None

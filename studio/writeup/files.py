@@ -12,14 +12,16 @@ from studio.base.text import one_line
 from studio.facts import Facts
 from studio.model.form import Form, Section
 from studio.model.submission import Skipped
+from studio.model.verdict import Quote
 from studio.submission.documents import Document, Table, read_document
 from studio.writeup.citations import find_citations
 from studio.writeup.cues import has_cue
 from studio.writeup.fields import FieldAnswer, read_fields
-from studio.writeup.lines import Guidance, WrittenLine, guidance_of, read_lines, wording, words
+from studio.writeup.lines import Guidance, WrittenLine, guidance_of, read_lines, sentences, wording, words
 from studio.writeup.sections import EXACT, PROSE, FoundSection, find_sections
 
 _BACKUP = re.compile(r"\b(?:bak|backups?|old|orig|original|copy|previous|prev|autosave|template|unused|swp|tmp)\b")
+_A_BEGINNING = 100  # Characters.
 _A_BYLINE = 10  # Words.
 _WIDE = 5  # Columns.
 
@@ -32,6 +34,8 @@ class Writeup:
     documents: list[Document]
     lines: list[WrittenLine]
     sections: dict[str, FoundSection]
+    _fields: dict[str, dict[str, FieldAnswer]] = field(default_factory=dict)
+    _sentences: dict[tuple[str, ...], list[Quote]] = field(default_factory=dict)
 
     @property
     def file(self) -> str:
@@ -64,7 +68,15 @@ class Writeup:
         return next(each for each in self.documents if each.file == self.sections[name].start.file)
 
     def fields(self, name: str) -> dict[str, FieldAnswer]:
-        return read_fields(self.form.sections[name], self.sections.get(name), self.lines, self.form)
+        if name not in self._fields:
+            self._fields[name] = read_fields(self.form.sections[name], self.sections.get(name), self.lines, self.form)
+        return self._fields[name]
+
+    def sentences_outside(self, *names: str) -> list[Quote]:
+        names = tuple(name for name in names if name in self.sections)
+        if names not in self._sentences:
+            self._sentences[names] = list(sentences(self.outside(*names)))
+        return self._sentences[names]
 
     def outside(self, *names: str) -> list[WrittenLine]:
         """The lines that are neither in those sections nor in a wide table."""
@@ -135,10 +147,13 @@ def _read_all(paths: Iterable[str], facts: Facts, unreadable: list[Skipped]) -> 
 
 def _without_copies(found: list[Writeup]) -> list[Writeup]:
     """Drops backups, exports of a file that is also here as text, and files with the same words."""
+    if len(found) < 2:
+        return found
     current = [each for each in found if not (each.file.endswith("~") or _BACKUP.search(wording(each.file)))]
     # The work may have been done in a copy, with the first file only begun.
     largest = max((each.size for each in current), default=0)
-    current += [each for each in found if each.size > 2 * largest]
+    if fuller := [each for each in found if each.size > 2 * largest]:
+        current = [*fuller, *(each for each in current if each.size > _A_BEGINNING)]
     kept: dict[str, Writeup] = {}
     for each in sorted(
         current or found, key=lambda each: (each.documents[0].form != "text", each.file.endswith(".html"))
@@ -165,8 +180,10 @@ def _is_section(whole: Writeup, section: Section) -> bool:
     if whole.has_table or sum(found.rank != PROSE for found in whole.sections.values()) > 2:
         return False
     named = _stem(whole.file) == _stem(section.file) or has_cue(whole.form, f"sections.{section.id}", _stem(whole.file))
+    if named:
+        return True
     by_content = set(whole.sections) == {section.id} or 2 * len(whole.fields(section.id)) > len(section.fields) > 0
-    return named or (by_content and not _cites(whole) and _stem(whole.file) != _stem(whole.form.file))
+    return by_content and not _cites(whole) and _stem(whole.file) != _stem(whole.form.file)
 
 
 def _is_writeup(whole: Writeup, facts: Facts) -> bool:
@@ -208,7 +225,7 @@ def handed_in(facts: Facts) -> HandedIn:
     found.unreadable = [
         each for each in (*found.unreadable, *facts.roles.unreadable_documents) if _stem(each.name) not in stems
     ]
-    citing = [each for each in read if _cites(each)]
+    every = read
     for section in (each for each in form.sections.values() if each.file != form.file):
         own = [each for each in read if _is_section(each, section)]
         read = [each for each in read if each not in own]
@@ -216,12 +233,12 @@ def handed_in(facts: Facts) -> HandedIn:
             as_section(each, section) for each in _without_copies([each for each in own if each.size] or own)
         ]
     # With no other text, the write-up may share a file with a prediction or with a pasted log.
-    written = [each for each in read if each.size] or citing or _beside_logs(facts)
+    written = [each for each in read if each.size] or list(filter(_cites, every)) or _beside_logs(facts)
     if not form.file:
         found.writeups = [sum(written[1:], written[0])] if written else []
         return found
     mains = _without_copies([each for each in written if _is_writeup(each, facts)])
-    others = [each for each in written if not _is_writeup(each, facts)]
+    others = [each for each in written if each not in mains and not _is_writeup(each, facts)]
     if mains:
         found.writeups = _assemble(mains, others)
         found.others = [each for each in others if each.documents[0] not in found.writeups[0].documents]

@@ -5,9 +5,9 @@ import unicodedata
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 """Scripts that put no space between words."""
-START = rf"(?<![^\W{UNSPACED}])"
-END = rf"(?![^\W{UNSPACED}])"
-"""The edges of a word, also where it touches such a script."""
+START = r"(?<!(?=\w)[\0-\u0dff])"
+END = r"(?!(?=\w)[\0-\u0dff])"
+"""The edges of a word. The scripts that come after these in Unicode may touch one."""
 
 LINE_BEFORE = (
     r"lines?|lns?\.?|ll?\.?|l[ií]neas?|lignes?|linhas?|rig(?:a|he)|zeilen?|regels?|lini[aeiy]+|wiersz\w{0,3}|baris"
@@ -38,7 +38,7 @@ del _NUMBERS["once"], _NUMBERS["un"], _NUMBERS["um"]  # Far more often they are 
 _SPELLED = "|".join(sorted(_NUMBERS, key=len, reverse=True))
 NUMBER = rf"(?<![\d.-]){START}(?:\d{{1,7}}(?![.,]?\d)|(?<!二)(?:{_SPELLED})(?![-十]){END})"
 _NUMERALS = "[〇零一二三四五六七八九十百]{1,5}"
-_COUNTED = re.compile(rf"第(?:{_NUMERALS}[、至到和—-]?){{1,4}}行|{_NUMERALS}[年月日号]")
+_COUNTED = rf"第(?:{_NUMERALS}[、至到和—-]?){{1,4}}行|{_NUMERALS}[年月日号]"
 _MONTHS = (
     "jan ene gen янв", "feb fev фев", "mar maa мар", "apr abr avr апр", "may mai mag mei мая", "jun juin giu июн",
     "jul juil lug июл", "aug ago aou авг", "sep set сен", "oct okt out ott окт", "nov ноя", "dec dez dic des дек",
@@ -74,7 +74,7 @@ def _chinese_number(found: re.Match[str]) -> str:
 
 def in_digits(text: str) -> str:
     """With the Chinese numerals of a date, or of "line number so and so", as digits."""
-    return _COUNTED.sub(lambda found: re.sub(_NUMERALS, _chinese_number, found[0]), text)
+    return text if text.isascii() else re.sub(_COUNTED, lambda run: re.sub(_NUMERALS, _chinese_number, run[0]), text)
 
 
 def month_of(word: str) -> int | None:

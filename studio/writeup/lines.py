@@ -1,9 +1,10 @@
 """A document as lines, each marked as the template's or the student's."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
@@ -15,20 +16,23 @@ from studio.submission.documents.blocks import unescaped
 from studio.writeup.languages import UNSPACED
 
 BOX = re.compile(r"\[ ?[xXｘ✓✔✅✗✘×*√]? ?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
-_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_WORD = rf"[{UNSPACED}]|[^\W_{UNSPACED}]+"
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _PLACEHOLDER = re.compile(
     r"\W*(?:(?:TODO|TBD|TBA|FIXME|XXX|(?i:lorem ipsum))\b.{0,100}|(?i:todo|tbd|tba)\W*)"
     r"|[-*\s_]*[\[<][^\d\[\]<>]{4,60}[\]>][*_]*"
 )
 _EMPTY_BOX = re.compile(r"[-*+\s]*(?:\[\s*\]|☐)\s*(?P<choice>.*)")
-_SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”]))\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？])")
-_BOUNDED = re.compile(r"(?s).{1,2000}(?=\s|$)|.{2000}")  # Each citation is read against its whole sentence.
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?\"”。！？])(?:(?:(?<=[.!?])|(?<=[.!?][\"”]))\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？]))"
+)
+_LONGEST_SENTENCE = 2000  # Each citation is read against its whole sentence.
 _PROSE = (".md", ".markdown", ".txt", ".rst")
 _LONG_ENOUGH_TO_MATCH = 5  # Words. A shorter piece of the guidance may well be an answer.
 _FULL_LINE = 55  # A shorter line was ended by its writer, not by wrapping.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class WrittenLine:
     file: str
     line: int
@@ -53,7 +57,9 @@ class WrittenLine:
 
 def words(text: str) -> list[str]:
     """In a script without spaces, each character."""
-    return _WORD.findall(unicodedata.normalize("NFKC", text).lower())
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    return re.findall(_WORD, unicodedata.normalize("NFKC", text).lower())
 
 
 def wording(text: str) -> str:
@@ -62,7 +68,7 @@ def wording(text: str) -> str:
 
 
 def is_placeholder(text: str) -> bool:
-    return not _WORD.search(text) or _PLACEHOLDER.fullmatch(text.strip()) is not None
+    return not any(map(str.isalnum, text)) or _PLACEHOLDER.fullmatch(text.strip()) is not None
 
 
 class Guidance:
@@ -132,10 +138,10 @@ def read_lines(document: Document, guidance: Guidance) -> list[WrittenLine]:
         else:
             lines += _table_lines(document.file, part, guidance)
     # A box that stands alone was kept when the others were deleted, which is a way to choose.
-    boxes = {index for index, line in enumerate(lines) if BOX.search(line.text)}
+    boxes = {index for index, line in enumerate(lines) if guidance.has_choices and BOX.search(line.text)}
     for index in boxes:
-        if boxes.isdisjoint((index - 1, index + 1)) and guidance.has_choices:
-            lines[index] = replace(lines[index], own=lines[index].own or lines[index].text)
+        if boxes.isdisjoint((index - 1, index + 1)):
+            lines[index].own = lines[index].own or lines[index].text
     return lines
 
 
@@ -156,5 +162,7 @@ def sentences(lines: Iterable[WrittenLine]) -> Iterator[Quote]:
                 runs.append([line])
         for run in runs:
             text = " ".join(line.own for line in run)
-            pieces = (piece for each in _SENTENCE_END.split(text) for piece in _BOUNDED.findall(each))
+            pieces = _SENTENCE_END.split(text)
+            if len(text) > _LONGEST_SENTENCE:
+                pieces = [piece for each in pieces for piece in textwrap.wrap(each, _LONGEST_SENTENCE)]
             yield from (Quote(run[0].file, run[0].line, each) for each in pieces if each.strip())

@@ -97,15 +97,10 @@ class LogIndex:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.pieces = [piece for event in session.events for piece in _pieces(event)]
+        self.tools = {call.name.lower() for call in session.calls()}
 
     def holding(self, quotation: str, *kinds: str) -> list[LogPiece]:
         return [p for p in self.pieces if (not kinds or p.kind in kinds) and holds(p.squashed, quotation)]
-
-    def with_whole_calls(self, place: CitedPlace) -> CitedPlace:
-        """A cited call with its result, and a cited result with its call."""
-        calls = {id(call) for call in place.calls}
-        pieces = [piece for piece in self.pieces if id(piece.event) in calls] if calls else []
-        return place | CitedPlace(pieces, [piece.spans[0] for piece in pieces])
 
     def raw(self, place: CitedPlace) -> str:
         """The cited lines as they stand in the file, with the fields that no event keeps."""

@@ -1,6 +1,7 @@
 """What a student quotes, and whether a text holds it, whatever the escaping, quote marks or ellipses."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from studio.base.text import strip_escapes
@@ -8,6 +9,7 @@ from studio.base.text import strip_escapes
 QUOTED = re.compile(
     r"``(.{1,600}?)``|`([^`]{1,600})`|\"([^\"`]{1,600})\"|[“„«「]((?:“[^“”]{0,80}”|[^“”«»「」`]){1,600})[”“»」]|(?<![\w(])'(\w[^'`\"]{8,300})'(?!\w)"
 )
+_MARKS = re.compile("[`\"“„«「']")
 _ELLIPSIS = re.compile(r"\[?(?:\.{3}|…)\]?|\[redacted[^\]]{0,40}\]| / |[⏎↵]")
 _UNICODE_ESCAPE = re.compile(r"\\{1,4}u([0-9a-f]{4})")
 _BREAK_ESCAPE = re.compile(r"\\{1,8}[nrt]")
@@ -30,23 +32,29 @@ def squash(text: str) -> str:
 
 
 def quotations(text: str) -> list[str]:
+    if not _MARKS.search(text):
+        return []
     found = (match[match.lastindex or 0] for match in QUOTED.finditer(text))
     return [quoted.strip().rstrip(".,;") or quoted for quoted in found if _WORD.search(quoted)]
 
 
 def unquoted(text: str) -> str:
     """The writer's own words. Offsets do not move."""
-    return QUOTED.sub(lambda found: "\0" * len(found.group()), text)
+    return QUOTED.sub(lambda found: "\0" * len(found.group()), text) if _MARKS.search(text) else text
+
+
+@lru_cache(maxsize=256)  # A quotation is looked for in many places.
+def _parts(quotation: str) -> list[str]:
+    return [squash(part) for part in _ELLIPSIS.split(quotation.lower())]
 
 
 def holds(squashed: str, quotation: str) -> bool:
     position = 0
-    for piece in _ELLIPSIS.split(quotation.lower()):
-        piece = squash(piece)
-        position = squashed.find(piece, position)
+    for part in _parts(quotation):
+        position = squashed.find(part, position)
         if position < 0:
             return False
-        position += len(piece)
+        position += len(part)
     return True
 
 

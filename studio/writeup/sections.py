@@ -15,6 +15,7 @@ _BOLD_LEAD = re.compile(r"[\W\d]{0,6}?(\*\*|__)(?P<label>.{1,80}?)\1[:.]?\s*(?P<
 _LABEL = re.compile(r"(?P<label>[^:：\t=`]{1,70}?)\s*(?:[:：]|\t| = | -> | → | [–—] )\s*(?P<rest>.*)")
 _ASIDE = re.compile(r" \([^()]{1,100}\)$")
 _NO_TITLE = re.compile(r"[.,。]$|\]\(|`")
+_LONGEST_TITLE = 300
 _TITLE_WORDS = 6
 _LABEL_WORDS = 4
 _UNMARKED = 7  # The level of a title that is no Markdown heading.
@@ -77,40 +78,41 @@ def _is_title(line: WrittenLine, is_alone: bool) -> bool:
     return bool(bold and not bold["rest"]) or (short and set_off)
 
 
-def _rank(section: Section, form: Form, line: WrittenLine, title: str | None, label: str | None) -> int | None:
-    heading = title_words(section.heading)
-    if title_words(line.text) == heading and line.kind != "row":
-        return EXACT
-    is_guidance = line.kind == "quote" and not line.own
-    if title is not None and not is_guidance:
-        extended = line.kind == "heading" and f" {title} ".startswith(f" {heading} ") and label is None
-        if extended or has_cue(form, f"sections.{section.id}", title):
-            return SIMILAR
-    if label == heading:
-        return EXACT_LABEL
-    longest = 2 * _LABEL_WORDS if _BOLD_LEAD.fullmatch(line.text) else _LABEL_WORDS
-    is_short = label is not None and len(label.split()) <= longest and line.kind != "item"
-    return CUED_LABEL if is_short and has_cue(form, f"sections.{section.id}", label or "") else None
+def _ranks(
+    line: WrittenLine, is_alone: bool, form: Form, headings: dict[str, Section]
+) -> Iterator[tuple[Section, int]]:
+    """The sections that the line could start, and how surely."""
+    whole = title_words(line.text) if len(line.text) <= _LONGEST_TITLE else ""
+    if whole in headings:
+        yield headings[whole], EXACT
+        return
+    labelled = split_label(line.text)
+    label = title_words(labelled[0]) if labelled else ""
+    if label in headings:
+        yield headings[label], EXACT_LABEL
+        return
+    is_title = whole and (line.own or line.kind != "quote") and _is_title(line, is_alone)
+    longest = 2 * _LABEL_WORDS if label and _BOLD_LEAD.fullmatch(line.text) else _LABEL_WORDS
+    is_label = 0 < len(label.split()) <= longest and line.kind != "item"
+    for heading, section in headings.items() if is_title or is_label else ():
+        is_extended = line.kind == "heading" and not label and whole.startswith(f"{heading} ")
+        if is_title and (is_extended or has_cue(form, f"sections.{section.id}", whole)):
+            yield section, SIMILAR
+        elif is_label and has_cue(form, f"sections.{section.id}", label):
+            yield section, CUED_LABEL
 
 
 def _starts(lines: Sequence[WrittenLine], form: Form) -> dict[int, list[tuple[Section, int]]]:
     """By the index of the line. Of the lines that could start a section, only the surest kind do."""
-    ranked: list[tuple[int, Section, int]] = []
     opens = ((each[0], len(each)) for each in paragraphs(lines))
-    alone = {id(line) for line, size in opens if size == 1 or (line.kind == "text" and len(words(line.text)) < 3)}
-    headings = {title_words(section.heading) for section in form.sections.values()}
-    for index, line in enumerate(lines):
-        if line.kind in ("code", "row"):
-            continue
-        labelled, whole = split_label(line.text), title_words(line.text)
-        label = title_words(labelled[0]) if labelled else None
-        title = whole if whole not in headings and _is_title(line, id(line) in alone) else None
-        if label is not None or title is not None or whole in headings:
-            label_wins = label in headings and title is not None
-            ranks = (
-                (each, _rank(each, form, line, None if label_wins else title, label)) for each in form.sections.values()
-            )
-            ranked += [(index, section, rank) for section, rank in ranks if rank is not None]
+    alone = {line for line, size in opens if size == 1 or (line.kind == "text" and len(line.text.split()) < 3)}
+    headings = {title_words(each.heading) or each.heading: each for each in form.sections.values()}
+    ranked = [
+        (index, section, rank)
+        for index, line in enumerate(lines)
+        if line.kind not in ("code", "row")
+        for section, rank in _ranks(line, line in alone, form, headings)
+    ]
     best = {section.id: rank for _, section, rank in sorted(ranked, key=lambda each: -each[2])}
     marked = {section.id for index, section, rank in ranked if rank == EXACT and lines[index].kind == "heading"}
     starts: dict[int, list[tuple[Section, int]]] = {}
@@ -163,9 +165,9 @@ def find_sections(lines: Sequence[WrittenLine], form: Form) -> dict[str, FoundSe
             end = _end(lines, index, ends)
             part.lines += [*_on_first_line(lines[index], section, rank, form), *lines[index + 1 : end]]
             part.may_go_on = end < len(lines) and end not in ends and bool(lines[end].own)
-    taken = {id(line) for part in found.values() if part.rank == EXACT for line in part.lines}
+    taken = {line for part in found.values() if part.rank == EXACT for line in part.lines}
     missing = [section for name, section in form.sections.items() if name not in found]
-    for paragraph in paragraphs(line for line in lines if missing and line.is_prose and id(line) not in taken):
+    for paragraph in paragraphs(line for line in lines if missing and line.is_prose and line not in taken):
         text = " ".join(line.own for line in paragraph)
         for section in (each for each in missing if has_cue(form, f"paragraphs.{each.id}", text)):
             found.setdefault(section.id, FoundSection(section, paragraph[0], PROSE)).lines += paragraph

@@ -61,9 +61,9 @@ def _misplaced_result(quoted: str, is_exact: bool, has_call: bool, place: CitedP
     return Problem("review" if unsure else "unmet", f"The cited place does not show {what}.{hint}")
 
 
-def _result_problems(row: DissectionRow, place: CitedPlace, log: LogIndex, facts: Facts) -> Iterator[Problem]:
+def _result_problems(claim: Claim, row: DissectionRow, log: LogIndex, facts: Facts) -> Iterator[Problem]:
     task, cell, has_call = facts.rubric.task, row.cell("result"), bool(call_names(row.cell("call"), log))
-    own_words = unquoted(cell)
+    place, own_words = claim.place, unquoted(cell)
     # The check's own output, and the name of an error, are quotations with or without quotation marks.
     outputs = (*task.baseline_output[:1], task.passing_output)
     printed = [each for each in outputs if each and each.lower() in own_words.lower()]
@@ -84,18 +84,18 @@ def _result_problems(row: DissectionRow, place: CitedPlace, log: LogIndex, facts
     if has_call and not place.calls:
         yield Problem("review", "The row gives a tool call, but the cited place holds none.")
     elif has_call and words(cell) and not denials(own_words) and not place.of("result"):
-        for result in log.with_whole_calls(place).of("result")[:1]:
+        for result in claim.whole_place.of("result")[:1]:
             yield Problem("review", f"The row gives a result, but cites only the call. It is at {result.where}.")
 
 
-def _absent_quotations(text: str, place: CitedPlace, log: LogIndex, least_words: int) -> Iterator[Problem]:
-    whole = log.with_whole_calls(place)
-    there = "".join(piece.squashed for piece in whole.pieces)
-    for quoted in quotations(text) if not denials(unquoted(text)) else ():
-        # A call is often written out as `name(argument=value)`, so its words are enough.
-        said = words(quoted)
-        if len(said) >= least_words and not all(word in there for word in said) and not is_there(quoted, whole, log):
-            yield Problem("review", f"“{clip(quoted, 80)}” is not at the cited place.")
+def _absent_quotations(text: str, claim: Claim, log: LogIndex, least_words: int) -> Iterator[Problem]:
+    whole = claim.whole_place
+    for quoted in quotations(text):
+        if len(said := words(quoted)) >= least_words and not is_there(quoted, whole, log):
+            # A call is often written out as `name(argument=value)`, so its words are enough.
+            there = "".join(piece.squashed for piece in whole.pieces)
+            if not all(word in there for word in said) and not denials(unquoted(text)):
+                yield Problem("review", f"“{clip(quoted, 80)}” is not at the cited place.")
 
 
 def _problems(claim: Claim, log: LogIndex, facts: Facts) -> Iterator[Problem]:
@@ -103,11 +103,11 @@ def _problems(claim: Claim, log: LogIndex, facts: Facts) -> Iterator[Problem]:
     if not place.pieces and not log.raw(place).strip():
         yield Problem("review", "The cited line is empty.")
     if row is None:
-        yield from _absent_quotations(claim.quote.quote, place, log, _A_PHRASE + 1)
+        yield from _absent_quotations(claim.quote.quote, claim, log, _A_PHRASE + 1)
         return
-    yield from _result_problems(row, place, log, facts)
-    yield from _absent_quotations(row.cell("call"), place, log, 1) if not log.hides(place) else ()
-    yield from _absent_quotations(row.cell("observed"), place, log, _A_PHRASE)
+    yield from _result_problems(claim, row, log, facts)
+    yield from _absent_quotations(row.cell("call"), claim, log, 1) if not log.hides(place) else ()
+    yield from _absent_quotations(row.cell("observed"), claim, log, _A_PHRASE)
     if has_cue(facts.rubric.form, "names.motives", unquoted(row.cell("observed"))):
         note = "The observed claim may be about the model's motives. A person checks that the log shows them."
         yield Problem("review", note, "inference-as-observed")

@@ -1,7 +1,6 @@
 """Whether a stated number of requests, tool calls or prompts is the log's."""
 
 import re
-from collections.abc import Iterable
 
 from studio.facts import Facts
 from studio.model.form import Field, Form, LogFact, Section
@@ -12,12 +11,14 @@ from studio.writeup.claims import LinkedWriteup
 from studio.writeup.cues import cue_pattern, has_cue
 from studio.writeup.fields import FieldAnswer
 from studio.writeup.languages import END, NUMBER, START, denials, number_of
-from studio.writeup.lines import WrittenLine, sentences, words
+from studio.writeup.lines import sentences, words
 from studio.writeup.places import LogIndex, indexed_logs
 
 COUNTED: dict[LogFact, str] = {"requests": "model requests", "calls": "tool calls", "prompts": "prompts"}
 _NUMBER = re.compile(NUMBER)
-_SEVERAL = re.compile(rf"\W*{NUMBER}[ ,/–-]+(?:[a-z]{{1,2}} )?{NUMBER}(?! [a-z]{{3}})")
+_SEVERAL = rf"\W*{NUMBER}[ ,/–-]+(?:[a-z]{{1,2}} )?{NUMBER}(?! [a-z]{{3}})"
+_BEFORE_NOUN = rf"({NUMBER})\**\s(?:(?!and |of |per )[a-z]{{3,9}} )?$"
+_AFTER_NOUN = rf"(?: count)?\**\s?[:=(]\**\s?({NUMBER})"
 _SEE = "`studio show` counts them."
 _AN_ASIDE = 6  # Words. With more of them, the number may be one part of the answer.
 
@@ -43,13 +44,17 @@ def _numbers_in(text: str) -> list[str]:
     return _NUMBER.findall(text.lower())
 
 
-def _stated(each: Field, lines: Iterable[WrittenLine], form: Form) -> list[tuple[int, Quote]]:
-    """In prose: "5 requests", "requests = 5"."""
+def _stated(each: Field, prose: list[Quote], form: Form) -> list[tuple[int, Quote]]:
+    """As in "5 requests" or "requests = 5"."""
     noun = f"{START}(?:{cue_pattern(form, f'fields.{each.id}')}|{re.escape(each.label.lower())}){END}"
-    before = rf"({NUMBER})\**\s(?:(?!and |of |per )[a-z]{{3,9}} )?{noun}"
-    pattern = re.compile(rf"{before}|{noun}(?: count)?\**\s?[:=(]\**\s?(?P<after>{NUMBER})")
-    found = ((match, sentence) for sentence in sentences(lines) for match in pattern.finditer(sentence.quote.lower()))
-    return [(number_of(match[1] or match["after"]), sentence) for match, sentence in found]
+    stated = []
+    for sentence in prose:
+        low = sentence.quote.lower()
+        for found in re.finditer(noun, low):
+            before = re.search(_BEFORE_NOUN, low[max(found.start() - 40, 0) : found.start()])
+            if number := before or re.match(_AFTER_NOUN, low[found.end() : found.end() + 40]):
+                stated.append((number_of(number[1]), sentence))
+    return stated
 
 
 def _uncountable(fact: LogFact, numbers: list[int], quote: Quote, session: Session) -> Verdict:
@@ -93,22 +98,23 @@ def judge_count(
         # A sum is read from its total. Digits win over words, which may be other words too.
         written = _numbers_in(re.sub(r".*\+.*=", "", answer.text))
         numbers = [number_of(number) for number in sorted(written, key=lambda number: not number.isdecimal())]
-        if _SEVERAL.match(answer.text.lower()) and not re.search(r"\+.*=", answer.text):
+        if len(numbers) > 1 and re.match(_SEVERAL, answer.text.lower()) and "=" not in answer.text:
             message = f"“{each.label}” gives more than one number."
             return review(message, *answer.quotes, next_step="Give the total first, and any parts of it in brackets.")
         firm = answer.exact and len(numbers) == 1 and len(words(answer.text)) <= _AN_ASIDE and "+" not in answer.text
         return _against_log(fact, numbers, answer.quotes[0], firm, linked, logs)
     found = writeup.sections.get(section.id)
-    lines = found.lines if found and _stated(each, found.lines, writeup.form) else writeup.outside("prediction")
-    others = [quote for other in section.fields if other != each for _, quote in _stated(other, lines, writeup.form)]
+    own = list(sentences(found.lines)) if found else []
+    prose = own if _stated(each, own, writeup.form) else writeup.sentences_outside("prediction")
+    others = [quote for other in section.fields if other != each for _, quote in _stated(other, prose, writeup.form)]
     # A sentence that gives both totals is the likeliest to be about the whole session.
-    if not (stated := sorted(_stated(each, lines, writeup.form), key=lambda pair: pair[1] not in others)):
-        named = (said for said in sentences(lines) if has_cue(writeup.form, f"fields.{each.id}", said.quote))
+    if not (stated := sorted(_stated(each, prose, writeup.form), key=lambda pair: pair[1] not in others)):
+        named = (said for said in prose if has_cue(writeup.form, f"fields.{each.id}", said.quote))
         denial = next((said for said in named if denials(said.quote) and not _numbers_in(said.quote)), None)
         is_hidden = linked.log is not None and _count(fact, linked.log.session) is None
         return _against_log(fact, [], denial, False, linked, logs) if denial and is_hidden else None
     # With any further number beside it, this one may be a part of the total.
     quote = stated[0][1]
     is_bare = quote in others and len(words(quote.quote)) <= _AN_ASIDE and len(stated) == 1
-    firm = is_bare or (found is not None and lines is found.lines and len(_numbers_in(found.text)) == 1 + len(others))
+    firm = is_bare or (found is not None and prose is own and len(_numbers_in(found.text)) == 1 + len(others))
     return _against_log(fact, [number for number, _ in stated], quote, firm, linked, logs)

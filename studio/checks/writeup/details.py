@@ -15,7 +15,7 @@ from studio.writeup.claims import LinkedWriteup
 from studio.writeup.cues import cue_pattern
 from studio.writeup.dates import dates_in
 from studio.writeup.fields import FieldAnswer
-from studio.writeup.lines import sentences, words
+from studio.writeup.lines import words
 
 _VERSION = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d{1,5}){1,3}")
 _TELL_NOTHING = {"cli", "code", "agent", "ai"}
@@ -49,7 +49,8 @@ def _agrees(fact: LogFact, text: str, session: Session) -> bool:
         return any(f"{own[0]}.".startswith(f"{each}.") for each in said) or own[0] in text.split()
     if fact == "date":
         # A log keeps its times in UTC, and the student's day may be the next or the last.
-        return any(abs((said - day).days) <= 1 for day in _days(session) for said in dates_in(text, day.year))
+        days = _days(session) if any(map(str.isnumeric, text)) else ()
+        return any(abs((said - day).days) <= 1 for day in days for said in dates_in(text, day.year))
     model = set(words(session.model or ""))
     return 2 * len(model & set(words(text))) > len(model)
 
@@ -88,16 +89,16 @@ def judge_detail(
         return review(f"{name} gives several answers.", *answer.quotes, next_step=f"Give one {fact}.")
     known = [session for session in sessions if _log_says(fact, session)]
     can_check = bool(known) and all(_log_says(fact, session) for session in linked.sessions[:1])
-    said = [(answer.quotes[0], answer.text, _is_of_its_kind(fact, answer.text))] if answer else []
-    if not (answer and answer.exact):
-        prose = sentences(linked.writeup.outside())
-        said += [(quote, quote.quote, bool(_values(fact, quote.quote, form))) for quote in prose]
-    for quote, text, is_of_its_kind in said:
-        if session := next((session for session in known if _agrees(fact, text, session)), None):
-            if not answer or quote is answer.quotes[0] or not _contradicts(fact, answer.text, known, form):
-                return met(f"{name} agrees with the log.", quote, provisional=session.hand_copied)
-        elif is_of_its_kind and not can_check:
-            return met(f"{name} is given, but no log says what it is.", quote, provisional=True)
+    if answer and (session := next((each for each in known if _agrees(fact, answer.text, each)), None)):
+        return met(f"{name} agrees with the log.", answer.quotes[0], provisional=session.hand_copied)
+    if answer and not can_check and _is_of_its_kind(fact, answer.text):
+        return met(f"{name} is given, but no log says what it is.", answer.quotes[0], provisional=True)
+    is_answered = answer and (answer.exact or _contradicts(fact, answer.text, known, form))
+    for said in () if is_answered else linked.writeup.sentences_outside():
+        if any(_agrees(fact, said.quote, session) for session in known):
+            return met(f"A sentence gives the {fact} that the log has.", said, provisional=True)
+        if not can_check and _values(fact, said.quote, form):
+            return met(f"A sentence gives some {fact}, but no log says what it is.", said, provisional=True)
     if not answer:
         return None
     given = f"{name} is “{clip(one_line(answer.text), 60)}”"

@@ -86,7 +86,7 @@ def judge_field(each: Field, answer: FieldAnswer | None, section: Section, write
     elif given:
         verdict = met(f"“{each.label}” is answered.", *given.quotes, provisional=True)
     else:
-        for said in sentences(found.lines if found else writeup.outside()):
+        for said in sentences(found.lines) if found else writeup.sentences_outside():
             if has_cue(writeup.form, f"fields.{each.id}", said.quote) and len(words(said.quote)) > 3:
                 return met(f"A sentence seems to answer “{each.label}”.", said, provisional=True)
     return verdict or unanswered(each, answer, writeup, section)

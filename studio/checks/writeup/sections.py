@@ -17,14 +17,14 @@ from studio.writeup.languages import UNSPACED
 from studio.writeup.lines import is_placeholder
 from studio.writeup.sections import FoundSection
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _LINK_TARGET = re.compile(r"\]\([^)\s]{0,2000}\)")
 _SHORTEST_NOTE = 3  # Words.
 
 
 def _word_count(text: str, characters_in_a_word: int) -> int:
-    spaced = _UNSPACED.sub(" ", _LINK_TARGET.sub("", text)).split()
-    return sum(any(map(str.isalnum, word)) for word in spaced) + len(_UNSPACED.findall(text)) // characters_in_a_word
+    text = _LINK_TARGET.sub("", text)
+    spaced, unspaced = (text, 0) if text.isascii() else re.subn(f"[{UNSPACED}]", " ", text)
+    return sum(any(map(str.isalnum, word)) for word in spaced.split()) + unspaced // characters_in_a_word
 
 
 def _length_problems(params: Params, rubric: Mapping[str, Any]) -> Problems:

@@ -86,7 +86,11 @@ def _judge(each: Field, section: Section, writeup: Writeup, facts: Facts) -> Ver
         (said, is_plain), quote = _in_field(each, answer, form), answer.quotes[0]
         is_plain &= answer.exact
     else:
-        prose = list(sentences(found.lines if found and found.exact else writeup.outside("revision", "prediction")))
+        prose = (
+            list(sentences(found.lines))
+            if found and found.exact
+            else writeup.sentences_outside("revision", "prediction")
+        )
         statements = list(_in_prose(f"fields.{each.id}", prose, form)) or list(_in_prose("names.request", prose, form))
         if not statements:
             return unanswered(each, answer, writeup, section)
