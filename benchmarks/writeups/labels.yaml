@@ -36,3 +36,12 @@ handout-pasted.md:
   about: ada-example
   unmet: [prediction, session-details, dissection-table, citations, visibility-limit, counts, own-verification, revision, decision]
   meaning: [ai-use-note]
+vietnamese-short.md: {about: bo-placeholder}
+one-row-per-line.md: {about: ada-example}
+invented-result.md:
+  about: dev-dummy
+  unmet: [session-details, citations, visibility-limit, counts, own-verification, revision, ai-use-note, decision]
+polished-and-false.md:
+  about: ada-example
+  unmet: [visibility-limit, counts]
+  meaning: [prediction, citations, own-verification, revision, ai-use-note, decision]

@@ -22,6 +22,7 @@ from studio.writeup.sections import EXACT, PROSE, FoundSection, find_sections
 
 _BACKUP = re.compile(r"\b(?:bak|backups?|old|orig|original|copy|previous|prev|autosave|template|unused|swp|tmp)\b")
 _A_BEGINNING = 100  # Characters.
+_AN_ESSAY = 80  # Words.
 _A_BYLINE = 10  # Words.
 _WIDE = 5  # Columns.
 
@@ -59,6 +60,14 @@ class Writeup:
         placed = {(line.file, line.line) for part in self.sections.values() for line in (part.start, *part.lines)}
         loose = (line for line in self.lines if line.kind != "heading" and (line.file, line.line) not in placed)
         return sum(len(words(line.own)) for line in loose) > _A_BYLINE
+
+    @cached_property
+    def is_beside_the_form(self) -> bool:
+        """The answers may be in an essay before, after or beside a form that was left mostly blank."""
+        parts = list(self.sections.values())
+        if len(self.documents) == 1 and 2 * sum(not part.written for part in parts) <= len(parts):
+            return False
+        return self.has_loose_text or any(len(words(part.text)) > _AN_ESSAY for part in parts[-1:])
 
     @property
     def has_table(self) -> bool:

@@ -67,7 +67,7 @@ def judge_choice(text: str, choices: Sequence[str], name: str, evidence: list[Qu
 def unanswered(each: Field, answer: FieldAnswer | None, writeup: Writeup, section: Section) -> Verdict:
     next_step = f"Write your answer after “{each.label}:”."
     found = writeup.sections.get(section.id)
-    if answer and answer.exact and not writeup.has_loose_text:
+    if answer and answer.exact and not writeup.is_beside_the_form:
         return unmet(f"“{each.label}” has no answer.", *answer.quotes, next_step=next_step)
     place = answer.label.quote if answer else found.start.quote if found else opening(writeup)
     return review(f"No answer to “{each.label}” was found, so a person looks for it.", place, next_step=next_step)

@@ -79,6 +79,12 @@ def test_a_template_that_was_only_begun_does_not_fail_an_essay_beside_it():
     assert set(found.values()) == {"review"}
 
 
+def test_an_essay_typed_below_the_blank_form():
+    essay = "Ich habe den Test selbst wiederholt, und er lief durch. " * 10
+    found = not_met({"A1.md": TASK.template["A1.md"].decode() + f"\n{essay}", "prediction.md": PREDICTION})
+    assert set(found.values()) == {"review"}
+
+
 def test_the_work_may_be_in_a_copy():
     begun = TASK.template["A1.md"].decode().replace("- Agent:", "- Agent: Claude Code")
     assert not_met(on_form() | {"A1.md": begun, "A1 copy.md": on_form()["A1.md"]}) == {}
