@@ -142,7 +142,7 @@ def ticked(text: str, choices: Sequence[str], form: Form) -> list[str]:
     """The choices beside a ticked box. Translated ones are told by their order."""
     boxes = [box for line in text.split("\n") for box in _boxed_choices(line, choices, form)]
     in_order = len(boxes) == len(choices) and sum(is_ticked for is_ticked, _ in boxes) == 1
-    chosen = (name or (in_order and choices[number]) for number, (is_ticked, name) in enumerate(boxes) if is_ticked)
+    chosen = (name or (choices[index] if in_order else None) for index, (tick, name) in enumerate(boxes) if tick)
     return list(dict.fromkeys(filter(None, chosen)))
 
 

@@ -103,7 +103,7 @@ def judge_detail(
         return None
     given = f"{name} is “{clip(one_line(answer.text), 60)}”"
     next_step = f"Correct {name}. `studio show` prints what the log says."
-    if not can_check:
+    if not can_check or (fact == "date" and not _is_of_its_kind(fact, answer.text)):
         return review(f"{given}, which was not understood as a {fact}.", *answer.quotes, next_step=next_step)
     fails = (
         unmet
