@@ -5,7 +5,7 @@ from collections.abc import Collection
 from studio.base.text import clip
 from studio.facts import Facts
 from studio.grading.commit_materials import add_commits
-from studio.grading.outlines import outline
+from studio.grading.outlines import MOST_ROWS, outline
 from studio.grading.pictures import pictures_of
 from studio.grading.raw_logs import keep_lines
 from studio.model.results import Materials, SectionLines, no_materials
@@ -68,5 +68,7 @@ def gather_materials(facts: Facts, verdicts: Collection[Verdict] = ()) -> Materi
     sessions = _logs(facts, {file for file, _ in cited} - {each["file"] for each in materials["documents"]})
     materials["capture"] = ", ".join(map(_described, sessions))
     materials["outline"] = outline(sessions, cited)
+    if len(materials["outline"]) >= MOST_ROWS:
+        materials["capture"] += ". After its start, this outline has only what is cited."
     materials["logs"] = keep_lines({file: lines for each in sessions for file, lines in each.lines.items()}, cited)
     return materials

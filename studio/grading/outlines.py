@@ -8,7 +8,7 @@ from studio.model.results import OutlineRow
 from studio.model.session import Call, Command, Message, Session, Span
 from studio.submission.transcripts import UNKNOWN_FORM
 
-_MOST_ROWS = 400
+MOST_ROWS = 400
 _ROW_WIDTH = 700
 _SETTING_WIDTH = 120
 _Part = tuple[Span, str, str]
@@ -49,4 +49,4 @@ def _parts(session: Session) -> Iterator[_Part]:
 def outline(sessions: Iterable[Session], cited: Collection[tuple[str, int]]) -> list[OutlineRow]:
     """Of long logs, the start and the rows that are cited."""
     parts = (part for session in sessions for part in _parts(session))
-    return [_row(*part) for at, part in enumerate(parts) if at < _MOST_ROWS or (part[0].file, part[0].line) in cited]
+    return [_row(*part) for at, part in enumerate(parts) if at < MOST_ROWS or (part[0].file, part[0].line) in cited]

@@ -59,10 +59,13 @@ def test_enter_after_a_click_in_the_queue_does_not_click_again(out, open_page):
 
 def test_a_pause_ends_a_whole_number_and_a_late_point_or_enter_still_belongs_to_it(out, open_page):
     page = open_page()
-    type_and_save(page, "8")
-    type_and_save(page, "\n7")
-    type_and_save(page, ",5\n10")
-    assert essays(out) == [(8, ""), (7.5, ""), (10, "")]
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    for keys, pause in (("8", 1000), ("\n7", 1000), (",5\n10", 5000), (".5\n", 0)):
+        page.keyboard.type(keys)
+        page.clock.run_for(pause)
+        see(page, "#saving", "all saved")
+    assert essays(out) == [(8, ""), (7.5, ""), (10, ""), (0.5, "")]
 
 
 def test_a_number_that_could_grow_waits_for_enter(tmp_path, open_page):
