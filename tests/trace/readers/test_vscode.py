@@ -87,3 +87,8 @@ def test_a_turn_that_was_taken_back_still_ran():
 def test_an_operation_on_a_lost_turn_is_a_gap():
     lost = {"kind": 2, "k": ["requests", 3, "response"], "v": [terminal("x")]}
     assert "a part of the chat that could not be put together" in hidden(read(jsonl({"kind": 0, "v": chat()}, lost)))
+
+
+@pytest.mark.parametrize("path", [["requests", 0, "message"], ["a"] * 5000, [[]], ["requests", "x", "y"]])
+def test_an_operation_that_cannot_be_applied_is_a_gap(path):
+    assert hidden(read(jsonl({"kind": 0, "v": chat({"value": "Done."})}, {"kind": 2, "k": path, "v": [1]})))

@@ -86,6 +86,8 @@ class _Turn:
         self.items = mappings(turn.get("response"))
         self.calls = ToolCalls(out, chat, mapping(self.about, "toolCallResults"))
         self.made: list[Call] = []
+        self.starter: Call | None = None
+        """The latest call that started a subagent."""
         self.all_paired = True
         self.said: list[Message] = []
 
@@ -128,10 +130,15 @@ class _Turn:
                 self.out.unknown("", round_, span)
             self.said += filter(None, [self.out.message("agent", string(round_.get("response")), span)])
             for asked in mappings(round_.get("toolCalls")):
-                self.made.append(self.calls.add(asked, partners.get(id(asked), {})))
+                self.add(asked, partners.get(id(asked), {}))
                 later += [item for item in following.pop(id(asked), []) if not self.show(item)]
         for item in later:
             self.repeat(item)
+
+    def add(self, asked: Json, item: Json) -> Call:
+        self.made.append(call := self.calls.add(asked, item))
+        self.starter = call if _kind(call.name) == "subagent" else self.starter
+        return call
 
     def paired(self) -> tuple[dict[int, Json], dict[int, list[Json]]]:
         """The item of each call in the rounds, and the other items that follow it. Ids often differ between the two."""
@@ -192,11 +199,11 @@ class _Turn:
     def tool_item(self, item: Json) -> None:
         if is_of_subagent(item):
             self.out.subagent = optional(item.get("subAgentInvocationId")) or "subagent"
-            if starter := next((call for call in self.made[::-1] if _kind(call.name) == "subagent"), None):
-                reveal_subagent(starter)
+            if self.starter:
+                reveal_subagent(self.starter)
         elif string(item.get("toolId")).endswith("_internal"):  # a step inside another call
             return
-        self.made.append(call := self.calls.add({}, item))
+        call = self.add({}, item)
         call.may_repeat = not self.all_paired and not call.subagent
         self.out.subagent = None
 

@@ -38,8 +38,10 @@ def _person(source: Source) -> tuple[int, str] | None:
 
 def recognises(source: Source) -> bool:
     """A student who pasted the output in as well has made a hand copy, which shows more."""
-    action = _ACTION.search(source.head)
-    if person := _person(source):
+    action, person = _ACTION.search(source.head), _person(source)
+    if (action or person) and is_commentary(source.head.split("\n"), most_headings=len(source.head)):
+        return False  # a write-up that quotes the chat
+    if person:
         above = source.head.partition(f"\n{_ANSWER}")[0].split("\n")
         is_chat = person[1] == "User" or not is_commentary(above, most_headings=1)
         return is_chat and (action is not None or not _HAND_LABEL.search(source.head))

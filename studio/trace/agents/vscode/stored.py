@@ -8,6 +8,7 @@ from studio.trace.readers.source import JsonRow, Source
 from studio.trace.readers.values import Json, integer, mapping, mappings, string
 
 _SNAPSHOT, _SET, _PUSH, _DELETE = range(4)
+_LONGEST_PATH = 32
 
 
 @dataclass(slots=True)
@@ -67,7 +68,7 @@ def _place(chat: StoredChat, value: Any, span: Span) -> None:
 
 def _apply(state: Json, operation: Json) -> bool:
     path, kind, value = operation.get("k"), operation.get("kind"), operation.get("v")
-    if not isinstance(path, list) or not path or kind not in (_SET, _PUSH, _DELETE):
+    if not isinstance(path, list) or not 0 < len(path) <= _LONGEST_PATH or kind not in (_SET, _PUSH, _DELETE):
         return False
     holder: Any = state
     try:
@@ -76,7 +77,7 @@ def _apply(state: Json, operation: Json) -> bool:
         if kind == _PUSH:
             kept = integer(operation.get("i"))
             items = holder.get(path[-1]) if isinstance(holder, dict) else holder[path[-1]]
-            if not isinstance(value or [], list) or (value is None and kept is None):
+            if not all(isinstance(each, list | None) for each in (items, value)) or (value is None and kept is None):
                 return False
             items = holder[path[-1]] = [] if items is None else items
             items[len(items) if kept is None else kept :] = value or []

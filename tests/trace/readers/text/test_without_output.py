@@ -6,7 +6,7 @@ from studio.checks.process import judge_logs
 from studio.checks.rule_keys import Rule
 from studio.trace.building import trace_of
 from tests.trace.readers.test_drift import verdicts
-from tests.trace.readers.text.helpers import CHECK, commands, edits, fixture, read
+from tests.trace.readers.text.helpers import CHECK, commands, edits, fixture, read, try_reading
 
 CHATS = {
     "cursor.md": "Cursor",
@@ -84,3 +84,8 @@ def test_a_prompt_that_starts_with_a_fence_swallows_no_later_one():
 def test_a_label_inside_an_answers_fence_leaves_the_count_open():
     text = fixture("cursor.md").replace("```bash\n", "```bash\n**User**\n")
     assert status(read(text), count={"event": "prompt"}, at_most=2) == "review"
+
+
+def test_a_write_up_that_quotes_vs_code_is_no_log():
+    quoted = f"# Week 1\n\nUser: fix it\n\nGitHub Copilot: Ran terminal command: {CHECK}\n\n"
+    assert try_reading(quoted + "Observed: it ran the check.\n\nInferred: it failed.\n") is None
