@@ -1,6 +1,7 @@
 """Runs studio on a Windows Python under Wine, from x86_64 Linux. It needs wine, micromamba and binutils.
 
 python3 scripts/windows.py test [PYTEST OPTIONS]
+python3 scripts/windows.py test tests/test_whole_path.py    (only the student's and the TA's path)
 python3 scripts/windows.py studio COMMAND...
 
 The first run builds the environment in .wine, or where STUDIO_WINE says. The code is always this checkout's.
@@ -25,7 +26,8 @@ WINE = {
     "WINEPREFIX": str(PREFIX),
     "WINEPATH": f"Z:{PYTHON}",
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "mscoree,mshtml=",
+    # Every `stat` would ask the mount manager, which is another process.
+    "WINEDLLOVERRIDES": "mscoree,mshtml,mountmgr.sys=",
     "LANG": "C.UTF-8",
 }
 
@@ -37,8 +39,9 @@ def run(*words: "str | Path") -> None:
 def install_python() -> None:
     target = ("--prefix", PYTHON, "--platform", "win-64", "--channel", "conda-forge")
     run("micromamba", "create", "--yes", "--quiet", *target, f"python={VERSION}")
-    # It aborts under Wine 8, and the standard library falls back when it is missing.
+    # These two abort under Wine 8, and the standard library falls back when they are missing.
     (PYTHON / "DLLs" / "_wmi.pyd").unlink()
+    (PYTHON / "Lib" / "sitecustomize.py").write_text("import _winapi\n\ndel _winapi.CopyFile2\n")
 
 
 def install_packages() -> None:
