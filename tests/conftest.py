@@ -5,9 +5,10 @@ from hypothesis import HealthCheck, settings
 
 from studio.cli.main import run
 from studio.model.rubric import Suite
+from studio.run.sandbox import UNCONFINED
 from studio.run.suites.choice import VARIABLE, choose_suite_sandbox
 from studio.run.suites.job import SuiteUnavailable
-from tests.needs import require
+from tests.needs import has, require
 from tests.projects import cache_with_pytest
 
 settings.register_profile(
@@ -17,7 +18,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "needs(*what): skips it without these: Linux, Unix, symlinks or a program")
+    config.addinivalue_line("markers", "needs(*what): skips it without these; see tests/needs.py")
 
 
 def pytest_runtest_setup(item):
@@ -36,6 +37,13 @@ def scratch_home(tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(home.parent))
     return home
+
+
+@pytest.fixture(autouse=True)
+def _grade_without_a_sandbox_where_there_is_none(monkeypatch):
+    """The tests' code is our own. A test of the sandbox itself says that it needs one."""
+    if not has("a sandbox"):
+        monkeypatch.setattr("studio.grading.readiness.choose_sandbox", lambda _: UNCONFINED)
 
 
 @pytest.fixture(scope="session")

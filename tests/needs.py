@@ -1,5 +1,6 @@
 """What some tests need of the machine. Mark one `@pytest.mark.needs("git")`, or call `require` in a helper."""
 
+import importlib.util
 import os
 import shutil
 import sys
@@ -20,15 +21,21 @@ def _makes_links():
         return link.is_symlink()
 
 
-_ABILITIES = {"Linux": lambda: sys.platform == "linux", "Unix": lambda: os.name == "posix", "symlinks": _makes_links}
+_ABILITIES = {
+    "Linux": lambda: sys.platform == "linux",
+    "Unix": lambda: os.name == "posix",
+    "Windows": lambda: sys.platform == "win32",
+    "symlinks": _makes_links,
+    "a sandbox": lambda: sys.platform == "linux" or importlib.util.find_spec("eryx") is not None,
+}
 
 
 @cache
-def _has(need):
+def has(need):
     """Any other name is a program's."""
     return _ABILITIES[need]() if need in _ABILITIES else shutil.which(need) is not None
 
 
 def require(*needs):
-    if missing := [need for need in needs if not _has(need)]:
+    if missing := [need for need in needs if not has(need)]:
         pytest.skip(f"it needs {' and '.join(missing)}")

@@ -3,6 +3,7 @@ import pytest
 from studio.cli.main import run
 from studio.rubric import load_rubric, shipped_rubrics
 from tests.drafts import rows
+from tests.needs import has
 from tests.samples import A1, CLASSES, SAMPLES
 
 STUDENTS = [(rubric, student) for rubric, truths in CLASSES.items() for student in truths]
@@ -13,9 +14,11 @@ _GRADED = {}
 def row(request, tmp_path, rubric, student):
     """Each class is graded once."""
     if rubric not in _GRADED:
+        options = ["--rubric", rubric, "--out", str(tmp_path), "--jobs", "1"]
         if load_rubric(rubric).suites:
-            request.getfixturevalue("confined_pytest")
-        assert run(["grade", str(SAMPLES / rubric), "--rubric", rubric, "--out", str(tmp_path), "--jobs", "1"]) == 0
+            request.getfixturevalue("confined_pytest" if has("Linux") else "offline_pytest")
+            options += [] if has("Linux") else ["--unconfined"]
+        assert run(["grade", str(SAMPLES / rubric), *options]) == 0
         _GRADED[rubric] = rows(tmp_path)
     assert list(_GRADED[rubric]) == list(CLASSES[rubric])
     return _GRADED[rubric][student]

@@ -92,6 +92,7 @@ def test_a_wrong_clock_changes_nothing(file, tmp_path):
     assert scores(tmp_path) == [22, 20]
 
 
+@pytest.mark.needs("git")
 def test_one_markers_two_branches_merge_in_git(file, tmp_path):
     def git(*words):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.test"]

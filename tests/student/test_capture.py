@@ -178,4 +178,4 @@ def test_a_key_in_the_log_is_to_be_revoked(studio, draft, tmp_path, private, rev
     (tmp_path / "screen.txt").write_text(f"{TRANSCRIPT}\n{private}\n", "utf-8")
     out = studio("capture", tmp_path / "screen.txt", "--dir", draft)[1]
     assert ("Revoke it" in out) == revoke
-    assert "evidence/session.txt" in out.partition("Next: `studio show ")[2]
+    assert f"evidence{os.sep}session.txt" in out.partition("Next: `studio show ")[2]

@@ -4,10 +4,12 @@ import subprocess
 import pytest
 
 from tests.drafts import write
+from tests.needs import require
 from tests.trace.sessions import CHECK, REPAIRED, STARTER
 
 
 def git(folder, *words):
+    require("git")
     return subprocess.run(["git", *words], cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
@@ -134,6 +136,7 @@ def test_scripts_can_be_started_and_odd_names_are_committed(studio, tmp_path):
     assert git(tmp_path / "lab-draft", "status", "--short") == ""
 
 
+@pytest.mark.needs("git")
 def test_a_git_that_fails_costs_only_the_commit(studio, tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_AUTHOR_DATE", "not a date")
     status, out, _ = studio("init")
