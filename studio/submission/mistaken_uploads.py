@@ -34,6 +34,8 @@ def bare_link(path: str, data: bytes) -> Skipped | None:
     if len(data) > _MOST_LINK_BYTES or not _MAY_BE_A_LINK.search(path) or not is_plain_text(data):
         return None
     text = decode(data)
+    if not any(sign in text for sign in ("/", "git@", "www.")):
+        return None
     words, addresses = _ADDRESS.subn(" ", _MARKUP.sub(" ", text))
     # Some scripts put no spaces between words, so a long run counts as several.
     is_short = len(re.findall(r"\w{1,10}", words)) <= _MOST_WORDS_BESIDE_A_LINK
