@@ -128,6 +128,8 @@ Role = Literal["system", "developer", "human", "injected", "agent", "reasoning"]
 class Message(BaseEvent):
     role: Role
     text: str
+    attached: tuple[str, ...] = ()
+    """The files that a prompt names with `@`, where the log shows that the model was given them."""
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,5 +1,6 @@
 """From a log to its trace: one replay, laid out as one ordered list of events."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from operator import attrgetter
@@ -26,8 +27,11 @@ from studio.trace.outcomes import runs_of_tests
 from studio.trace.places import replay_in_project
 from studio.trace.replay.clues import main_words
 from studio.trace.replay.model import Launch, Surprise, Timeline
+from studio.trace.replay.paths import resolve
 from studio.trace.spelling import forms
 from studio.trace.surprises import against_handed_in, against_next_log, files_left
+
+_AT_FILE = re.compile(r"(?<![^\s(])@([\w./\\-]{0,300}\w)")
 
 
 def trace_of(
@@ -106,11 +110,19 @@ def _requests(session: Session, timeline: Timeline) -> Iterator[ModelRequest]:
         yield ModelRequest(step=step, span=request.span, text=text, time=time, tokens=request.tokens)
 
 
+def _named_files(prompt: Message, timeline: Timeline) -> dict[str, bool]:
+    """Most agents put the file that `@path` names before the model. With each, whether the log shows that."""
+    named = dict.fromkeys(_AT_FILE.findall(prompt.text), False) | dict.fromkeys(prompt.attached, True)
+    return {timeline.name_of(path): shown for name, shown in named.items() if (path := resolve(timeline.root, name))}
+
+
 def _conversation(session: Session, timeline: Timeline) -> Iterator[Event]:
     for event, moment in zip(session.events, timeline.event_moments, strict=True):
         place: dict[str, Any] = {"step": moment, "span": event.span, "time": event.time, "subagent": event.subagent}
         if isinstance(event, Message) and event.role == "human" and event.subagent is None:
             yield Prompt(**place, text=event.text)
+            for path, shown in _named_files(event, timeline).items():
+                yield Read(**place, text=path, path=path, certain=shown)
         elif isinstance(event, Note) and event.kind == "interruption":
             yield Interruption(**place, text=event.text)
         elif isinstance(event, Call) and not event.by_human:

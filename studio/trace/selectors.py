@@ -28,6 +28,7 @@ from studio.trace.events import (
 from studio.trace.spelling import forms, is_spelling_of
 
 _OUTSIDE = ("/", "../", "~")
+_BY_PRODUCT = re.compile(r"__pycache__|\.pyc$|\.egg-info\b|\.(?:pytest|mypy|ruff)_cache|\.(?:DS_Store|gitkeep)$")
 
 
 def any_of(answers: Iterable[bool | None]) -> bool | None:
@@ -64,8 +65,11 @@ def _ends_pipe(stages: list[Words], command: CommandRun) -> bool | None:
 
 
 def _is_path(path: str, wanted: tuple[str, ...]) -> bool | None:
-    """Only a glob that itself leads outside the project matches what lies there."""
+    """Only a glob that itself leads outside the project matches what lies there. What tools leave behind, such as
+    `src/__pycache__`, is matched only by a glob that names it."""
     fitting = [glob for glob in wanted if glob.startswith(_OUTSIDE) == path.startswith(_OUTSIDE)]
+    if left_behind := _BY_PRODUCT.findall(path):
+        fitting = [glob for glob in fitting if any(part in glob for part in left_behind)]
     if path.endswith("/"):
         return None if globs.could_match_below(path.removeprefix("./"), fitting) else False
     return globs.matches(path, fitting)

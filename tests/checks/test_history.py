@@ -167,3 +167,9 @@ def test_an_open_brief_lies_where_the_paths_that_its_criteria_name_are(repo, pro
     facts = facts_for(repo.path, criteria=[criterion], writeup={"file": "PROCESS.md", "sections": {"a": "Account"}})
     assert facts.project.root == project.rstrip("/")
     assert CHECKS["history"].run(facts, ORDER).status == "met"
+
+
+def test_a_file_that_only_keeps_a_folder_is_no_edit_of_its_tests(repo):
+    repo.commit("spec/.gitkeep")
+    repo.commit("src/a.py")
+    assert judge(repo.path, ORDER).status == "unmet"

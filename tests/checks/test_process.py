@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -131,3 +132,24 @@ def test_a_gap_is_not_told_as_an_event(judge):
         "unmet",
         "The log shows no failing run that could follow an edit of tests/**.",
     )
+
+
+READ_FIRST = {"each": {"edits": "src/**"}, "after": {"reads": "SPEC.md"}}
+
+
+def test_a_file_that_a_prompt_attaches_is_read(judge):
+    asked, edited = log("Follow @SPEC.md."), log("Follow @SPEC.md.", FIX)
+    file = {"type": "attachment", "attachment": {"type": "file", "filename": "/home/sam/lab/SPEC.md"}}
+    assert judge(READ_FIRST, edited.replace(asked, f"{asked}{json.dumps(file)}\n")).status == "met"
+    assert judge(READ_FIRST, edited).status == "review"
+    assert judge(READ_FIRST, log("Follow SPEC.md, or write to sam@SPEC.md.", FIX)).status == "unmet"
+
+
+def test_a_file_that_git_shows_is_read(judge):
+    assert judge(READ_FIRST, log(("git show HEAD:SPEC.md", "# Spec"), FIX)).status == "met"
+
+
+def test_clearing_a_cache_is_no_edit_of_the_code(judge):
+    text = log(FIX, GREEN, ("rm -r src/__pycache__ src/bill.egg-info", ""), COMMIT)
+    assert judge(ON_GREEN, text).status == "met"
+    assert judge({"never": {"edits": "**/*.egg-info"}}, text).status == "unmet"

@@ -64,7 +64,7 @@ def unused(name: str, taken: Container[str], start: int = 2) -> str:
 def is_clutter(name: str, *, folder: bool) -> bool:
     lower = name.lower()
     if folder:
-        return lower in _CLUTTER_FOLDERS
+        return lower in _CLUTTER_FOLDERS or lower.endswith(".egg-info")
     return lower in _CLUTTER_FILES or lower.startswith(("._", "~$", ".~lock.")) or lower.endswith(PARTIAL_SUFFIX)
 
 

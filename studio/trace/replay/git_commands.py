@@ -196,6 +196,8 @@ def _clean(run: Invocation) -> Stream:
 def _show(run: Invocation) -> Stream:
     revision, _, file = (next(iter(run.operands()), None) or "").partition(":")
     path = run.path(file)
+    if file and path and not _failed(run):
+        run.read(path)
     return Stream.of(_committed(run, path) if revision == "HEAD" and file and path else Version())
 
 

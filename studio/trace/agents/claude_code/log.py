@@ -1,6 +1,6 @@
 """Claude Code: the log under `~/.claude/projects`, a subagent's file, and `--output-format stream-json`."""
 
-from studio.model.session import Call, Request, Result, Session, Span
+from studio.model.session import Call, Message, Request, Result, Session, Span
 from studio.trace.agents.claude_code import wording
 from studio.trace.agents.claude_code.progress import with_subagents_rows
 from studio.trace.agents.claude_code.prompts import NOT_TYPED, blocks_of, only_queued, slash_prompt
@@ -235,8 +235,18 @@ class _Log:
         elif attachment.get("type") == "queued_command":
             self._user_text(text_of(attachment.get("prompt")), attachment, span)
         else:
+            if attachment.get("type") in ("file", "already_read_file"):
+                self._attach(string(attachment.get("filename")))
             rendered = [part.get("content") for part in mappings(row.get("rendered"))]
             self.out.message("injected", text_of(rendered), span)
+
+    def _attach(self, path: str) -> None:
+        """Files are also attached after a compaction, when no prompt asked for them."""
+        for event in reversed(self.session.events):
+            if isinstance(event, Message) and event.role == "human":
+                event.attached += (path,) * (path.replace("\\", "/").rpartition("/")[2] in event.text)
+            if isinstance(event, Call) or (isinstance(event, Message) and event.role != "injected"):
+                return
 
     def _prompt_and_tools(self, prompt: object, tools: object, span: Span) -> None:
         if self.out.subagent:
