@@ -1,6 +1,5 @@
 """What `tests-pass` and `tests-catch` share: their suite, and the project that they judge."""
 
-import posixpath
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
@@ -15,7 +14,7 @@ from studio.submission.project import Project
 
 SuiteName = Annotated[str, "The name of one of the rubric's `suites`."]
 
-_MOST_RIVALS_TRIED, _MOST_CITED = 3, 5
+_MOST_RIVALS_TRIED = 3
 
 
 def unknown_suite(params: Params, rubric: Mapping[str, Any]) -> Problems:
@@ -39,15 +38,6 @@ def _whichever_copy(project: Project, judge: Callable[[Project], Verdict]) -> Ve
     )
 
 
-def _out_of_their_folders(facts: Facts) -> list[str]:
-    """Files that were uploaded one by one keep their names, and lose their folders."""
-    if facts.project.source:
-        return []
-    task = facts.rubric.task
-    names = {posixpath.basename(name) for name in task.template if matches(name, task.source)}
-    return [path for path in facts.submission.files if posixpath.basename(path) in names]
-
-
 def judge_project(
     facts: Facts, suite: str, globs: tuple[str, ...], judge: Callable[[RubricSuite, Project], Verdict]
 ) -> Verdict:
@@ -66,10 +56,4 @@ def judge_project(
     if verdict.status == "unmet" and unread:
         message = f"{verdict.message} But {unread[0].name} was left out of the run: it {unread[0].reason}."
         return review(message, Quote(unread[0].name, None, unread[0].reason))
-    if verdict.status == "unmet" and (loose := _out_of_their_folders(facts)):
-        return review(
-            f"{loose[0]} is not in the folder where the project has it, so the tests could not be run.",
-            *(Quote(path, None, "") for path in loose[:_MOST_CITED]),
-            next_step="Hand in the project with its folders. `studio pack` zips it.",
-        )
     return verdict

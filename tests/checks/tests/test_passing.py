@@ -22,7 +22,7 @@ def test_right_code_in_several_files_is_met_and_cited(grade):
 
 
 def test_a_failing_public_test_is_named_with_its_message_though_the_student_deleted_it(grade):
-    result = grade(GIVEN, {CODE: "def total(prices):\n    return 0\n"})
+    result = grade(GIVEN, {"shop/__init__.py": "", CODE: "def total(prices):\n    return 0\n"})
     assert result["message"] == "1 of 2 tests did not pass: tests.test_given::test_two."
     assert [(each["status"], each["note"][:13]) for each in result["findings"]] == [
         ("unmet", "assert 0 == 3"),
