@@ -12,7 +12,7 @@ from studio.submission.documents import read_document
 from studio.writeup.cues import has_cue
 from studio.writeup.files import Writeup, as_section, read_writeup
 from studio.writeup.lines import guidance_of
-from studio.writeup.seal import SEAL_FILE, Seal, digest_of, make_seal, read_seals, write_seals
+from studio.writeup.seal import SEAL_FILE, Seal, make_seal, read_seals, write_seals
 
 _SECTION = "prediction"
 
@@ -68,9 +68,9 @@ def seal_prediction(draft: Draft, reseal: bool = False) -> Sealing:
     path, prediction = _read_prediction(draft)
     unrecognised = _unrecognised(path, prediction)
     lines = prediction.documents[0].lines
-    seal_path, digest = draft.path / SEAL_FILE, digest_of(lines)
+    seal_path = draft.path / SEAL_FILE
     seals = read_seals(str(seal_path), seal_path.read_bytes()) if seal_path.exists() else []
-    if same := next((seal for seal in seals if seal.digest == digest), None):
+    if same := next((seal for seal in seals if seal.fits(lines)), None):
         return Sealing(path, same, False, len(seals) - 1, unrecognised)
     if seals and not reseal:
         raise StudioError(

@@ -28,6 +28,10 @@ class Seal:
         """What goes into the prompt."""
         return self.digest[:16]
 
+    def fits(self, lines: list[str]) -> bool:
+        """Also where the lines were wrapped anew, as they are when copied back from a terminal."""
+        return self.digest == digest_of(lines) or (self.text or "\0").split() == " ".join(lines).split()
+
 
 def digest_of(lines: list[str]) -> str:
     """Of the text, so that the encoding, line ends and white space after a line do not matter."""

@@ -82,6 +82,11 @@ def test_a_change_after_sealing_shows_the_sealed_text():
     assert verdict.status == "review" and PREDICTION.strip() in verdict.next_step
 
 
+def test_the_sealed_text_may_be_put_back_with_other_line_breaks():
+    sealed = make_seal(PREDICTION.splitlines(), START)
+    assert judged(sealed, text=PREDICTION.replace("after a", "after\n     a")).status == "met"
+
+
 def test_a_change_after_a_seal_that_holds_no_text():
     assert judged(seal(), text=CHANGED).status == "review"
 

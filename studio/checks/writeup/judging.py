@@ -108,7 +108,7 @@ def _other_places(writeup: Writeup, name: str | None, facts: Facts) -> list[str]
     unread = [each.name for each in found.unreadable]
     if not writeup.size or part is None or part.written:
         return [] if writeup.size else unread
-    is_named = any(has_cue(writeup.form, f"paragraphs.{name}", line.own) for line in writeup.lines)
+    is_named = any(has_cue(writeup.form, f"paragraphs.{name}", line.own) for line in writeup.lines if line.is_prose)
     if is_named or writeup.is_beside_the_form:
         return ["another part of the write-up"]
     files = [*unread, *(each.file for each in found.others)]

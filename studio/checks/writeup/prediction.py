@@ -12,7 +12,7 @@ from studio.writeup.claims import link_to_log
 from studio.writeup.cues import has_cue
 from studio.writeup.files import Writeup, handed_in
 from studio.writeup.lines import wording
-from studio.writeup.seal import Seal, digest_of, is_seal, read_seals
+from studio.writeup.seal import Seal, is_seal, read_seals
 
 _CLOCK_SLACK = 60  # Seconds. Some forms give times only to the minute.
 _EXPLAIN = "Leave the prediction as it was sealed, and say in the write-up what happened."
@@ -40,8 +40,8 @@ def _changed(file: str, seal: Seal, evidence: list[Quote]) -> Verdict:
     return review("The prediction was changed after it was sealed.", sealed, *evidence, next_step=next_step)
 
 
-def _sealed(verdict: Verdict, file: str, seals: list[Seal], digest: str, sessions: list[Session]) -> Verdict:
-    seal = next((seal for seal in seals if seal.digest == digest), None)
+def _sealed(verdict: Verdict, file: str, seals: list[Seal], lines: list[str], sessions: list[Session]) -> Verdict:
+    seal = next((seal for seal in seals if seal.fits(lines)), None)
     if seal is None:
         return _changed(file, seals[-1], verdict.evidence)
     evidence = [*verdict.evidence, Quote(file, None, f"{seal.short}, sealed {seal.time.isoformat()}")]
@@ -68,12 +68,12 @@ def _with_seal(verdict: Verdict, prediction: Writeup, name: str, facts: Facts) -
         seals = sorted((seal for path in files for seal in read_seals(path, files[path])), key=lambda seal: seal.time)
     except StudioError as error:
         return review(f"The seal cannot be checked: {error}", *verdict.evidence, next_step=_EXPLAIN)
-    digest = digest_of(prediction.document_of(name).lines)
-    if verdict.status != "met" and any(seal.digest == digest for seal in seals):
+    lines = prediction.document_of(name).lines
+    if verdict.status != "met" and any(seal.fits(lines) for seal in seals):
         return verdict
     about = [session for each in facts.get(handed_in).writeups for session in link_to_log(each, facts).sessions]
     own = [session for session in about or facts.sessions if session.provenance == "student"]
-    return _sealed(verdict, next(iter(files)), seals, digest, own)
+    return _sealed(verdict, next(iter(files)), seals, lines, own)
 
 
 def _may_hold(writeup: Writeup, name: str) -> bool:
