@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Iterable
 
 from studio.model.rubric import Suite
 
@@ -10,6 +11,11 @@ _BEFORE_A_PROGRAM = {"!", "{", "if", "then", "else", "elif", "do", "while", "unt
 _BUILT_IN = {
     *("}", "fi", "done", "for", "case", "esac", "cd", "export", "set", "unset", "exit", "true", "false", "test", "["),
     *(":", ".", "echo", "printf", "ulimit", "umask", "trap", "wait", "eval", "read"),
+}
+_BUILT_INTO_CMD = {
+    *("call", "chdir", "cls", "copy", "del", "dir", "endlocal", "erase", "errorlevel", "exist", "defined", "not"),
+    *("md", "mkdir", "mklink", "move", "path", "popd", "pushd", "rd", "rem", "ren", "rename", "rmdir", "setlocal"),
+    *("start", "type", "ver"),
 }
 _FROM_A_PYTHON_ENVIRONMENT = {"python", "python3", "pip", "pip3"}
 
@@ -31,6 +37,13 @@ def programs(command: str) -> list[str]:
     except ValueError:
         pass  # The shell will say what is wrong with it.
     return list(dict.fromkeys(found))
+
+
+def windows_programs(command: str, files: Iterable[str]) -> list[str]:
+    """Those that cmd.exe must find on PATH. It has words of its own, and looks among the project's `files` first."""
+    scripts = (re.search(r"([^/]+)\.(?:bat|cmd|exe)$", name.lower()) for name in files)
+    own = {*_BUILT_IN, *_BUILT_INTO_CMD, *(script[group] for script in scripts if script for group in (0, 1))}
+    return [name for name in programs(command.replace("\\", "/")) if name.lower() not in own]
 
 
 def needs_python(suite: Suite) -> bool:

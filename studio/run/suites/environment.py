@@ -19,7 +19,7 @@ from studio.base.storage import write_atomically
 from studio.base.text import decode, printable, split_lines, strip_escapes
 from studio.model.rubric import Suite
 from studio.run.sandbox.guest import project_folder
-from studio.run.suites.commands import needs_python, programs
+from studio.run.suites.commands import needs_python, programs, windows_programs
 from studio.run.suites.job import SuiteUnavailable
 
 FORMAT = 1
@@ -85,11 +85,13 @@ class Environment:
 
     def _named_programs(self, command: str) -> list[str]:
         own = ("python", "python3", "pip", "pip3") if self.has_python else ()
-        return [name for name in programs(command) if name not in own]
+        on_windows = sys.platform == "win32" and not self.engine
+        named = windows_programs(command, self.template) if on_windows else programs(command)
+        return [name for name in named if name not in own]
 
     def _missing_programs(self) -> list[str]:
         """Until it is built, `run` may name a program that building brings."""
-        if self.engine or sys.platform == "win32":  # There, a name may be one of the shell's own.
+        if self.engine:
             return []
         path = self.search_path(os.environ.get("PATH", os.defpath))
         named = self._named_programs(self.suite.run if self.is_built else self.suite.setup * (not self.suite.pip))

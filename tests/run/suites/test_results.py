@@ -3,7 +3,7 @@ from xml.sax.saxutils import quoteattr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from studio.run.suites.commands import programs, pytest_arguments
+from studio.run.suites.commands import programs, pytest_arguments, windows_programs
 from studio.run.suites.results import read_tests
 
 PIECES = [
@@ -70,6 +70,11 @@ def test_the_programs_of_a_command_are_found():
         "find",
         "tee",
     ]
+
+
+def test_on_windows_only_a_toolchain_can_be_missing():
+    command = r"MKDIR out && scripts\prepare && gradlew test && gradlew.bat check && node --test"
+    assert windows_programs(command, ["gradlew.bat", "node.js"]) == ["node"]
 
 
 def test_only_a_plain_pytest_command_runs_warm():
