@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from itertools import product
 
 from studio.model.form import Form, Section
@@ -18,6 +19,7 @@ _NO_TITLE = re.compile(r"[.,。]$|\]\(|`")
 _LONGEST_TITLE = 300
 _TITLE_WORDS = 6
 _LABEL_WORDS = 4
+_NEARLY_THE_SAME = 0.9
 _UNMARKED = 7  # The level of a title that is no Markdown heading.
 _LEAST_IN_ORDER = 3  # With fewer sections, the same number of headings may well be chance.
 EXACT, SIMILAR, EXACT_LABEL, CUED_LABEL, PROSE = range(5)
@@ -96,7 +98,8 @@ def _ranks(
     is_label = 0 < len(label.split()) <= longest and line.kind != "item"
     for heading, section in headings.items() if is_title or is_label else ():
         is_extended = line.kind == "heading" and not label and whole.startswith(f"{heading} ")
-        if is_title and (is_extended or has_cue(form, f"sections.{section.id}", whole)):
+        is_mistyped = line.kind == "heading" and bool(get_close_matches(whole, [heading], cutoff=_NEARLY_THE_SAME))
+        if is_title and (is_extended or is_mistyped or has_cue(form, f"sections.{section.id}", whole)):
             yield section, SIMILAR
         elif is_label and has_cue(form, f"sections.{section.id}", label):
             yield section, CUED_LABEL

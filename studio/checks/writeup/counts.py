@@ -71,10 +71,20 @@ def _uncountable(fact: LogFact, numbers: list[int], quote: Quote, session: Sessi
     )
 
 
+def _total(fact: LogFact, facts: Facts) -> int | None:
+    """Over several logs. A task with a check script is about one run, so there they are separate tries."""
+    counts = [_count(fact, session) for session in facts.roles.logs]
+    return None if facts.rubric.task.check or len(counts) < 2 or None in counts else sum(filter(None, counts))
+
+
 def _against_log(
-    fact: LogFact, numbers: list[int], quote: Quote, firm: bool, linked: LinkedWriteup, logs: list[LogIndex]
+    fact: LogFact, numbers: list[int], quote: Quote, firm: bool, linked: LinkedWriteup, facts: Facts
 ) -> Verdict:
     """The first of the numbers is the answer. `firm`: it surely is meant as the total."""
+    logs, total = facts.get(indexed_logs), _total(fact, facts)
+    if numbers and numbers[0] == total:
+        typed = any(log.session.hand_copied for log in logs)
+        return met(f"The logs have {total} {COUNTED[fact]} in all, as stated.", quote, provisional=typed)
     if not linked.log:
         return review(f"No log could be read, so the number of {COUNTED[fact]} cannot be checked.", quote)
     session = linked.log.session
@@ -85,7 +95,8 @@ def _against_log(
     if any(numbers[0] == _count(fact, log.session) for log in linked.logs):
         return met(f"The log has {numbers[0]} {COUNTED[fact]}, as stated.", quote, provisional=session.hand_copied)
     arguable = _other_counts(fact, logs) & set(numbers) or any(log.is_cut for log in logs) or session.hand_copied
-    message = f"The write-up gives {numbers[0]} {COUNTED[fact]}, but the log has {true}."
+    has = f"the log has {true}" if total is None else f"the logs have {total} in all"
+    message = f"The write-up gives {numbers[0]} {COUNTED[fact]}, but {has}."
     return (unmet if firm and not arguable else review)(message, quote, next_step=f"Count again. {_SEE}")
 
 
@@ -93,7 +104,7 @@ def judge_count(
     each: Field, fact: LogFact, answer: FieldAnswer | None, section: Section, linked: LinkedWriteup, facts: Facts
 ) -> Verdict | None:
     """`None` if neither a label nor a sentence gives the number."""
-    writeup, logs = linked.writeup, facts.get(indexed_logs)
+    writeup = linked.writeup
     if answer:
         # A sum is read from its total. Digits win over words, which may be other words too.
         written = _numbers_in(re.sub(r".*\+.*=", "", answer.text))
@@ -102,7 +113,7 @@ def judge_count(
             message = f"“{each.label}” gives more than one number."
             return review(message, *answer.quotes, next_step="Give the total first, and any parts of it in brackets.")
         firm = answer.exact and len(numbers) == 1 and len(words(answer.text)) <= _AN_ASIDE and "+" not in answer.text
-        return _against_log(fact, numbers, answer.quotes[0], firm, linked, logs)
+        return _against_log(fact, numbers, answer.quotes[0], firm, linked, facts)
     found = writeup.sections.get(section.id)
     own = list(sentences(found.lines)) if found else []
     prose = own if _stated(each, own, writeup.form) else writeup.sentences_outside("prediction")
@@ -112,9 +123,9 @@ def judge_count(
         named = (said for said in prose if has_cue(writeup.form, f"fields.{each.id}", said.quote))
         denial = next((said for said in named if denials(said.quote) and not _numbers_in(said.quote)), None)
         is_hidden = linked.log is not None and _count(fact, linked.log.session) is None
-        return _against_log(fact, [], denial, False, linked, logs) if denial and is_hidden else None
+        return _against_log(fact, [], denial, False, linked, facts) if denial and is_hidden else None
     # With any further number beside it, this one may be a part of the total.
     quote = stated[0][1]
     is_bare = quote in others and len(words(quote.quote)) <= _AN_ASIDE and len(stated) == 1
     firm = is_bare or (found is not None and prose is own and len(_numbers_in(found.text)) == 1 + len(others))
-    return _against_log(fact, [number for number, _ in stated], quote, firm, linked, logs)
+    return _against_log(fact, [number for number, _ in stated], quote, firm, linked, facts)

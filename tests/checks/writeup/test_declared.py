@@ -6,6 +6,7 @@ from studio.base.errors import StudioError
 from studio.checks import CHECKS
 from studio.rubric import load_rubric
 from tests.checks.writeup.submissions import facts_of, on_form
+from tests.project_logs import FIX, GREEN, RED, log
 
 RUBRIC = """format: 1
 id: report
@@ -132,6 +133,18 @@ def test_file_present(judge, wanted, files):
 def test_a_citation_of_the_wrong_line_is_named(judge):
     verdict = judge("check: cites, with: {to: {edits: '*.py'}}", plan("The edit is at line 4."))
     assert verdict.message.endswith("The log shows none at “line 4”.")
+
+
+def test_a_mistyped_heading_is_found(judge):
+    text = plan("Test first.").replace("My plan", "My plans")
+    assert judge("check: section-written, with: {section: plan}", text).status == "met"
+
+
+@pytest.mark.parametrize(("calls", "wanted"), [(3, "met"), (7, "unmet")])
+def test_a_count_may_be_over_all_logs(judge, calls, wanted):
+    files = {"one.jsonl": log(RED), "two.jsonl": log(FIX, GREEN, session="two", hour=11)}
+    files["REPORT.md"] = f"## The run\n\n- Calls: {calls}\n- Agent: Claude Code\n- Trust: low\n"
+    assert judge("check: fields-filled, with: {section: run}", files, capture=None).status == wanted
 
 
 def test_a_person_is_shown_the_section(judge):
