@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from studio.checks import CHECKS
+from studio.checks import all_checks
 from studio.checks.rule_keys import EVENT_KEYS
 from studio.rubric.schema import rubric_schema
 
@@ -52,7 +52,7 @@ def keys(path: str) -> str:
 
 def checks() -> str:
     sections, seen = [], {}
-    for name, check in sorted(CHECKS.items(), key=lambda item: (ORDER.index(item[1].reads[0]), item[0])):
+    for name, check in sorted(all_checks().items(), key=lambda item: (ORDER.index(item[1].reads[0]), item[0])):
         needs = f" The task needs {' and '.join(f'`{key}`' for key in check.needs)}." if check.needs else ""
         rows = list(key_rows(check.params, check.required))
         for key, schema in check.params.items():

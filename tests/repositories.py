@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from studio.grading.engine import gather_facts
+from studio.grading.judging import gather_facts
 from studio.model.submission import Part
 from studio.rubric import load_rubric
 from studio.submission.intake import read_submission

@@ -11,7 +11,7 @@ from studio.base.cache import cache_folder
 from studio.base.globs import matches
 from studio.base.quoting import shell_word
 from studio.base.text import plural
-from studio.checks import CHECKS
+from studio.checks import check_named
 from studio.grading.cache import setting_digest
 from studio.grading.engine import assess
 from studio.model.results import CriterionResult
@@ -40,7 +40,7 @@ def _reference_meets_criteria(rubric: Rubric, places: Places, sandbox: Sandbox) 
         if each.check == "tests-catch" and not _has_own_tests(rubric.task):
             text = f"The reference has no test of its own, so nothing shows that {each.id} can be met."
             yield Remark("warning", text, places.of_criterion(each.id))
-        elif CHECKS[each.check].reads == ("code",):
+        elif check_named(each.check).reads == ("code",):
             on_code.append(replace(each, requires=()))
     solved = {**rubric.task.template, **rubric.task.reference}
     short = [

@@ -136,7 +136,7 @@ def show_empty(verification: Verification) -> None:
 
 def show_criteria(verification: Verification, everything: bool) -> None:
     (_show_every_criterion if everything else _show_folded)(verification)
-    for flag in verification.assessment["flags"]:
+    for flag in verification.flags:
         say_heading("A note for your marker, which costs no points")
         say_wrapped(flag["message"], "  ")
         show_diff(flag["diff"])

@@ -27,6 +27,14 @@ def _show(draft: "Draft", verification: "Verification", everything: bool) -> Non
         say("Nothing is left to do. Run `studio pack` to make the zip that you hand in.")
 
 
+def _show_json(draft: "Draft", verification: "Verification") -> None:
+    from studio.gradebook import submission_row
+    from studio.grading.engine import assessment_of
+
+    name = draft.path.resolve().name
+    say_json(submission_row(name, name, assessment_of(verification.facts, verification.judgement)))
+
+
 def command(
     directory: DraftDir = None,
     as_json: AsJson = False,
@@ -56,11 +64,8 @@ def command(
     with starting.result() as sandbox:
         draft = open_draft(directory, rubric)
         verification = verify_submission(draft.rubric, draft.read(), sandbox)
-    if as_json:
-        from studio.gradebook import submission_row
-
-        name = draft.path.resolve().name
-        say_json(submission_row(name, name, verification.assessment))
-    else:
-        _show(draft, verification, everything)
+        if as_json:
+            _show_json(draft, verification)
+        else:
+            _show(draft, verification, everything)
     raise typer.Exit(int(verification.falls_short))

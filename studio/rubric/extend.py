@@ -1,6 +1,6 @@
 """Lays a rubric over the one that it `extends`."""
 
-from studio.checks import CHECKS
+from studio.checks import find_check
 from studio.rubric.located_yaml import Items, RubricError, Table
 from studio.rubric.problems import unknown
 
@@ -20,7 +20,7 @@ def overlay(base: Table, top: Table) -> Table:
 def _keep_from_students(criterion: Table, check_name: str) -> None:
     """Cases and scripts that a private rubric adds are staff-only unless it says otherwise."""
     params = criterion.get("with", {})
-    check = CHECKS.get(check_name)
+    check = find_check(check_name)
     changes_script = params.keys() & _SCRIPT_INPUTS and check and "staff_only" in check.params
     if changes_script and "staff_only" not in params:
         params.put("staff_only", True, params.place)

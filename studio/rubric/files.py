@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.base import limits
-from studio.checks import CHECKS
+from studio.checks import check_named
 from studio.rubric.located_yaml import RubricError, Table, Text
 
 _NOT_TEMPLATE = {"__pycache__", ".git", ".DS_Store", ".pytest_cache", ".venv", "node_modules"}
@@ -63,7 +63,7 @@ def read_staff_files(data: Table) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for criterion in data["criteria"]:
         for key, value in criterion.get("with", {}).items():
-            for named, found in _staff_files_in(value, CHECKS[criterion["check"]].params[key]):
+            for named, found in _staff_files_in(value, check_named(criterion["check"]).params[key]):
                 if any(files.setdefault(name, content) != content for name, content in found.items()):
                     problem = f"the rubric that this one extends has another file called '{named}'"
                     raise RubricError((named.place, problem))

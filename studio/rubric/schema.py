@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from studio.checks import CHECKS
+from studio.checks import all_checks
 from studio.checks.spec import Check
 from studio.rubric.cues import CUES_SCHEMA
 
@@ -43,7 +43,7 @@ def _when_check(name: str, then: Mapping[str, Any]) -> dict[str, Any]:
 def published_schema() -> dict[str, Any]:
     """One schema for editors, with each check's parameters and the cues folded in."""
     schema = copy.deepcopy(rubric_schema())
-    params = {name: params_schema(check) for name, check in sorted(CHECKS.items())}
+    params = {name: params_schema(check) for name, check in sorted(all_checks().items())}
     schema["properties"]["cues"] |= _partial(CUES_SCHEMA) | {"type": ["string", "object"]}
     criterion = schema["properties"]["criteria"]["items"]
     criterion["properties"]["check"] = {"enum": list(params)}

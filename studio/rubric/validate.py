@@ -8,7 +8,7 @@ from typing import Any
 
 from jsonschema import FormatChecker
 
-from studio.checks import CHECKS
+from studio.checks import all_checks, find_check
 from studio.rubric.cues import CUES_SCHEMA, complete_writeup
 from studio.rubric.files import parse_moment, path_of
 from studio.rubric.form import form_problems
@@ -48,9 +48,9 @@ def _task_problems(task: Table) -> Iterator[Problem]:
 def _criterion_problems(data: Table, formats: FormatChecker) -> Iterator[Problem]:
     earlier: list[str] = []
     for criterion in data["criteria"]:
-        check = CHECKS.get(criterion["check"])
+        check = find_check(criterion["check"])
         if check is None:
-            yield criterion.places["check"], unknown("check", criterion["check"], CHECKS)
+            yield criterion.places["check"], unknown("check", criterion["check"], all_checks())
         else:
             params = criterion.get("with", Table(criterion.places["check"]))
             problems = schema_problems(params, params_schema(check), formats)

@@ -8,8 +8,8 @@ from pathlib import Path
 from studio.base.errors import StudioError
 from studio.base.shipped import RUBRICS
 from studio.base.text import decode
-from studio.checks import CHECKS
-from studio.model.rubric import Criterion, Rubric
+from studio.checks import sources_of
+from studio.model.rubric import Rubric
 from studio.model.submission import Part, Submission
 from studio.rubric import default_rubric, find_rubric, load_rubric
 from studio.submission.history import wants_history
@@ -24,11 +24,6 @@ RULE_CHECKS = ("session", "history")
 
 class AssignmentMoved(StudioError):
     """The rubric is not where the draft remembers it."""
-
-
-def sources_of(criterion: Criterion) -> tuple[str, ...]:
-    """The parts of a student's work that it reads."""
-    return (criterion.params["reads"],) if "reads" in criterion.params else CHECKS[criterion.check].reads
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from studio.base.errors import StudioError
 from studio.base.storage import replacing
 from studio.checks.general import all_leaks, history_leaks
 from studio.facts import Facts
-from studio.grading.engine import gather_facts
+from studio.grading.judging import gather_facts
 from studio.model.rubric import Rubric
 from studio.model.submission import Submission
 from studio.run.sandbox import UNCONFINED, open_sandbox

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from studio.checks import sources_of
 from studio.model.results import CriterionResult
-from studio.student.draft import sources_of
 from studio.student.verify import Verification
 
 Need = Literal["missing", "undecided", "doubtful", "extra"]

@@ -1,14 +1,15 @@
 """Runs the TA's engine on a draft, and keeps the runs that a student should see."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from studio.base.errors import StudioError
 from studio.base.text import split_lines
 from studio.checks.capture import log_remedy
 from studio.checks.code.programs import candidate_run
 from studio.facts import Facts
-from studio.grading.engine import assess_facts, gather_facts
-from studio.model.results import NO_WORK, Assessment, CriterionResult
+from studio.grading.judging import Judgement, gather_facts, judge, without_keys
+from studio.model.results import NO_WORK, CriterionResult, Flag
 from studio.model.rubric import Rubric, Task
 from studio.model.submission import Submission
 from studio.run.sandbox import Sandbox, SandboxFault, ScriptRun
@@ -17,7 +18,7 @@ from studio.run.sandbox import Sandbox, SandboxFault, ScriptRun
 @dataclass(frozen=True)
 class Verification:
     facts: Facts
-    assessment: Assessment
+    judgement: Judgement
     baseline: ScriptRun | None = None
     """The task's check script on the starter, if it has one."""
     current: ScriptRun | None = None
@@ -25,14 +26,18 @@ class Verification:
     remedy: str | None = None
     """Set when the log's form hides the two runs."""
 
-    @property
+    @cached_property
     def criteria(self) -> list[CriterionResult]:
-        return self.assessment["criteria"]
+        return without_keys(self.judgement.criteria)
+
+    @cached_property
+    def flags(self) -> list[Flag]:
+        return without_keys([*self.judgement.flags, *self.judgement.faults])
 
     @property
     def is_empty(self) -> bool:
         """No part of the assignment is there, so no criterion was tried."""
-        return any(each["id"] == NO_WORK for each in self.assessment["flags"])
+        return any(each["id"] == NO_WORK for each in self.flags)
 
     @property
     def falls_short(self) -> bool:
@@ -61,7 +66,7 @@ def fails_as_meant(task: Task, run: ScriptRun) -> bool:
 def verify_submission(rubric: Rubric, submission: Submission, sandbox: Sandbox) -> Verification:
     facts = gather_facts(rubric, submission, sandbox)
     baseline = run_starter(rubric.task, sandbox) if rubric.task.check else None
-    assessment = assess_facts(facts)
-    if baseline is None or any(flag["id"] == "grader-error" for flag in assessment["flags"]):
-        return Verification(facts, assessment, baseline)
-    return Verification(facts, assessment, baseline, facts.get(candidate_run), log_remedy(facts))
+    judgement = judge(facts)
+    if baseline is None or judgement.faults:
+        return Verification(facts, judgement, baseline)
+    return Verification(facts, judgement, baseline, facts.get(candidate_run), log_remedy(facts))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from studio.checks import CHECKS
+from studio.checks import check_named
 from studio.checks.commit_citations import commit_findings
 from studio.model.verdict import Quote
 from tests.repositories import Repo, facts_for
@@ -137,7 +137,7 @@ def cites(tmp_path, text, at_least=2, files=()):
     names = {name: repo.commit(name)[:7] for name in "abc"} | {"site": SITE, "dead": DEAD}
     repo.commit({"docs/PROCESS.md": f"# Process\n\n{text.format(**names)}\n", **dict(files)})
     facts = facts_for(repo.path, writeup={"file": "docs/PROCESS.md", "sections": {"all": "Process"}})
-    return CHECKS["cites"].run(facts, {"to": "commit", "at_least": at_least})
+    return check_named("cites").run(facts, {"to": "commit", "at_least": at_least})
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_a_commit_that_a_clone_would_lose_is_pointed_out(tmp_path):
     repo.git("commit", "-q", "--amend", "-m", "Better")
     repo.commit({"PROCESS.md": f"# Process\n\nIt began in {first[:7]}.\n"})
     facts = facts_for(repo.path, writeup={"file": "PROCESS.md", "sections": {"all": "Process"}})
-    verdict = CHECKS["cites"].run(facts, {"to": "commit"})
+    verdict = check_named("cites").run(facts, {"to": "commit"})
     assert verdict.status == "met"
     assert f"Commit {first[:7]} is on no branch" in verdict.message
 

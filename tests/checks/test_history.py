@@ -1,6 +1,6 @@
 import pytest
 
-from studio.checks import CHECKS
+from studio.checks import check_named
 from tests.repositories import Repo, facts_for
 
 ORDER = {"in_order": [{"edits": "spec/**"}, {"edits": "src/**"}]}
@@ -13,7 +13,7 @@ def repo(tmp_path):
 
 
 def judge(folder, rule, template=None):
-    return CHECKS["history"].run(facts_for(folder, template), rule)
+    return check_named("history").run(facts_for(folder, template), rule)
 
 
 def exactly(count):
@@ -107,7 +107,7 @@ def test_commits_by_staff_are_not_the_students(repo):
     repo.commit("spec/more.py", name="Tess Teacher")
     assert judge(repo.path, ORDER).status == "met"
     facts = facts_for(repo.path, task={"staff_authors": ["tess teacher"]})
-    assert [CHECKS["history"].run(facts, rule).status for rule in (ORDER, exactly(1))] == ["unmet", "met"]
+    assert [check_named("history").run(facts, rule).status for rule in (ORDER, exactly(1))] == ["unmet", "met"]
 
 
 def test_work_committed_together_with_the_starter_is_the_students(repo):
@@ -166,7 +166,7 @@ def test_an_open_brief_lies_where_the_paths_that_its_criteria_name_are(repo, pro
     criterion = {"id": "order", "title": "Order", "points": 1, "check": "history", "with": ORDER}
     facts = facts_for(repo.path, criteria=[criterion], writeup={"file": "PROCESS.md", "sections": {"a": "Account"}})
     assert facts.project.root == project.rstrip("/")
-    assert CHECKS["history"].run(facts, ORDER).status == "met"
+    assert check_named("history").run(facts, ORDER).status == "met"
 
 
 def test_a_file_that_only_keeps_a_folder_is_no_edit_of_its_tests(repo):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from studio.base.shipped import RUBRICS
-from studio.checks import CHECKS
+from studio.checks import all_checks, check_named
 from tests.drafts import HONEST, KEY, flags, rows, statuses, write, write_class
 from tests.trace.sessions import STARTER
 
@@ -79,7 +79,7 @@ def test_no_output_repeats_a_key(grade, tmp_path):
 def test_a_crash_in_one_check_costs_that_criterion_alone(grade, tmp_path, monkeypatch):
     source = write_class(tmp_path / "class", 1)
     with monkeypatch.context() as patch:
-        patch.setitem(CHECKS, "failing-run", replace(CHECKS["failing-run"], run=lambda facts, params: 1 / 0))
+        patch.setitem(all_checks(), "failing-run", replace(check_named("failing-run"), run=lambda facts, params: 1 / 0))
         crashed = grade(source)[0]["s000"]
     healthy = grade(source)[0]["s000"]
     assert flags(crashed) == {"grader-error"}

@@ -1,6 +1,6 @@
 """Cues of format 1 still load. Those that judged meaning are not read."""
 
-from studio.checks import CHECKS
+from studio.checks import check_named
 from studio.rubric import load_rubric
 from tests.checks.writeup.submissions import facts_of
 from tests.rubric.assignments import write
@@ -33,5 +33,5 @@ def test_a_rubric_with_cues_and_no_form_keeps_its_own_questions_and_options(tmp_
     rubric = load_rubric(tmp_path / "rubric.yaml")
     files = {"guess.md": "First tool: ls\nThe cost: a cent\n", "notes.md": "## Our ruling\n\nShipped, for line 9.\n"}
     facts = facts_of(files, rubric=rubric)
-    assert [CHECKS[each.check].run(facts, {}).status for each in rubric.criteria] == ["met", "met"]
+    assert [check_named(each.check).run(facts, {}).status for each in rubric.criteria] == ["met", "met"]
     assert rubric.task.template["notes.md"] == b"# N\n"

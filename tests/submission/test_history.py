@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from studio.base import limits
-from studio.checks import CHECKS
+from studio.checks import check_named
 from tests.repositories import Repo, facts_for
 
 KEY = "sk-" + "ant-api03-" + "Zq7Lm2Xv9Tb4Rc8Wn1Ks6Yd3" * 2
@@ -24,7 +24,7 @@ def handed(tmp_path):
 
 
 def no_keys(folder):
-    return CHECKS["no-keys"].run(facts_for(folder), {})
+    return check_named("no-keys").run(facts_for(folder), {})
 
 
 @pytest.mark.parametrize("archive", [None, "zip", "gztar"])

@@ -1,8 +1,8 @@
 from dataclasses import replace
 from functools import cache
 
-from studio.checks import CHECKS
-from studio.grading.engine import gather_facts
+from studio.checks import check_named
+from studio.grading.judging import gather_facts
 from studio.model.submission import Submission
 from studio.rubric import load_rubric
 from studio.run.sandbox import UNCONFINED, open_sandbox
@@ -35,4 +35,4 @@ def judge(criterion_id, candidate=None, files=(), *, params=None, staff=None, sa
     criterion = replace(criterion, params=criterion.params if params is None else params)
     rubric = replace(a1(), criteria=(criterion,), staff_files={k: v.encode() for k, v in (staff or {}).items()})
     handed_in = {**({} if candidate is None else {"status_label.py": candidate}), **dict(files)}
-    return CHECKS[criterion.check].run(facts_for(handed_in, rubric, sandbox), criterion.params)
+    return check_named(criterion.check).run(facts_for(handed_in, rubric, sandbox), criterion.params)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from studio.checks import CHECKS
+from studio.checks import check_named
 from studio.checks.code.programs import candidate_run
 from studio.rubric import load_rubric
 from tests.checks.code.helpers import CHECK, REPAIRED, STARTER, facts_for, judge, keyed
@@ -102,7 +102,7 @@ def test_cases_may_call_a_staff_file_that_drives_several_candidates():
     rubric = load_rubric("agent-loop")
     criterion = next(each for each in rubric.criteria if each.check == "function-cases")
     for files, status in ((rubric.task.reference, "met"), (rubric.task.starter(), "unmet")):
-        verdict = CHECKS[criterion.check].run(facts_for(files, rubric), criterion.params)
+        verdict = check_named(criterion.check).run(facts_for(files, rubric), criterion.params)
         assert verdict.status == status
         assert verdict.evidence[0].file in rubric.task.candidates
 

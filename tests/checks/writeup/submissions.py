@@ -4,7 +4,7 @@
 import json
 from functools import cache
 
-from studio.checks import CHECKS
+from studio.checks import check_named
 from studio.facts import Facts
 from studio.model.submission import Submission
 from studio.rubric import load_rubric
@@ -197,12 +197,12 @@ def facts_of(files, capture="native", rubric=RUBRIC):
 
 def verdict_on(criterion, files, capture="native"):
     [found] = (each for each in RUBRIC.criteria if each.id == criterion)
-    return CHECKS[found.check].run(facts_of(files, capture), found.params)
+    return check_named(found.check).run(facts_of(files, capture), found.params)
 
 
 def verdicts(files, capture="native"):
     facts = facts_of(files, capture)
-    return {each.id: CHECKS[each.check].run(facts, each.params) for each in CRITERIA}
+    return {each.id: check_named(each.check).run(facts, each.params) for each in CRITERIA}
 
 
 def outcome(criterion, files, capture="native"):

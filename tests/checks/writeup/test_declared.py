@@ -3,7 +3,7 @@
 import pytest
 
 from studio.base.errors import StudioError
-from studio.checks import CHECKS
+from studio.checks import check_named
 from studio.rubric import load_rubric
 from tests.checks.writeup.submissions import facts_of, on_form
 from tests.project_logs import FIX, GREEN, RED, log
@@ -34,7 +34,7 @@ def judge(tmp_path):
         rubric = load_rubric(tmp_path / "rubric.yaml")
         files = {"REPORT.md": files} if isinstance(files, str) else files or dict(rubric.task.template)
         [only] = rubric.criteria
-        return CHECKS[only.check].run(facts_of(files, capture, rubric), only.params)
+        return check_named(only.check).run(facts_of(files, capture, rubric), only.params)
 
     return run
 
@@ -176,4 +176,4 @@ def test_an_instructor_adds_a_section_to_a1_in_one_line(tmp_path):
     assert rubric.task.template["A1.md"] == load_rubric("a1").task.template["A1.md"] + b"\n## Risks\n"
     for answer, wanted in (("", "unmet"), ("Tabs may be missed.", "met")):
         facts = facts_of({"A1.md": f"{on_form()['A1.md']}## Risks\n\n{answer}\n"}, rubric=rubric)
-        assert CHECKS["section-written"].run(facts, {"section": "risks"}).status == wanted
+        assert check_named("section-written").run(facts, {"section": "risks"}).status == wanted
