@@ -51,7 +51,7 @@ def read_file(name: str, data: bytes) -> Session | None:
     if not is_text(data):
         return None
     source = Source(name, data)
-    reader = next((reader for reader in readers() if reader.recognises(source)), None)
+    reader = next((reader for reader in readers(source) if reader.recognises(source)), None)
     if reader is None:
         if not source.rows and _LOG_START.match(source.head):
             raise StudioError("starts like an agent's log, but its JSON is cut off or damaged; export or copy it again")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from studio.trace.readers.registry import agents
+from studio.trace.readers.registry import markers
 from studio.trace.readers.values import Json, first_string, integer, mapping, string
 
 
@@ -107,7 +107,7 @@ def any_agent(text: str, failed: bool | None) -> Ending:
 
 
 def _marked(text: str) -> Ending | None:
-    return next(filter(None, (agent.marked(text) for agent in agents() if agent.marked)), None)
+    return next(filter(None, (marked(text) for marked in markers())), None)
 
 
 def between(text: str, tag: str) -> str | None:

@@ -1,11 +1,11 @@
 """Every agent whose logs are read. A new agent is one folder in `trace/agents/` and one line here."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from studio.model.session import Session
 from studio.trace.readers.source import Source
@@ -44,7 +44,7 @@ class Reader(Protocol):
     """The form, as a message lists it."""
 
     def recognises(self, source: Source) -> bool:
-        """By content alone. Every file handed in comes here, so look at `source.head` or `source.opening` first."""
+        """By content alone. Many a file is no log, so look at `source.head` or `source.opening` first."""
 
     def read(self, source: Source) -> Session:
         """Raises `StudioError`, with a clause such as "is damaged", if nothing can be read."""
@@ -75,30 +75,52 @@ class Location:
 
 @dataclass(frozen=True, slots=True)
 class Agent:
-    """What an agent's folder offers, as `AGENT`."""
+    """What an agent's folder offers, as `AGENT`. It names its modules, so that they load only for a file of theirs."""
 
-    logs: Sequence[Reader] = ()
+    logs: Sequence[str] = ()
     """Readers of JSON."""
-    exports: Sequence[Reader] = ()
-    """Readers of text that names its own form."""
-    screens: Sequence[Reader] = ()
-    """Readers of text that is known only by its layout."""
+    exports: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Readers of text that names its own form. One with signs is asked only if `Source.head` holds one of them."""
+    screens: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The same for text that is known only by its layout."""
     locations: Callable[[], list[Location]] = list
     tools: Mapping[ToolKind, str] = field(default_factory=dict)
     """The names of its tools that are no everyday words, with spaces between them."""
     arguments: Mapping[str, str] = field(default_factory=dict)
     """The usual name of each argument that it names in a way of its own."""
-    marked: Callable[[str], "Ending | None"] | None = None
-    """Knows this agent's results by their markers, for forms that carry any agent's."""
+    wording: str = ""
+    """The module whose `marked` knows this agent's results by their markers, for forms that carry any agent's."""
 
 
 @cache
-def agents() -> tuple[Agent, ...]:
-    return tuple(import_module(f"studio.trace.agents.{folder}").AGENT for folder in _FOLDERS)
+def _by_package() -> dict[str, Agent]:
+    return {name: import_module(name).AGENT for name in (f"studio.trace.agents.{folder}" for folder in _FOLDERS)}
+
+
+def agents() -> Iterable[Agent]:
+    return _by_package().values()
 
 
 @cache
-def readers() -> tuple[Reader, ...]:
-    """The surest signs first, since an export may quote a screen, and a log may quote either."""
-    groups = zip(*((agent.logs, agent.exports, agent.screens) for agent in agents()), strict=True)
-    return tuple(reader for group in groups for own in group for reader in own)
+def _module(package: str, name: str) -> Any:
+    return import_module(f"{package}.{name}")
+
+
+def readers(source: Source | None = None) -> Iterator[Reader]:
+    """All of them, or those that may know `source`. Each is imported when its turn comes.
+
+    The surest signs come first, since an export may quote a screen, and a log may quote either.
+    """
+    known = _by_package().items()
+    if source is None or source.rows:
+        yield from (_module(package, name) for package, agent in known for name in agent.logs)
+    exports = [(package, agent.exports) for package, agent in known]
+    screens = [(package, agent.screens) for package, agent in known]
+    for package, forms in exports + screens:
+        for name, signs in forms.items():
+            if source is None or not signs or any(sign in source.head for sign in signs):
+                yield _module(package, name)
+
+
+def markers() -> Iterator[Callable[[str], "Ending | None"]]:
+    return (_module(package, agent.wording).marked for package, agent in _by_package().items() if agent.wording)

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from studio.trace.agents.aider import history
 from studio.trace.readers.registry import Agent, Location
 
-AGENT = Agent(exports=[history], locations=lambda: [Location("Aider", Path(), (".aider.chat.history.md",))])
+AGENT = Agent(
+    exports={"history": ["# aider chat", "> Aider v"]},
+    locations=lambda: [Location("Aider", Path(), (".aider.chat.history.md",))],
+)

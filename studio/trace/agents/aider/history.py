@@ -34,8 +34,7 @@ _SEARCH, _DIVIDER, _REPLACE = (re.compile(each) for each in (r"<{5,9} SEARCH", r
 
 
 def _start(source: Source) -> int | None:
-    is_named = "# aider chat" in source.head or "> Aider v" in source.head
-    return transcript_start(source, lambda row: _START.match(row) or row.startswith("> Aider v")) if is_named else None
+    return transcript_start(source, lambda row: _START.match(row) or row.startswith("> Aider v"))
 
 
 def recognises(source: Source) -> bool:

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from studio.base.errors import StudioError
-from studio.trace.agents.antigravity import log, markdown, wording
 from studio.trace.readers.locations import is_same_place, lies_in
 from studio.trace.readers.registry import Agent, Location
 from studio.trace.readers.source import Source
@@ -30,19 +29,21 @@ def _rows(path: Path) -> list[Json]:
 
 def _was_started_in(path: Path, directory: Path) -> bool:
     """The log names no folder. The list of prompts does, for most; else the first place that it touched decides."""
+    from studio.trace.agents.antigravity.log import places_in
+
     conversation = path.parents[2]
     for row in _rows(conversation.parents[1] / "history.jsonl"):
         if row.get("conversationId") == conversation.name:
             return is_same_place(optional(row.get("workspace")), directory)
-    places = (place for row in _rows(path) for place in log.places_in(row) if ".gemini" not in Path(place).parts)
+    places = (place for row in _rows(path) for place in places_in(row) if ".gemini" not in Path(place).parts)
     return lies_in(next(places, ""), directory)
 
 
 AGENT = Agent(
-    logs=[log],
-    exports=[markdown],
+    logs=["log"],
+    exports={"markdown": ["### User Input"]},
     locations=_locations,
-    marked=wording.marked,
+    wording="wording",
     tools={
         "edit": "replace_file_content multi_replace_file_content",
         "subagent": "invoke_subagent",

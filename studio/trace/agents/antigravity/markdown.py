@@ -19,7 +19,7 @@ _ACTION = re.compile(r"\*(?:User|[A-Z][a-z]+ed|Running) ")
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, "# Chat Conversation".__eq__) if "### User Input" in source.head else None
+    return transcript_start(source, "# Chat Conversation".__eq__)
 
 
 def recognises(source: Source) -> bool:

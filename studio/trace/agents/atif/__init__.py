@@ -1,10 +1,9 @@
 """ATIF, which holds the work of many agents."""
 
-from studio.trace.agents.atif import trajectory
 from studio.trace.readers.registry import Agent
 
 AGENT = Agent(
-    logs=[trajectory],
+    logs=["trajectory"],
     tools={
         "shell": "execute_bash execute_command bash_command",
         "edit": "replace_in_file write_to_file",

@@ -1,6 +1,5 @@
 """Claude Code."""
 
-from studio.trace.agents.claude_code import log, screen, wording
 from studio.trace.readers.locations import home_folder
 from studio.trace.readers.registry import Agent, Location
 
@@ -10,10 +9,10 @@ def _locations() -> list[Location]:
 
 
 AGENT = Agent(
-    logs=[log],
-    screens=[screen],
+    logs=["log"],
+    screens={"screen": ["⎿", "Claude Code v", "ctrl+o"]},
     locations=_locations,
-    marked=wording.marked,
+    wording="wording",
     tools={
         "edit": "MultiEdit NotebookEdit",
         "poll": "BashOutput TaskOutput",

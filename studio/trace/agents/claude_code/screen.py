@@ -53,7 +53,7 @@ def _start(source: Source) -> int | None:
 
 
 def recognises(source: Source) -> bool:
-    if not any(mark in source.head for mark in ("⎿", "Claude Code v", "ctrl+o")) or (start := _start(source)) is None:
+    if (start := _start(source)) is None:
         return False
     blocks = _blocks(body_of(source, start, ROWS_TO_JUDGE_BY))
     stray = [row for block in blocks[1:] if _is_stray(block) for row in block.rows]

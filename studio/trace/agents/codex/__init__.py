@@ -1,6 +1,5 @@
 """Codex CLI."""
 
-from studio.trace.agents.codex import markdown, rollout, screen, stream, wording
 from studio.trace.readers.locations import home_folder
 from studio.trace.readers.registry import Agent, Location
 
@@ -11,11 +10,11 @@ def _locations() -> list[Location]:
 
 
 AGENT = Agent(
-    logs=[rollout, stream],
-    exports=[markdown],
-    screens=[screen],
+    logs=["rollout", "stream"],
+    exports={"markdown": ["# Codex conversation"]},
+    screens={"screen": ["•"]},
     locations=_locations,
-    marked=wording.marked,
+    wording="wording",
     tools={
         "shell": "local_shell shell_command exec_command container.exec",
         "subagent": "spawn_agent",

@@ -27,7 +27,7 @@ _HARMLESS = re.compile(
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, _TITLE.__eq__) if _TITLE in source.head else None
+    return transcript_start(source, _TITLE.__eq__)
 
 
 def recognises(source: Source) -> bool:

@@ -41,7 +41,7 @@ def _start(source: Source) -> int | None:
 
 
 def recognises(source: Source) -> bool:
-    if "•" not in source.head or not _SIGNS.search(source.head) or (start := _start(source)) is None:
+    if not _SIGNS.search(source.head) or (start := _start(source)) is None:
         return False
     body = body_of(source, start, ROWS_TO_JUDGE_BY)
     body = body.part(_banner_row(body) or 0)

@@ -1,6 +1,5 @@
 """GitHub Copilot CLI."""
 
-from studio.trace.agents.copilot_cli import log, markdown, wording
 from studio.trace.readers.locations import home_folder
 from studio.trace.readers.registry import Agent, Location
 
@@ -11,10 +10,10 @@ def _locations() -> list[Location]:
 
 
 AGENT = Agent(
-    logs=[log],
-    exports=[markdown],
+    logs=["log"],
+    exports={"markdown": ["Copilot CLI Session"]},
     locations=_locations,
-    marked=wording.marked,
+    wording="wording",
     tools={
         "poll": "read_bash write_bash read_powershell",
         "plan": "update_todo",

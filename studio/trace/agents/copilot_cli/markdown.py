@@ -38,7 +38,7 @@ _WRAPPING = ("<details>", "</details>", "<summary>")
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, _TITLE.match) if "Copilot CLI Session" in source.head else None
+    return transcript_start(source, _TITLE.match)
 
 
 def recognises(source: Source) -> bool:

@@ -1,6 +1,5 @@
 """The course's own recorder, which can stand in front of any agent."""
 
-from studio.trace.agents.course import session, trajectory
 from studio.trace.readers.registry import Agent
 
-AGENT = Agent(logs=[session, trajectory])
+AGENT = Agent(logs=["session", "trajectory"])

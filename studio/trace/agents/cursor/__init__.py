@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from studio.trace.agents.cursor import log, markdown, text_log
 from studio.trace.readers.registry import Agent, Location
 
 _LOGS = ("*/agent-transcripts/*.jsonl", "*/agent-transcripts/*/*.jsonl", "*/agent-transcripts/*.txt")
@@ -20,8 +19,8 @@ def _is_filed_under(path: Path, directory: Path) -> bool:
 
 
 AGENT = Agent(
-    logs=[log],
-    exports=[markdown, text_log],
+    logs=["log"],
+    exports={"markdown": [" from Cursor ("], "text_log": ["user:"]},
     locations=_locations,
     tools={
         "shell": "run_terminal_command_v2",

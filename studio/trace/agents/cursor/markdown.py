@@ -16,7 +16,7 @@ _LABEL = re.compile(r"\*\*(?:(?P<person>User)|Cursor)\*\*\s*$")
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, _STAMP.match) if " from Cursor (" in source.head else None
+    return transcript_start(source, _STAMP.match)
 
 
 def recognises(source: Source) -> bool:

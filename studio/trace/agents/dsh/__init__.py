@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from studio.trace.agents.dsh import log, wording
 from studio.trace.readers.locations import home_folder
 from studio.trace.readers.registry import Agent, Location
 
@@ -26,9 +25,9 @@ def _is_superseded(path: Path) -> bool:
 
 
 AGENT = Agent(
-    logs=[log],
+    logs=["log"],
     locations=_locations,
-    marked=wording.marked,
+    wording="wording",
     tools={
         "subagent": "subagent_fork workflow",
         "poll": "job_output",

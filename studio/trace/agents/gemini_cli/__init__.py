@@ -4,7 +4,6 @@ import hashlib
 import os
 from pathlib import Path
 
-from studio.trace.agents.gemini_cli import log, markdown, wording
 from studio.trace.readers.locations import home_folder
 from studio.trace.readers.registry import Agent, Location
 
@@ -24,10 +23,10 @@ def _names_by_hash(path: Path, directory: Path) -> bool:
 
 
 AGENT = Agent(
-    logs=[log],
-    exports=[markdown],
+    logs=["log"],
+    exports={"markdown": ["## USER"]},
     locations=_locations,
-    marked=wording.marked,
+    wording="wording",
     tools={
         "shell": "run_shell_command",
         "subagent": "delegate_to_agent invoke_agent codebase_investigator generalist",

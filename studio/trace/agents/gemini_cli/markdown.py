@@ -24,7 +24,7 @@ def _start(source: Source) -> int | None:
 
 
 def recognises(source: Source) -> bool:
-    return "## USER" in source.head and any(sign in source.head for sign in _SIGNS) and _start(source) is not None
+    return any(sign in source.head for sign in _SIGNS) and _start(source) is not None
 
 
 def read(source: Source) -> Session:

@@ -1,6 +1,5 @@
 """A session that a person copied from any agent's screen."""
 
-from studio.trace.agents.hand_copy import transcript
 from studio.trace.readers.registry import Agent
 
-AGENT = Agent(screens=[transcript])
+AGENT = Agent(screens={"transcript": []})

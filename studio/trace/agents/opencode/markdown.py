@@ -26,7 +26,7 @@ _MOST_FENCES_IN_OUTPUT = 200
 
 
 def _start(source: Source) -> int | None:
-    if "**Session ID:** ses_" not in source.head or "**Created:**" not in source.head:
+    if "**Created:**" not in source.head:
         return None
     return transcript_start(source, lambda row: row.startswith("**Session ID:** ses_"))
 

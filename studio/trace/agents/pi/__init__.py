@@ -1,6 +1,5 @@
 """Pi."""
 
-from studio.trace.agents.pi import log
 from studio.trace.readers.locations import home_folder
 from studio.trace.readers.registry import Agent, Location
 
@@ -9,4 +8,4 @@ def _locations() -> list[Location]:
     return [Location("Pi", home_folder("PI_CODING_AGENT_DIR", ".pi/agent") / "sessions", ("*/*.jsonl",))]
 
 
-AGENT = Agent(logs=[log], locations=_locations)
+AGENT = Agent(logs=["log"], locations=_locations)

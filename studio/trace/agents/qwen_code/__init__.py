@@ -1,6 +1,5 @@
 """Qwen Code, which grew out of Gemini CLI and has most of its tools."""
 
-from studio.trace.agents.qwen_code import log
 from studio.trace.readers.locations import home_folder
 from studio.trace.readers.registry import Agent, Location
 
@@ -10,4 +9,4 @@ def _locations() -> list[Location]:
     return [Location("Qwen Code", home_folder("QWEN_HOME", ".qwen"), patterns)]
 
 
-AGENT = Agent(logs=[log], locations=_locations)
+AGENT = Agent(logs=["log"], locations=_locations)

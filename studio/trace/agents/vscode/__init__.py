@@ -3,7 +3,6 @@
 import sys
 from pathlib import Path
 
-from studio.trace.agents.vscode import chat, copied_text
 from studio.trace.readers.locations import home_folder, is_same_place
 from studio.trace.readers.registry import Agent, Location
 from studio.trace.readers.values import mapping, parsed, string, uri_path
@@ -37,8 +36,8 @@ def _has_newer_form(path: Path) -> bool:
 
 
 AGENT = Agent(
-    logs=[chat],
-    screens=[copied_text],
+    logs=["chat"],
+    screens={"copied_text": ["Copilot:", "Ran terminal command: ", " []("]},
     locations=_locations,
     tools={
         "edit": "replace_string_in_file multi_replace_string_in_file insert_edit_into_file edit_notebook_file "
