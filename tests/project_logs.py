@@ -14,7 +14,7 @@ NEW_TEST = ("echo 'def test_new(): pass' > tests/test_new.py", "")
 COMMIT = ("git add -A && git commit -qm Done", "")
 
 
-def log(*steps, session="one", hour=9):
+def log(*steps, session="one", hour=9, closed=True):
     """A step is a prompt, or a command with its output. A prompt takes one line, and a command two."""
     rows = []
 
@@ -33,6 +33,8 @@ def log(*steps, session="one", hour=9):
             call = f"{session}-call-{len(rows)}"
             add("assistant", [{"type": "tool_use", "id": call, "name": "Bash", "input": {"command": step[0]}}])
             add("user", [{"type": "tool_result", "tool_use_id": call, "content": step[1], "is_error": False}])
+    if closed:
+        add("assistant", "Done.")
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 

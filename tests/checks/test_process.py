@@ -138,7 +138,7 @@ READ_FIRST = {"each": {"edits": "src/**"}, "after": {"reads": "SPEC.md"}}
 
 
 def test_a_file_that_a_prompt_attaches_is_read(judge):
-    asked, edited = log("Follow @SPEC.md."), log("Follow @SPEC.md.", FIX)
+    asked, edited = log("Follow @SPEC.md.", closed=False), log("Follow @SPEC.md.", FIX)
     file = {"type": "attachment", "attachment": {"type": "file", "filename": "/home/sam/lab/SPEC.md"}}
     assert judge(READ_FIRST, edited.replace(asked, f"{asked}{json.dumps(file)}\n")).status == "met"
     assert judge(READ_FIRST, edited).status == "review"

@@ -135,7 +135,7 @@ def test_a_project_takes_all_of_its_sessions_and_no_others(studio, tmp_path, scr
         put(folder / ".studio.json", json.dumps({"format": 1, "assignment": str(rubric)}).encode())
 
     def record(name, folder, hour, *steps):
-        text = project_logs.log(name, project_logs.GREEN, *steps, session=name, hour=hour)
+        text = project_logs.log(name, project_logs.GREEN, *steps, session=name, hour=hour, closed=False)
         put(
             scratch_home / f".claude/projects/p/{name}.jsonl", text.replace("/home/sam/lab", folder.as_posix()).encode()
         )

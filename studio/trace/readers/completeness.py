@@ -12,6 +12,7 @@ from studio.trace.readers.calls import commands, is_response
 from studio.trace.readers.tools import kind_of
 
 LOST_START = "the start of the log, which is missing"
+LOST_END = "the end of the log, which stops before the agent has answered"
 WHOLE_LOG = "Hand in the agent's own log, whole and unedited: `studio capture` copies it."
 NEWER_FORM = (
     "Part of this log is not understood; it may come from a newer version of the agent. Update `studio`, and hand "
@@ -39,17 +40,31 @@ def mark_what_was_not_read(session: Session) -> None:
         session.leaves_out += ("read",)
     if unread or any(map(_is_unknown, session.events)):
         session.remedy = session.remedy or NEWER_FORM
-    if session.parent_id is None and _ends_unanswered(session):
-        session.events.append(gap_note("the end of the log, which stops before any answer", _last_line(session)))
+    if session.parent_id is None and _stops_mid_turn(session):
+        # What the log does show stays sure: only later turns are in doubt.
+        later = Unseen(LOST_END, may_run=False, may_edit=False, may_talk=True)
+        session.events.append(Note(kind="gap", text=LOST_END, span=_last_line(session), unseen=later))
         session.remedy = session.remedy or WHOLE_LOG
     if session.prompts_shown and session.parent_id is None:
         _mark_missing_prompts(session)
 
 
-def _ends_unanswered(session: Session) -> bool:
-    """A copy that was made too early, or cut. A request that failed is an answer."""
-    answered = session.requests or any(is_response(event) or isinstance(event, Note) for event in session.events)
-    return not answered and any(session.messages("human"))
+def _stops_mid_turn(session: Session) -> bool:
+    """An agent answers every prompt and every result, unless it is stopped or fails. Else the copy was cut."""
+    if not session.requests and any(map(is_response, session.events)):
+        return False  # an export or a screen, which may leave the closing words out
+    if session.requests and session.requests[-1].failed:
+        return False
+    for event in reversed(session.events):
+        if event.subagent or (isinstance(event, Call) and event.by_human):
+            continue
+        if isinstance(event, Call):
+            return not event.denied and kind_of(event.name) != "harmless"  # such as one that ends the task
+        if isinstance(event, Note) and (event.kind != "unknown" or event.unseen):
+            return False
+        if isinstance(event, Message) and event.role in ("human", "agent"):
+            return event.role == "human"
+    return False
 
 
 def _last_line(session: Session) -> Span:

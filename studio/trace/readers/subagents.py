@@ -4,6 +4,7 @@ import copy
 
 from studio.model.session import Call, Event, Message, Note, Session
 from studio.trace.readers.calls import commands, edits, hides_subagent, reveal_subagent
+from studio.trace.readers.completeness import WHOLE_LOG
 from studio.trace.readers.tools import within
 from studio.trace.readers.values import first_string, mapping
 
@@ -54,8 +55,8 @@ def _adopt(parent: Session, candidates: list[Session]) -> list[Session]:
         if call.spawned and family.issuperset(call.spawned):
             reveal_subagent(call)
     hides_more = any(isinstance(event, Note) and event.unseen for event in parent.events)
-    if hid_work and not hides_more and not any(map(hides_subagent, parent.calls())):
-        parent.remedy = None
+    if hid_work and not any(map(hides_subagent, parent.calls())):
+        parent.remedy = WHOLE_LOG if hides_more else None
     return taken
 
 

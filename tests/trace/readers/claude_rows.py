@@ -36,5 +36,6 @@ PARENT = jsonl(
     result("a", "Launched.", **at(2, toolUseResult={"agentId": "kid"})),
     use("b", row_fields=at(3), command="early"),
     use("c", row_fields=at(9), command="late"),
+    row("assistant", "Done.", {"id": "c"}, **at(9)),
 )
 CHILD = jsonl(row("user", "Check.", **at(2, **SIDE)), use("k", row_fields=at(5, **SIDE), command="child"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from studio.model.session import Call, Command, FileEdit, Note, Unseen
 from studio.trace.readers import read_captures
-from studio.trace.readers.completeness import LOST_START
+from studio.trace.readers.completeness import LOST_END, LOST_START
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "captures" / "json"
 FORMS = sorted(path.name for path in FIXTURES.glob("*.json*"))
@@ -48,9 +48,9 @@ def gaps(session):
 
 
 def hidden(session):
-    """Less the missing start, which every fragment without a prompt has."""
+    """Less the missing start and end, which every fragment without a prompt or a last answer has."""
     found = [unseen.what for unseen in actions(session, Unseen) + gaps(session)]
-    return [what for what in found if what != LOST_START or any(session.messages("human"))]
+    return [what for what in found if what != LOST_END and (what != LOST_START or any(session.messages("human")))]
 
 
 def outline(session):

@@ -5,10 +5,11 @@ import pytest
 from studio.model.session import Command, Note
 from studio.submission.opening import open_capture
 from studio.trace.readers import read_captures
+from studio.trace.readers.completeness import LOST_END
 from tests.student.test_capture import draft, put, task
 from tests.trace.readers import test_codex as codex
 from tests.trace.readers.claude_rows import result, row, use
-from tests.trace.readers.logs import DRAFT, actions, fixture, hidden, indented, jsonl, read, runs
+from tests.trace.readers.logs import DRAFT, actions, fixture, gaps, hidden, indented, jsonl, read, runs
 from tests.trace.readers.test_atif import step, trajectory
 from tests.trace.readers.text.helpers import fixture as text_fixture
 
@@ -113,8 +114,15 @@ def test_an_atif_subagents_file_is_joined_when_handed_in_opened_and_captured(stu
         assert (len(runs(session)), session.tool_call_count, hidden(session)) == (1, 1, [])
 
 
-def test_a_log_that_stops_before_any_answer_is_cut():
-    assert hidden(read(jsonl(row("user", "Go.")))) == ["the end of the log, which stops before any answer"]
+def test_a_log_that_stops_before_an_answer_is_cut_unless_the_person_stopped_it():
+    def is_cut(*rows):
+        return any(gap.what == LOST_END for gap in gaps(read(jsonl(row("user", "Go."), *rows))))
+
+    work = [use("a", command="ls"), result("a", "done")]
+    assert [is_cut(), is_cut(work[0]), is_cut(*work)] == [True, True, True]
+    assert not is_cut(*work, row("assistant", "Done."))
+    assert not is_cut(*work, row("user", "[Request interrupted by user]"))
+    assert not is_cut(work[0], result("a", "The user doesn't want to proceed with this tool use.", failed=True))
 
 
 def test_a_copilot_log_cut_just_above_a_prompt_has_lost_its_start():

@@ -45,7 +45,7 @@ def test_opencode_output_that_holds_an_earlier_export_stays_output():
 
 def test_opencode_calls_after_a_command_that_prints_the_markup_are_in_doubt():
     session = read(OPENCODE + opencode_step(opencode_call("printf '**Tool: bash**'", "") + opencode_call(CHECK, PASS)))
-    assert (len(commands(session)), len(unseen(session))) == (1, 1)
+    assert (len(commands(session)), sum(each.may_run for each in unseen(session))) == (1, 1)
 
 
 def test_opencode_output_with_a_lone_fence_does_not_swallow_the_next_step():
