@@ -8,7 +8,10 @@ from studio.model.verdict import Quote, Verdict, review
 from studio.trace.commits.events import history_trace
 from studio.trace.events import Trace
 
-HAND_IN_HISTORY = "Hand in the whole repository with its `.git` folder, as `studio pack` does."
+HAND_IN_HISTORY = (
+    "Hand in the whole repository with its `.git` folder. `studio pack` does so when that folder is in your draft. "
+    "If it is further up, zip the folder that holds it yourself."
+)
 
 
 def _trace(facts: Facts) -> Trace | None:

@@ -152,7 +152,7 @@ def _likely_roots(rubric: Rubric, submission: Submission, writeup: str | None) -
     roots.update(root for root, _ in sorted(holders))
     if not has_starter:
         for root in {_common_folder(submission.files), *(root for root, _ in roots.most_common(_MOST_ROOTS))}:
-            roots[root] += named_places_in(root, rubric, submission)
+            roots[root] += named_places_in(root, rubric, submission) + (posixpath.basename(root) == task.directory)
         return +roots
     return roots
 

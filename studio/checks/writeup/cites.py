@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from studio.base.text import clip, plural
 from studio.checks.commit_citations import commit_findings, count_cited, stranded
+from studio.checks.history import HAND_IN_HISTORY
 from studio.checks.rule_keys import EventKeys, command_problems
 from studio.checks.spec import Keywords, Params, Problems, check
 from studio.checks.writeup.judging import dead_end, evidence_of, on_section, on_writeup, opening, section_problems
@@ -123,7 +124,7 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
     what = f"{at_least} {sought(selector, many=at_least != 1)}" if selector else plural(at_least, kind)
     verdict = _verdict(findings, sure, possible, at_least, what, where)
     if verdict.status != "met" and not verdict.next_step:
-        verdict.next_step = _HOW[kind]
+        verdict.next_step = HAND_IN_HISTORY if kind == "commit" and not facts.history else _HOW[kind]
     if verdict.status == "unmet" and all(each.status != "unmet" for each in findings):
         missed = [each.note for each in commits if each.status == "review" and to == "commit"]
         if selector and (others := [citation.text for claim in claims for citation, _ in claim.cited]) and not sure:
