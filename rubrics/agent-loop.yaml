@@ -19,7 +19,7 @@ task:
 mistakes:
   no-baseline:
     name: Only saving the successful run
-    correction: Put the starter back and record a session in which the check fails first.
+    correction: Put the starter back and start a session in which the check fails first.
   wrong-directory:
     name: Checking the wrong directory
     correction: Run the check that sits beside your loop.py.
@@ -135,12 +135,12 @@ criteria:
     help: Catch the exception in run_call, and send its name back as README.md describes.
 
   - id: baseline-failure
-    title: The capture shows the check failing before the work
+    title: The log shows the check failing before the work
     points: 6
     check: failing-run
 
   - id: passing-rerun
-    title: The capture shows the check passing after the work
+    title: The log shows the check passing after the work
     points: 7
     check: passing-run
 

@@ -91,7 +91,7 @@ def _messages(segments: list[Segment], corrections: list[Correction]) -> list[Js
 
 
 def _prompt(anatomy: Anatomy, turn: Turn) -> list[Json]:
-    """Refuses a record that would teach an answer to a question that it does not hold."""
+    """Refuses an example that would teach an answer to a question that it does not hold."""
     if not turn.authored:
         raise StudioError(f"the log does not show what the agent wrote in turn {turn.number}.")
     prompt = _messages(anatomy.conversation.before(turn.authored[0]), [])

@@ -108,7 +108,7 @@ def _as_logged(final: str, left: Version, changes: list[Change]) -> str:
 
 
 def _was_reformatted(path: str, timeline: Timeline) -> bool:
-    """Since it was last shown. The timeline records a formatter as the same text, no longer vouched for."""
+    """Since it was last shown. After a formatter the timeline keeps the text, but does not vouch for it."""
     versions = [Version(timeline.starter_of(path)), *(version for _, version in timeline.history[path])]
     unsure = takewhile(lambda pair: pair[0].assumed, pairwise(reversed(versions)))
     return any(later.text == earlier.text and later.doubt == earlier.doubt for later, earlier in unsure)

@@ -49,7 +49,7 @@ def _task(rubric: Rubric, source: Table) -> Iterator[Problem]:
     if task.prediction_file and not rubric.cues:
         yield places["prediction_file"], "`studio predict` cannot read this form unless the rubric has `cues`."
     if task.check not in task.prompt and any(each.check in ("failing-run", "passing-run") for each in rubric.criteria):
-        yield places["prompt"], f"The prompt never names {task.check}, yet a run of it in the capture is graded."
+        yield places["prompt"], f"The prompt never names {task.check}, yet a run of it in the log is graded."
     for name, place in source["mistakes"].places.items() if "mistakes" in source else ():
         if name not in MISTAKES:
             yield place, f"No check raises this: {unknown('mistake', name, MISTAKES)}"

@@ -72,7 +72,7 @@ def capture_present(facts: Facts) -> Verdict:
     if gap and session.format == UNKNOWN_FORM:
         return review(f"The log may be {gap.text}.", opening, next_step=session.remedy or "")
     if session.provenance == "teacher":
-        message = f"{session.file} says that it is a teacher's recording. A person must decide whose session it is."
+        message = f"{session.file} says that it is a teacher's log. A person must decide whose session it is."
         return review(message, opening, next_step="Hand in the log that your own agent wrote.")
     if log.on_task:
         return _met(log, f"{session.file} is a log of this task by {session.agent or 'an agent'}.", opening)
@@ -126,7 +126,7 @@ def failing_run(facts: Facts) -> Verdict:
     log, answer = facts.get(best_failing_run)
     task = facts.rubric.task
     step = (
-        f"Put the starter's {', '.join(task.candidates)} back, and record a new session "
+        f"Put the starter's {', '.join(task.candidates)} back, and start a new session "
         f"in which the agent runs {task.check} before it edits anything."
     )
     return _verdict(log, answer, step, _MISTAKES.get(answer.cause, "no-baseline" if log.on_task else None))

@@ -28,7 +28,7 @@ class Mask(str, Enum):
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An agent's log, export or copied transcript.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An agent's log, in any form that `studio show` reads.")],
     final: Annotated[
         str | None, typer.Option(metavar="DIR|REV", help="The final files: a directory, or a git revision.")
     ] = None,
@@ -81,7 +81,7 @@ def command(
         "a turn cannot be given to both --pushback and --no-pushback.": contradicted,
         f"a weight is a number from 0 to {_LARGEST_WEIGHT:,}.": not all(0 <= w <= _LARGEST_WEIGHT for w in weights),
         "--html and --output name the same file.": html and output and html.resolve() == output.resolve(),
-        "that would overwrite the capture. Name another file.": any(
+        "that would overwrite the log. Name another file.": any(
             path and path.exists() and path.samefile(file) for path in (html, output)
         ),
     }

@@ -98,10 +98,10 @@ def _search(directory: Path) -> list["Found"]:
         warn(problem)
     if found:
         return found
-    lines = [f"no agent's log was recorded in {directory.resolve()}. These places were searched:"]
+    lines = [f"no agent's log was found for {directory.resolve()}. These places were searched:"]
     lines += [f"  {place.agent}: {place.folder}" for place in known_locations()]
     if nearby := logs_recorded_in(directory.resolve().parent)[0][:3]:
-        lines.append("These were recorded one folder up, and may hold unrelated work:")
+        lines.append("These were started one folder up, and may hold unrelated work:")
         lines += [f"  {_describe(each)}" for each in nearby]
     lines.append("Start the agent inside the draft, or name a log or export: studio capture FILE")
     raise StudioError("\n".join(lines))
@@ -117,7 +117,7 @@ def _describe(found: "Found") -> str:
 
 def _choose(found: list["Found"], pick: int | None) -> "Found":
     if pick is None and len(found) > 1:
-        say(f"{len(found)} sessions were recorded in this draft, newest first:")
+        say(f"{len(found)} sessions were started in this draft, newest first:")
         for number, each in enumerate(found, 1):
             say(f"  {number}. {_describe(each)}")
         try:
@@ -186,7 +186,7 @@ def _report_baseline(copies: list["Copy"], draft: "Draft") -> None:
     if session.remedy and session.remedy not in baseline.message:
         say(session.remedy, "doubt")
     if baseline.status == "unmet":
-        say("Put the starter back, and record a session in which the check fails before anything is repaired.")
+        say("Put the starter back, and start a session in which the check fails before anything is repaired.")
     else:
         log = shell_word(copies[0].files[0])
         say(f"Next: `studio show {log}` gives the lines to cite, and `studio verify` checks the rest.")

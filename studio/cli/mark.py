@@ -47,7 +47,7 @@ def _mark(out: Path, decision: "Decision") -> None:
     if marked["state"] == "conflict":
         say(f"Conflict: {describe_marks(marked, 'current')}. To decide it, mark again with --settle.", "doubt")
     elif not withdrawn and marked["status"] != "review" and not decision.comment.strip():
-        say(f"The automatic verdict was {marked['status']}. Your mark is recorded with no reason (see --comment).")
+        say(f"The automatic verdict was {marked['status']}. Your mark is saved with no reason (see --comment).")
     if not whole and total and total["state"] == "marked":
         say("A mark on the whole submission still decides the score. Take it back with `total --withdraw`.", "doubt")
     elif whole and receipt.row["penalty_percent"] and not withdrawn:
@@ -110,7 +110,7 @@ def command(
         str | None, typer.Option(metavar="FLAG", help="Resolve this flag, with --comment as the note for staff.")
     ] = None,
 ) -> None:
-    """Record a person's mark, as the review page does.
+    """Save a person's mark, as the review page does.
 
     It replaces your own earlier mark. If another person's differs, both are kept and the grade waits
     until someone marks it with --settle. A student on the roster who handed in nothing can be given a total.

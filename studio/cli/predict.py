@@ -18,7 +18,7 @@ _InPrompt = Annotated[
         show_default=False,
     ),
 ]
-_Reseal = Annotated[bool, typer.Option("--reseal", help="Seal a changed prediction. Earlier seals stay on record.")]
+_Reseal = Annotated[bool, typer.Option("--reseal", help="Seal a changed prediction. Earlier seals are kept.")]
 
 
 def command(
@@ -40,7 +40,7 @@ def command(
     done = "Sealed" if sealing.is_new else "Already sealed:"
     say(f"{done} {sealing.file} at {sealing.seal.time.isoformat()}. The seal's number is {sealing.seal.short}.", "good")
     if sealing.earlier:
-        say("The seals of its other versions stay on record.")
+        say("The seals of its other versions are kept.")
     if sealing.unrecognised:
         warn(f"No answer was recognised for: {'; '.join(sealing.unrecognised)}. A person will read your prediction.")
     if digest is None and sys.stdin.isatty() and sys.stdout.isatty():

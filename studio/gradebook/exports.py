@@ -13,7 +13,7 @@ EXPORTS_FORMAT = 1
 
 
 def _destinations(out: Path) -> dict[str, Any]:
-    """A damaged record counts as none, so that too much is sent again and never too little."""
+    """A damaged list counts as none, so that too much is sent again and never too little."""
     stored = read_object(out / EXPORTS)
     refuse_newer(stored, EXPORTS_FORMAT, out / EXPORTS)
     found = stored.get("destinations")

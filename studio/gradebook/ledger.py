@@ -38,7 +38,7 @@ class Published(NamedTuple):
     """One student's share of the published files."""
 
     stamp: str
-    """A digest of everything that the row and the page were made from."""
+    """A hash of everything that the row and the page were made from."""
     page: str
     """The feedback page's signature."""
     start: int
@@ -51,7 +51,7 @@ class Published(NamedTuple):
 class Ledger:
     students: dict[str, Published] = field(default_factory=dict)
     stamp: str = ""
-    """A digest of everything that the files about the whole class were made from."""
+    """A hash of everything that the files about the whole class were made from."""
     files: list[str] = field(default_factory=list)
     """Those files' signatures."""
 

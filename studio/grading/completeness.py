@@ -1,4 +1,4 @@
-"""`unmet` needs the whole record. Every verdict passes through here.
+"""`unmet` needs all of the evidence. Every verdict passes through here.
 
 Inside a log or a history, what is hidden is a gap in the trace, and rules weigh it. This module answers for whole
 files: a verdict that something is missing stands only if no file that we could not read may be that thing.

@@ -1,4 +1,4 @@
-"""Finds submissions that hold the same recorded run."""
+"""Finds submissions that hold a log of the same run."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -28,6 +28,6 @@ def copy_flags(prints: Mapping[str, list[str]]) -> dict[str, list[Flag]]:
     flags: dict[str, list[Flag]] = {}
     for student, copies in find_copies(prints).items():
         others = ", ".join(copies) + (" and perhaps others" if len(copies) == MOST_LISTED else "")
-        message = f"The same recorded run was handed in by {others}. Take a look; it costs no points."
+        message = f"A log of the same run was handed in by {others}. Take a look; it costs no points."
         flags[student] = [{**flag("duplicate-capture", message), "students": copies}]
     return flags

@@ -18,10 +18,10 @@ def quotes_data(quotes: Iterable[Quote]) -> list[QuoteData]:
 
 
 def edit_flags(facts: Facts) -> list[Flag]:
-    touched = "The capture shows {} being changed, whether or not it was restored afterwards."
+    touched = "The log shows {} being changed, whether or not it was restored afterwards."
     unrecorded = (
-        "The {} handed in is not what the capture left. That is no offence in itself: "
-        "people edit by hand, and a capture can end before the work does."
+        "The {} handed in is not what the log left. That is no offence in itself: "
+        "people edit by hand, and a log can end before the work does."
     )
     return [
         flag(flag_id, message.format(edit.name), quotes_data(edit.evidence), edit.diff)

@@ -1,6 +1,6 @@
 """Submissions that did not come with the class, such as one sent by e-mail. OUT keeps a copy of each.
 
-`OUT/added/N/` holds the copy in `files/`, and `added.json` to say whose it is. The record is written last, so a
+`OUT/added/N/` holds the copy in `files/`, and `added.json` to say whose it is. That file is written last, so a
 folder without one is what a killed command left, and does not count.
 """
 

@@ -139,7 +139,7 @@ def _check_paths(request: Request) -> None:
     ]
     for path in filter(None, (request.output, request.feedback)):
         if request.roster and _same_file(path, request.roster):
-            raise StudioError(f"{path} is the roster, your record of the grades as they were. Choose another name.")
+            raise StudioError(f"{path} is the roster, your copy of the grades as they were. Choose another name.")
         if any(_same_file(path, own) for own in files) or any(_same_file(path.parent, own) for own in folders):
             raise StudioError(
                 f"{path} would overwrite, or lie among, the files that grading keeps. Choose another name."

@@ -84,7 +84,7 @@ class CriterionResult(_CriterionExtras):
     mistakes: list[str]
     staff_note: str
     basis: str
-    """A digest of the student's files that this criterion reads. A mark made on another basis is stale."""
+    """A hash of the student's files that this criterion reads. A mark made on another basis is stale."""
 
 
 class DocumentText(TypedDict):
@@ -93,7 +93,7 @@ class DocumentText(TypedDict):
 
 
 class OutlineRow(TypedDict):
-    """One message, call or result of the capture, cut short."""
+    """One message, call or result of the log, cut short."""
 
     file: str
     line: int
@@ -177,13 +177,13 @@ class Materials(_MaterialExtras):
     """The write-up, then the prediction if that is a file of its own."""
     diff: str
     capture: str
-    """The capture's agent and file, in words; empty without one."""
+    """The log's agent and file, in words; empty without one."""
     outline: list[OutlineRow]
 
 
 class _AssessmentExtras(TypedDict, total=False):
     files: dict[str, str]
-    """A short digest of everything that was handed in, by path. A mark keeps it, to tell later what has changed."""
+    """A short hash of everything that was handed in, by path. A mark keeps it, to tell later what has changed."""
 
 
 class Assessment(_AssessmentExtras):
@@ -195,7 +195,7 @@ class Assessment(_AssessmentExtras):
     criteria: list[CriterionResult]
     flags: list[Flag]
     fingerprints: list[str]
-    """Digests of the recorded run's ids and times. Empty for practice samples."""
+    """Hashes of the logged run's ids and times. Empty for practice samples."""
     materials: Materials
 
 

@@ -1,6 +1,6 @@
-"""One recorded agent run, in the same shape whichever program wrote it.
+"""One agent's run, in the same shape whichever program wrote it.
 
-`None` always means "the capture does not say". A reader never fills a field with a guess.
+`None` always means "the log does not say". A reader never fills a field with a guess.
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ class Command:
     """A shell command that a call asked for."""
 
     text: str
-    """Empty where the capture shows a command's result but not the command."""
+    """Empty where the log shows a command's result but not the command."""
     outcome: Literal["finished", "not-run", "unknown"] = "unknown"
     """`not-run`: denied or rejected before it started. `unknown`: no result, interrupted or still running."""
     output: str = ""
@@ -62,7 +62,7 @@ class FileEdit:
     """In order. A diff gives one for each hunk, context lines included."""
     before: str | None = None
     after: str | None = None
-    """The whole file, where the capture holds it."""
+    """The whole file, where the log holds it."""
     created: bool = False
     deleted: bool = False
     moved_to: str | None = None
@@ -79,7 +79,7 @@ class FileRead:
 
 @dataclass(slots=True)
 class Unseen:
-    """Work that happened here but that the capture hides or that we do not understand."""
+    """Work that happened here but that the log hides or that we do not understand."""
 
     what: str
     """A noun phrase for a verdict's reason, such as "2 collapsed shell commands"."""
@@ -100,7 +100,7 @@ Action = Command | FileEdit | FileRead | Unseen
 class Located:
     span: Span
     echoes: list[Span] = field(default_factory=list)
-    """Other places where the record repeats the same thing. Citing one is as good as citing `span`."""
+    """Other places where the log repeats the same thing. Citing one is as good as citing `span`."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -147,7 +147,7 @@ class Call(BaseEvent):
     spawned: list[str] = field(default_factory=list)
     """Ids of the subagents that it started."""
     may_repeat: bool = False
-    """It may be a second record of another call, which could not be matched with it."""
+    """It may be another call shown a second time, which could not be matched with it."""
     denied: bool = False
     """The student or the agent's settings refused it."""
     purpose: Literal["plan", "subagent"] | None = None
@@ -198,7 +198,7 @@ class Session:
     file: str
     format: str
     lines: dict[str, list[str]]
-    """The physical lines of the capture and of its subagents' files."""
+    """The physical lines of the log and of its subagents' files."""
     events: list[Event] = field(default_factory=list)
     """In the order they happened, subagents' events at the place where they ran."""
     requests: list[Request] | None = None
@@ -220,7 +220,7 @@ class Session:
     cwd: str | None = None
     provenance: Literal["student", "practice", "teacher"] = "student"
     tools: list[str] | None = None
-    """The tools offered to the model, where the capture lists them."""
+    """The tools offered to the model, where the log lists them."""
     tool_spans: list[Span] = field(default_factory=list)
     tool_names_only: bool = False
     """The list has names but no definitions."""
@@ -235,7 +235,7 @@ class Session:
     hides_workdir: bool = False
     """A call can choose the directory that its command starts in, and the form leaves that out."""
     remedy: str | None = None
-    """For a form that hides evidence: exactly which file or keys give a usable record."""
+    """For a form that hides evidence: exactly which file or keys give a usable log."""
     warnings: list[str] = field(default_factory=list)
 
     def calls(self) -> Iterator[Call]:

@@ -39,7 +39,7 @@ class Copy:
 
 
 def open_log_to_copy(path: Path, task: Task) -> Session:
-    """A transcript in a form that no reader knows is still evidence for a person, so it too is redacted and copied."""
+    """A log in a form that no reader knows is still evidence for a person, so it too is redacted and copied."""
     try:
         return open_capture(path)
     except NotACapture:

@@ -1,4 +1,4 @@
-"""Finds the agents' logs that were recorded in a given directory."""
+"""Finds the agents' logs of the sessions that ran in a given directory."""
 
 import json
 import os

@@ -64,7 +64,7 @@ def _unrecognised(path: Path, prediction: Writeup) -> list[str]:
 
 
 def seal_prediction(draft: Draft, reseal: bool = False) -> Sealing:
-    """Seals are only ever added, so the first one stays on record."""
+    """Seals are only ever added, so the first one is kept."""
     path, prediction = _read_prediction(draft)
     unrecognised = _unrecognised(path, prediction)
     lines = prediction.documents[0].lines
@@ -75,7 +75,7 @@ def seal_prediction(draft: Draft, reseal: bool = False) -> Sealing:
     if seals and not reseal:
         raise StudioError(
             f"{path} has changed since it was sealed at {seals[-1].time.isoformat()}. If you have not started the "
-            "agent yet, run `studio predict --reseal`; the earlier seal stays on record. Otherwise undo the change."
+            "agent yet, run `studio predict --reseal`; the earlier seal is kept. Otherwise undo the change."
             + (f" This is what you sealed:\n\n{seals[-1].text}" if seals[-1].text else "")
         )
     seal = make_seal(lines, datetime.now(timezone.utc).replace(microsecond=0))

@@ -53,7 +53,7 @@ def open_capture(path: Path) -> Session:
         raise type(error)(f"{path} {error}.") from None
     if session is None:
         forms = "".join(f"\n  {reader.NAME}" for reader in readers())
-        raise NotACapture(f"{path} is not a record of an agent's session. These forms are read:{forms}")
+        raise NotACapture(f"{path} is not a log of an agent's session. These forms are read:{forms}")
     if archive is None and any(map(hides_subagent, session.calls())):
         join_subagents([session, *_subagents_near(path, session)])
     return session

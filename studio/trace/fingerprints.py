@@ -1,6 +1,6 @@
-"""A few digests that two captures share only if they record the same run.
+"""A few hashes that two logs share only if they show the same run.
 
-Honest sessions on one task have the same prompt, commands and output, so only what chance put in a record counts.
+Honest sessions on one task have the same prompt, commands and output, so only what chance put in a log counts.
 Each kind of mark is enough by itself, and a copy has to lose them all to go unnoticed.
 """
 
@@ -20,7 +20,7 @@ _SAME_SORT = re.compile(r"[0-9]+|[a-z]+|[A-Z]+")
 _EPOCH_MILLISECONDS = re.compile(r"(?<![0-9])1[6-9][0-9]{11}(?![0-9])")
 _CALLS_SEARCHED = 8
 _CHARACTERS_SEARCHED = 20_000
-# A transcript in which the agent says less than this could be all prompt, traceback and a stock reply.
+# A log in which the agent says less than this could be all prompt, traceback and a stock reply.
 _LEAST_PROSE = 150
 
 
@@ -39,7 +39,7 @@ def fingerprints(session: Session) -> list[str]:
 
 
 def _sample(kind: str, marks: Iterable[str]) -> list[str]:
-    """The smallest digests: two records that share most of their marks will pick some of the same ones."""
+    """The smallest hashes: two logs that share most of their marks will pick some of the same ones."""
     encoded = {f"{kind}:{mark}".encode("utf-8", "replace") for mark in marks}
     return sorted(hashlib.blake2b(mark, digest_size=8).hexdigest() for mark in encoded)[:_KEPT_OF_EACH_KIND]
 
@@ -91,7 +91,7 @@ def _letters(texts: Iterable[str]) -> str:
 
 
 def _whole_text(session: Session) -> Iterator[str]:
-    """With no ids or times, likeness proves nothing. Only the same transcript, word for word, is worth a look."""
+    """With no ids or times, likeness proves nothing. Only the same text, word for word, is worth a look."""
     if len(_letters(message.text for message in session.messages("agent"))) >= _LEAST_PROSE:
         text = redact("\n".join(session.lines[session.file]), homes=())
         yield _letters([text.replace(session.id, "") if session.id else text])

@@ -1,4 +1,4 @@
-"""Several logs as one trace: in time order, and with work that two of them record counted once."""
+"""Several logs as one trace: in time order, and with work that two of them show counted once."""
 
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -47,7 +47,7 @@ def _loose_mark(event: Event) -> str | None:
 
 
 def _shared(trace: Trace, other: Trace) -> list[bool | None]:
-    """For each event of `trace`, whether `other` records it too. `None` for those that bear no mark."""
+    """For each event of `trace`, whether `other` shows it too. `None` for those that bear no mark."""
     ours, theirs = trace.sessions[0], other.sessions[0]
     if ours.lines[ours.file] == theirs.lines[theirs.file]:
         return [True] * len(trace.events)
@@ -65,7 +65,7 @@ def _shared(trace: Trace, other: Trace) -> list[bool | None]:
 
 
 def _news(trace: Trace, kept: Iterable[Trace]) -> list[Event]:
-    """What it records after the last thing that a kept log has too."""
+    """What it shows after the last thing that a kept log has too."""
     start = 0
     for other in kept:
         shared = _shared(trace, other)

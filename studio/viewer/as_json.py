@@ -1,4 +1,4 @@
-"""The summary and the events, for scripts. What the capture does not hold is null."""
+"""The summary and the events, for scripts. What the log does not hold is null."""
 
 import math
 from dataclasses import fields, is_dataclass

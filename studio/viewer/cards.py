@@ -97,7 +97,7 @@ def _call_parts(call: Call, folder: str | None) -> list[Part]:
 
 def _result(call: Call) -> Part:
     if call.result is None:
-        return Part("No result is recorded", tone="doubt")
+        return Part("The log shows no result", tone="doubt")
     failed = call.result.is_error or any(isinstance(act, FileEdit) and act.applied is False for act in call.actions)
     text = strip_escapes(call.result.text)
     if _repeats_diff(call, text):

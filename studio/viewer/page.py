@@ -1,4 +1,4 @@
-"""One self-contained HTML page: no script, nothing fetched, and an anchor for every line of the capture."""
+"""One self-contained HTML page: no script, nothing fetched, and an anchor for every line of the log."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

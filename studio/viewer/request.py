@@ -1,4 +1,4 @@
-"""One request in full: all that the capture shows going in, and all that came back."""
+"""One request in full: all that the log shows going in, and all that came back."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -31,9 +31,9 @@ def request_view(session: Session, number: int, marks: Marks) -> list[Section]:
         before = next((each.request for each in reversed(earlier) if each.request and each.request.sent), None)
         sections.append(("Sent", [*_sent(request, before)]))
     else:
-        sections.append(("Earlier in the record", [*_whole(_events(earlier), session, marks)]))
+        sections.append(("Earlier in the log", [*_whole(_events(earlier), session, marks)]))
         sections.append(("New since the last request", [*_new(earlier, step.events[:first_reply], session, marks)]))
-    returned = [*_whole(step.events[first_reply:], session, marks)] or ["  Nothing is recorded."]
+    returned = [*_whole(step.events[first_reply:], session, marks)] or ["  The log shows nothing."]
     return [section for section in (*sections, ("Came back", [*returned, f"  {step.ending}."])) if section[1]]
 
 
@@ -53,7 +53,7 @@ def _whole(events: list[Event], session: Session, marks: Marks) -> Iterator[str]
 
 def _about(session: Session, request: Request) -> Iterator[str]:
     if request.sent is None:
-        yield "  The capture does not hold this request as it was sent. What follows is the record up to it."
+        yield "  The log does not hold this request as it was sent. What follows is the log up to it."
     if not session.system_prompt_visible:
         yield "  System or developer messages: not visible"
     tools = request.tools if request.tools is not None else session.tools

@@ -61,10 +61,10 @@ def _requests(requests: list[Request], events: list[Event]) -> list[Step]:
 
 
 def _ending(step: Step, following: Step | None) -> str:
-    """Only what the record shows: why a model chose as it did is for the student to infer."""
+    """Only what the log shows: why a model chose as it did is for the student to infer."""
     calls = [event for event in step.events if isinstance(event, Call) and is_agent_call(event)]
     person_next = following is not None and any(is_said(event, "human") for event in following.events)
-    then = "the record ends" if following is None else "the person wrote again" if person_next else ""
+    then = "the log ends" if following is None else "the person wrote again" if person_next else ""
     if step.request and step.request.failed:
         return f"Stop: the request failed, and {then}" if then else "Continue: the request failed, and another was sent"
     if calls and following and all(call.result for call in calls):

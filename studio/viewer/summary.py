@@ -1,15 +1,15 @@
-"""What a capture is, and what it does and does not expose."""
+"""What a log is, and what it does and does not expose."""
 
 from dataclasses import dataclass, field
 
 from studio.base.text import plural
 from studio.model.session import Session, Span
 
-_NOT_RECORDED = "not recorded"
+_NOT_RECORDED = "not in the log"
 _MOST_PLACES = 4
 _PROVENANCE = {
     "practice": "This is the course's practice sample, not a real session.",
-    "teacher": "This is a teacher's recording, not a student's session.",
+    "teacher": "This is a teacher's log, not a student's.",
 }
 
 

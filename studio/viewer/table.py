@@ -1,4 +1,4 @@
-"""The dissection table, with what the capture shows filled in. A student's citations are graded, so each is exact."""
+"""The dissection table, with what the log shows filled in. A student's citations are graded, so each is exact."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from studio.viewer.wording import command_outcome, edit_diff, place
 _QUOTATION_WIDTH = 110
 _MOST_SOURCES = 4
 _MARKUP = re.compile(r"[\\`*<>\[\]&~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
-# A quotation ends where it would stop being the capture's own text, or could not be put in a table cell.
+# A quotation ends where it would stop being the log's own text, or could not be put in a table cell.
 _UNQUOTABLE = re.compile(r"\[REDACTED|\\\||\t")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}m")
 _SOURCES = {"human": "my message", "system": "the system message", "developer": "a developer message"}
@@ -39,7 +39,7 @@ def _plain(text: str) -> str:
 
 
 def quotation(text: str) -> str:
-    """The start of the first line, as a code span that holds nothing but the capture's own characters."""
+    """The start of the first line, as a code span that holds nothing but the log's own characters."""
     whole = text.strip()
     line = _UNQUOTABLE.split(whole[:1000].partition("\n")[0], maxsplit=1)[0]
     line = "".join(takewhile(lambda character: printable(character) == character, line))
@@ -126,12 +126,12 @@ class _Table:
                 for each in commands
             )
         if not call.result:
-            return "No result is recorded"
+            return "The log shows no result"
         return _with_outcome(_telling_line(call.result.text, "", last=False), outcome_of(call))
 
 
 def _with_outcome(line: str, outcome: str) -> str:
-    # Only the text between two colour codes is in the record as it is seen.
+    # Only the text between two colour codes is in the log as it is seen.
     quoted = quotation(max(_COLOUR.split(line), key=len))
     if quoted and outcome not in line:
         return f"{quoted} ({outcome})"
@@ -190,5 +190,5 @@ def _action(action: Action, call: Call) -> str:
 
 
 def _asked_change(edit: FileEdit) -> str:
-    """From the call's own arguments where it has them: the whole file may come from elsewhere in the record."""
+    """From the call's own arguments where it has them: the whole file may come from elsewhere in the log."""
     return edit_diff(replace(edit, before=None, after=None) if edit.replacements else edit)

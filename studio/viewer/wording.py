@@ -26,7 +26,7 @@ def command_outcome(command: Command) -> str:
     if command.outcome == "unknown":
         words = "not seen to finish"
     else:
-        words = "exit status not recorded" if command.exit_code is None else f"exit status {command.exit_code}"
+        words = "exit status not in the log" if command.exit_code is None else f"exit status {command.exit_code}"
     return f"{words}, output cut short" if command.truncated else words
 
 
@@ -48,7 +48,7 @@ def edit_title(edit: FileEdit, folder: str | None) -> str:
 
 
 def edit_diff(edit: FileEdit) -> str:
-    """Rows that start with a space, `-`, `+` or `@@`. Empty where the capture does not show the change."""
+    """Rows that start with a space, `-`, `+` or `@@`. Empty where the log does not show the change."""
     if edit.after is not None and (edit.before is not None or not edit.replacements):
         return _diff(Replacement(edit.before or "", edit.after))
     return "\n@@\n".join(map(_diff, edit.replacements))

@@ -1,4 +1,4 @@
-"""The seal file: the text, its digest and the time of each sealing of the prediction."""
+"""The seal file: the text, its hash and the time of each sealing of the prediction."""
 
 import hashlib
 import json
@@ -56,7 +56,7 @@ def write_seals(seals: list[Seal]) -> str:
 
 
 def _seal(entry: dict[str, Any]) -> Seal:
-    """A text that does not fit the digest is not the one that was sealed."""
+    """A text that does not fit the hash is not the one that was sealed."""
     digest, text = entry["sha256"], entry.get("text")
     fits = isinstance(text, str) and digest_of(text.split("\n")) == digest
     return Seal(digest, datetime.fromisoformat(entry["time"]), text if fits else None)

@@ -25,6 +25,6 @@ def test_a_request_that_was_not_recorded_is_not_made_up():
     session = session_of(said("human", "Go", 1, 1), ran("seq", output, 2, 1), said("agent", "Done", 4, 2), requests=2)
     sections = dict(request_view(session, 2, Marks()))
     assert "does not hold this request" in sections["Request 2 of 2, line 2"][0]
-    assert "      50" in sections["Earlier in the record"]
+    assert "      50" in sections["Earlier in the log"]
     assert sections["New since the last request"] == ["  The result of sh, line 3, shown above"]
     assert "    Done" in sections["Came back"]

@@ -14,7 +14,7 @@ def test_why_the_loop_went_on_or_stopped():
         "Continue: both results went back to the model",
         "Stop: the model answered without a tool call",
         "Continue: the model answered without a tool call, but the program sent another request",
-        "Stop: the record ends after the call",
+        "Stop: the log ends after the call",
     ]
 
 

@@ -46,7 +46,7 @@ def test_any_text_stays_in_its_cell_and_is_quoted_exactly(command, output):
     [row] = body_rows(session_of(ran(command, output, 1, 1), requests=1))
     assert all(quoted in command for quoted in quotations(row[2]))
     assert all(quoted in output for quoted in quotations(row[3]))
-    assert [cell.content for cell in row[4:]] == ["Stop: the record ends after the call", "", ""]
+    assert [cell.content for cell in row[4:]] == ["Stop: the log ends after the call", "", ""]
 
 
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)

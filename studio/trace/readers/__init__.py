@@ -1,4 +1,4 @@
-"""Turns agents' records into Sessions. A form is recognised by its content, never by a file's name."""
+"""Turns agents' logs into Sessions. A form is recognised by its content, never by a file's name."""
 
 from studio.trace.readers.captures import Captures, read_captures
 

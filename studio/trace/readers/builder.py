@@ -179,7 +179,8 @@ class Builder:
         hides = works or not kind or _TALK.search(written) or has_words(value)
         kind = clip(kind or "untyped", 60)
         self._unknown[kind] += 1
-        unseen = Unseen(f"a `{kind}` record that we do not understand", works, works, may_talk=True) if hides else None
+        what = f"a `{kind}` entry that studio does not understand"
+        unseen = Unseen(what, works, works, may_talk=True) if hides else None
         self._add(Note(kind="unknown", text=kind, span=span, unseen=unseen), produced=True)
 
     def echo(self, repeated: Repeated, key: Any, span: Span) -> None:
@@ -230,7 +231,7 @@ class Builder:
     def _place_broken_lines(self) -> None:
         broken, events = self.source.broken, self.session.events
         if self.source.clutter:
-            self.session.warnings.append(f"Skipped {plural(self.source.clutter, 'line')} of text among the records.")
+            self.session.warnings.append(f"Skipped {plural(self.source.clutter, 'line')} of text between entries.")
         if not broken:
             return
         self.session.damaged = True

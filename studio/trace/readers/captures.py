@@ -1,4 +1,4 @@
-"""Finds the captures among a submission's files."""
+"""Finds the logs among a submission's files."""
 
 import re
 from collections.abc import Mapping
@@ -29,7 +29,7 @@ class Captures:
     files: set[str] = field(default_factory=set)
     """Every path that a reader consumed."""
     refused: list[Skipped] = field(default_factory=list)
-    """Files that look like captures, but are damaged or past a limit."""
+    """Files that look like logs, but are damaged or past a limit."""
 
 
 def read_captures(files: Mapping[str, bytes]) -> Captures:
@@ -46,7 +46,7 @@ def read_captures(files: Mapping[str, bytes]) -> Captures:
 
 
 def read_file(name: str, data: bytes) -> Session | None:
-    """One file alone. `None` if it is no capture; `StudioError`, with a clause, if it is one that cannot be read."""
+    """One file alone. `None` if it is no log; `StudioError`, with a clause, if it is one that cannot be read."""
     data, whole = expand(data)
     if not is_text(data):
         return None

@@ -107,7 +107,7 @@ def _unread_calls(session: Session) -> str | None:
         or any(each.number not in answered or _ASKS_FOR_TOOL.match(each.stop_reason or "") for each in requests)
         or (not requests and any(map(_CALL_SIGN.search, lines)))
     )
-    return "tool calls that we do not understand" if signs else None
+    return "tool calls that studio does not understand" if signs else None
 
 
 def _unread_results(session: Session) -> str | None:
@@ -120,7 +120,7 @@ def _unread_results(session: Session) -> str | None:
         return None
     for _, command in ran:
         command.outcome, command.exit_code = "unknown", None
-    return "tool results that we do not understand"
+    return "tool results that studio does not understand"
 
 
 def _lines(session: Session, span: Span) -> list[str]:

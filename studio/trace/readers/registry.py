@@ -58,7 +58,7 @@ class Location:
     folder: Path
     patterns: tuple[str, ...]
     belongs: Callable[[Path, Path], bool] | None = None
-    """For logs that do not name their project: whether this log was recorded in this directory."""
+    """For logs that do not name their project: whether this log's session ran in this directory."""
     superseded: Callable[[Path], bool] | None = None
     """Whether a better copy of this log lies beside it."""
     export: Callable[[Path], list[Session]] | None = None

@@ -1,4 +1,4 @@
-"""What a recorded `git` command did to the working files."""
+"""What a logged `git` command did to the working files."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""What a recorded `python` command ran."""
+"""What a logged `python` command ran."""
 
 import posixpath
 import re

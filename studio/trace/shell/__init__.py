@@ -1,4 +1,4 @@
-"""Parses the commands in a capture. Nothing here is ever executed."""
+"""Parses the commands in a log. Nothing here is ever executed."""
 
 import re
 from functools import lru_cache

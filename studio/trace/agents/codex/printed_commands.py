@@ -1,4 +1,4 @@
-"""A command as Codex prints it in an export and in its transcript view: `$ command`, output, then `✓` or `✗ (N)`."""
+"""A command as Codex prints it in an export and in its Ctrl+T view: `$ command`, output, then `✓` or `✗ (N)`."""
 
 import re
 import shlex
@@ -16,7 +16,7 @@ from studio.trace.readers.tools import end_command, shell_actions, unwrap_shell
 REMEDY = (
     "This text hides some of what Codex did. Hand in the log itself: run `studio capture`, or copy the newest "
     "rollout-*.jsonl file in ~/.codex/sessions/. Or type /export in the session (`codex resume` reopens it) and "
-    "save to a file, or press Ctrl+T and copy the whole transcript."
+    "save to a file, or press Ctrl+T and copy all that it shows."
 )
 FOOTER = re.compile(r"(?:✓|✗(?: \((-?\d{1,10})\))?) • [\d.a-z ]{1,20}$")
 _STATUS = re.compile(r"status: (Completed|Failed|Declined|InProgress)(?: · exit (-?\d{1,10}))?\s*$")

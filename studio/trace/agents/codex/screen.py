@@ -1,4 +1,4 @@
-"""A copy of Codex's screen: the plain one, which folds the work away, or the transcript that Ctrl+T opens."""
+"""A copy of Codex's screen: the plain one, which folds the work away, or the full one that Ctrl+T opens."""
 
 import re
 from itertools import chain, repeat
@@ -98,7 +98,7 @@ def _blocks(body: Block) -> list[Block]:
 
 
 def _matching_footers(rows: list[str]) -> dict[int, int]:
-    """Pairs `$` rows with footers like brackets, so that a transcript inside some output stays inside it."""
+    """Pairs `$` rows with footers like brackets, so that a log inside some output stays inside it."""
     opened: list[int] = []
     footers = {}
     awaited = 0  # a command that spells out footers prints them before its own

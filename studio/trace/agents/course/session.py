@@ -87,7 +87,7 @@ class _Exchanges:
         call_id = string(asked.get("id"))
         count = repeats[call_id] = repeats.get(call_id, 0) + 1
         if count > len(earlier := self.calls.get(call_id, [])):
-            return self._call(asked, span)  # made before the recording began, or in a line that is lost
+            return self._call(asked, span)  # made before the log began, or in a line that is lost
         earlier[count - 1].echoes.append(span)
         return earlier[count - 1]
 

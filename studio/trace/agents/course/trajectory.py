@@ -34,5 +34,5 @@ def read(source: Source) -> Session:
         request.tokens = total(mapping(steps[-1], "usage"), "input_tokens", "output_tokens") if answered else None
         for asked in mappings(steps[-1].get("tool_calls")) if answered else ():
             call = out.call(string(asked.get("name")), None, span)
-            call.actions = [Unseen(f"a `{call.name[:60]}` call whose arguments and result are not recorded")]
+            call.actions = [Unseen(f"a `{call.name[:60]}` call whose arguments and result are not in the log")]
     return out.finish()

@@ -1,4 +1,4 @@
-"""Gemini CLI: the chat recording (JSON Lines, or one document in older versions) and `/chat share x.json`."""
+"""Gemini CLI: the chat log (JSON Lines, or one document in older versions) and `/chat share x.json`."""
 
 import re
 
@@ -29,14 +29,14 @@ from studio.trace.readers.values import (
     text_of,
 )
 
-NAME = "Gemini CLI recordings and JSON shares"
+NAME = "Gemini CLI logs and JSON shares"
 
 _SUBAGENT_REMEDY = (
-    "A subagent's commands are in a recording of their own. Run `studio capture`, or copy the folder "
+    "A subagent's commands are in a log of their own. Run `studio capture`, or copy the folder "
     "~/.gemini/tmp/<project>/chats/<session id> next to the log."
 )
 _SHARE_REMEDY = (
-    "A shared chat holds only what the model still had in view. Run `studio capture`, or copy the recording "
+    "A shared chat holds only what the model still had in view. Run `studio capture`, or copy the log "
     "from ~/.gemini/tmp/<project>/chats."
 )
 _WORKSPACE = re.compile(r"Workspace Directories:\*\*\n +- (.+)|I'm currently working in the directory: (.+)")

@@ -81,7 +81,7 @@ class Label:
 
 
 def label_of(row: str, agent: str = "") -> Label | None:
-    """`agent` is the name in the transcript's header, which may serve as a label too."""
+    """`agent` is the name in the log's header, which may serve as a label too."""
     row = row.strip()
     start, opening = (lead.end(), lead["open"].strip()) if (lead := _LEAD.match(row)) else (0, "")
     kind: Kind

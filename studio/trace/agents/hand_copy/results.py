@@ -1,4 +1,4 @@
-"""A tool result in a transcript copied by hand: where the output ends, and how the command did."""
+"""A tool result in a log copied by hand: where the output ends, and how the command did."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A transcript that a person copied from any agent's screen, with role labels. docs/viewer.md shows the plain form."""
+"""A log that a person copied from any agent's screen, with role labels. docs/viewer.md shows the plain form."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from studio.trace.readers.source import Source
 from studio.trace.readers.text.blocks import Block, body_of, fenced_rows
 from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, is_commentary, transcript_start
 
-NAME = "transcripts copied by hand, with a label such as `User:` or `Tool call:` above each part"
+NAME = "logs copied by hand, with a label such as `User:` or `Tool call:` above each part"
 
 _FIELD = re.compile(
     r"(?i)[\s#*_>-]{0,8}(?P<name>(?:coding )?agent(?: name| used| version)?|tool|version|date|model|task|name|student"
@@ -58,7 +58,7 @@ def _entries(source: Source, stop: int | None = None) -> tuple[dict[str, str], l
 
 
 def _inside_fence(body: Block) -> Block:
-    """The whole transcript may be fenced. If more follows the fence, it is an excerpt in some other document."""
+    """The whole log may be fenced. If more follows the fence, it is an excerpt in some other document."""
     body = body.trimmed()
     return (
         body.part(0, -1)

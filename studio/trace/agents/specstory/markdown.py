@@ -127,7 +127,7 @@ class _Messages:
             outside.rows[start + 1 : end + 1] = [""] * (end - start)
         headings = list(_headings(outside.rows))
         if not headings and len(body.text) > 300:
-            out.gap("messages that we do not understand", body.span)
+            out.gap("messages that studio does not understand", body.span)
         for part in outside.cut_at(headings):
             self.message(part)
         last_subagent = max((call.span.line for call in session.calls() if call.subagent), default=0)
@@ -161,7 +161,7 @@ class _Messages:
                 out.session.model = out.session.model or model or None
             self.answer(part, [start - top for start in calls])
         else:
-            out.gap(f"a message from `{role}`, which we do not understand", part.span)
+            out.gap(f"a message from `{role}`, which studio does not understand", part.span)
 
     def answer(self, part: Block, calls: list[int]) -> None:
         top, quoted, position = part.first - self.body.first, fenced_rows(part.rows) if calls else set(), 1
@@ -188,7 +188,7 @@ class _Messages:
         rows = said.split("\n")
         marked = [index for index, row in enumerate(rows) if _OTHER_CALL.match(row)]
         if marked and not fenced_rows(rows).issuperset(marked):
-            self.out.unseen("a tool call in a form that we do not understand", block.span)
+            self.out.unseen("a tool call in a form that studio does not understand", block.span)
             self.out.session.calls_countable = False
 
     def prompt(self, text: str, span: Span) -> None:

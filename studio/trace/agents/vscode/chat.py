@@ -114,7 +114,7 @@ class _Turn:
         text = optional(asked.get("text") if asked else self.turn.get("message"))
         span = self.chat.span_of(asked or self.turn)
         if text is None:
-            self.out.gap("a prompt that we do not understand", span)
+            self.out.gap("a prompt that studio does not understand", span)
         else:
             by_button = self.turn.get("confirmation") or self.turn.get("isSystemInitiated")
             self.out.message("injected" if by_button else "human", text or PICTURE, span)

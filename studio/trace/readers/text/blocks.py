@@ -118,7 +118,7 @@ def message(role: Role, block: Block, text: str | None = None, request: int | No
 
 
 def gap(span: Span, what: str, *, may_run: bool = True, may_edit: bool = True) -> Note:
-    """Work that the record hides here. `what` is a noun phrase."""
+    """Work that the log hides here. `what` is a noun phrase."""
     return Note(
         span=span, kind="gap", text=what, unseen=Unseen(what, may_run, may_edit) if may_run or may_edit else None
     )
@@ -131,7 +131,7 @@ def quoted_work(block: Block, marker: re.Pattern[str]) -> list[Note]:
 
 
 def with_remedy(session: Session, remedy: str) -> Session:
-    """Sets the remedy if the record hides any work or cuts any output."""
+    """Sets the remedy if the log hides any work or cuts any output."""
     if any(map(_hides_work, session.events)):
         session.remedy = remedy
     return session

@@ -1,4 +1,4 @@
-"""Tells a transcript from a document that only quotes one, such as a write-up."""
+"""Tells a log from a document that only quotes one, such as a write-up."""
 
 import re
 from collections.abc import Callable, Iterable

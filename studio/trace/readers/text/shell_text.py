@@ -43,7 +43,7 @@ def looks_like_command(row: str) -> bool:
 
 
 def displays_text(command: str) -> bool:
-    """Whether it prints a file or its own arguments, which may look like more of the transcript."""
+    """Whether it prints a file or its own arguments, which may look like more of the log."""
     return _DISPLAY.search(command) is not None
 
 
