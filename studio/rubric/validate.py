@@ -1,12 +1,9 @@
 """Finds every mistake in a rubric."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
-from typing import Any
-
-from jsonschema import FormatChecker
 
 from studio.checks import all_checks, find_check
 from studio.rubric.cues import CUES_SCHEMA, complete_writeup
@@ -15,7 +12,7 @@ from studio.rubric.form import form_problems
 from studio.rubric.located_yaml import RubricError, Table, Text
 from studio.rubric.problems import Problem, place_in, unknown
 from studio.rubric.schema import params_schema, rubric_schema
-from studio.rubric.schema_errors import schema_problems
+from studio.rubric.schema_errors import Formats, schema_problems
 
 
 def _refuse(problems: list[Problem]) -> None:
@@ -45,7 +42,7 @@ def _task_problems(task: Table) -> Iterator[Problem]:
             yield piece.place, "`baseline_output` takes pieces of one line, so none can hold a line break"
 
 
-def _criterion_problems(data: Table, formats: FormatChecker) -> Iterator[Problem]:
+def _criterion_problems(data: Table, formats: Formats) -> Iterator[Problem]:
     earlier: list[str] = []
     for criterion in data["criteria"]:
         check = find_check(criterion["check"])
@@ -65,10 +62,11 @@ def _criterion_problems(data: Table, formats: FormatChecker) -> Iterator[Problem
         earlier.append(criterion["id"])
 
 
-def _compile_cue(pattern: str) -> re.Pattern[str]:
+def _compile_cue(pattern: str) -> None:
     """Cues are joined into one pattern, so each must compile as a part of one too."""
     re.compile(pattern)
-    return re.compile(f"(?:{pattern})")
+    if "(" in pattern:
+        re.compile(f"(?:{pattern})")
 
 
 def _task_file(template: Collection[str], name: str) -> None:
@@ -93,14 +91,8 @@ def _staff_folder(name: Text) -> None:
         raise ValueError(f"there is no folder {path_of(name)} with files in it")
 
 
-def _raises_nothing(checker: Callable[[Any], object], value: object) -> bool:
-    if isinstance(value, str):  # Anything else is reported as the wrong type.
-        checker(value)
-    return True
-
-
-def _formats(template: Collection[str]) -> FormatChecker:
-    checkers: dict[str, Callable[[Any], object]] = {
+def _formats(template: Collection[str]) -> Formats:
+    return {
         "task-file": partial(_task_file, template),
         "staff-file": _staff_file,
         "staff-folder": _staff_folder,
@@ -108,10 +100,6 @@ def _formats(template: Collection[str]) -> FormatChecker:
         "moment": parse_moment,
         "regex": _compile_cue,
     }
-    formats = FormatChecker(())
-    for name, checker in checkers.items():
-        formats.checks(name, (ValueError, OverflowError, RecursionError, re.error))(partial(_raises_nothing, checker))
-    return formats
 
 
 def validate_file(data: Table) -> None:

@@ -23,7 +23,7 @@ def test_each_commands_help_has_an_example(studio, name):
 def test_help_imports_nothing_heavy():
     code = "import sys; from studio.cli.main import run; run(['--help']); print(*sys.modules, file=sys.stderr)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stderr.split()
-    heavy = {"git", "flask", "jinja2", "yaml", "jsonschema", "pypdf", "mammoth", "markdown_it", "studio.trace.readers"}
+    heavy = {"git", "flask", "jinja2", "yaml", "jsonschema_rs", "pypdf", "mammoth", "markdown_it", "studio.trace"}
     assert "studio.cli.grade" in loaded
     assert heavy.isdisjoint(loaded)
 

@@ -41,6 +41,8 @@ MISTAKES = [
     (SCRIPT, "check: file-unchanged", 17, "the key 'file' is missing"),
     (SCRIPT, f"{SCRIPT}\n    optional: yes", 18, "must be true or false"),
     (SCRIPT, f"{SCRIPT}\n    requires: [cases]", 18, "unknown earlier criterion 'cases'"),
+    ("[double.py]", "[]", 8, "'candidates' cannot be empty"),
+    (SCRIPT, f"{SCRIPT}\n    with:\n      env:\n        007: [a]", 20, "'007' must be text"),
     (SCRIPT, f"{SCRIPT}\n    remove: true", 18, "`remove` needs `extends`"),
     (SCRIPT, f"{SCRIPT}\n    with: {{script: gone.py}}", 18, "there is no file"),
     (SCRIPT, f"{SCRIPT}\n    with: {{script: ../up.py}}", 18, "must lie in the rubric's folder"),
@@ -190,3 +192,8 @@ def test_arbitrary_bytes_are_refused_with_a_place(tmp_path, content):
     (tmp_path / "r.yaml").write_bytes(content)
     with pytest.raises(StudioError, match=r"r\.yaml:\d+: "):
         load_rubric(tmp_path / "r.yaml")
+
+
+def test_a_functions_name_need_not_be_ascii(tmp_path):
+    rubric = load_rubric(assignment(tmp_path, "function: double", "function: größe"))
+    assert rubric.criteria[1].params["function"] == "größe"

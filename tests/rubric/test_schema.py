@@ -2,20 +2,20 @@ import json
 
 import pytest
 import yaml
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator, meta
 
 from studio.rubric import find_rubric, load_rubric, published_schema, shipped_rubrics
 from tests.rubric.assignments import RUBRIC
 
 
 def is_valid(text):
-    return Draft202012Validator(published_schema()).is_valid(yaml.safe_load(text))
+    return Draft202012Validator(published_schema()).is_valid(json.loads(json.dumps(yaml.safe_load(text))))
 
 
 def test_the_command_prints_a_valid_schema(studio):
     status, out, _ = studio("rubric", "schema")
     assert (status, json.loads(out)) == (0, published_schema())
-    Draft202012Validator.check_schema(json.loads(out))
+    meta.validate(json.loads(out))
 
 
 @pytest.mark.parametrize("name", shipped_rubrics())
