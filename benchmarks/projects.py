@@ -24,6 +24,8 @@ from studio import load_rubric
 from studio.base.globs import matches
 from studio.run.suites.environment import Environment
 
+assert sys.platform == "linux"
+
 RUBRIC = "double-booking"
 SAMPLES = Path(__file__).resolve().parent.parent / "sample-submissions" / RUBRIC
 Command = tuple[Sequence[object], Path]

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from studio.base import limits
+from studio.run.sandbox import linux
 from studio.run.sandbox.backend import framed, guest_command
-from studio.run.sandbox.linux import Server, new_base
 from studio.run.sandbox.runs import SandboxFault
 from studio.run.suites import toolchain
 from studio.run.suites.commands import pytest_arguments
@@ -39,14 +39,14 @@ class Confined:
     def __init__(self, confinement: str, environment: Environment, private: Sequence[Path]) -> None:
         self._confinement, self._environment, self._private = confinement, environment, private
         self._variables = VARIABLES | {"PATH": toolchain.search_path(environment), "LANG": "C.UTF-8"}
-        self._server: Server | None = None
+        self._server: linux.Server | None = None
 
-    def _start(self) -> Server:
-        environment, base = self._environment, new_base()
+    def _start(self) -> linux.Server:
+        environment, base = self._environment, linux.new_base()
         has_pytest = any(environment.folder.glob("python/lib*/python*/site-packages/_pytest"))
         warm = has_pytest and pytest_arguments(environment.suite.run) is not None
         python = str(environment.programs_folder / "python") if warm else sys.executable
-        server = Server(guest_command("suite_server", site_packages=warm, python=python), base)
+        server = linux.Server(guest_command("suite_server", site_packages=warm, python=python), base)
         readable = toolchain.readable_paths(environment)
         setting = {
             "confinement": self._confinement,
@@ -75,7 +75,7 @@ class Confined:
         }
         return framed(request)
 
-    def _run(self, server: Server, job: SuiteJob) -> Ending:
+    def _run(self, server: linux.Server, job: SuiteJob) -> Ending:
         with suppress(OSError):
             server.control.send(b".")
         pid, (descriptor, output) = server.receive(2)
