@@ -34,7 +34,9 @@ sh -c "$1" </dev/null 3<&-"""
 
 def _run_command(engine: str, *options: str) -> list[str]:
     """As the user who owns the mounted folders. Podman without root makes that user the container's root."""
-    user = [] if sys.platform == "win32" or engine == "podman" else [f"--user={os.getuid()}:{os.getgid()}"]
+    user: list[str] = []
+    if sys.platform != "win32" and engine != "podman":
+        user = [f"--user={os.getuid()}:{os.getgid()}"]
     common = ["--rm", "--security-opt=label=disable", "--env=HOME=/tmp", "--entrypoint=sh"]
     return [shutil.which(engine) or engine, "run", *common, *user, *options]
 
