@@ -30,7 +30,7 @@ def test_an_unreadable_submission_is_named_and_export_says_what_is_left(studio, 
     assert "No automatic verdict at all: bo\n" in studio("grade", "class")[1]
     out = studio("export", "studio-out", "--to", "csv", "--output", "all.csv")[1]
     assert "bo waits for a mark on 19 criteria" in out
-    assert "needed for 1 grade: `studio review studio-out`" in out
+    assert "needed for 2 grades: `studio review studio-out`" in out
 
 
 def test_a_forgotten_rubric_or_roster_is_pointed_out(studio, tmp_path):

@@ -20,20 +20,22 @@ _CASES_SCHEMA = {
         "additionalProperties": False,
         "required": ["args"],
         "properties": {
-            "name": {"type": "string"},
-            "args": {"type": "array"},
-            "kwargs": {"type": "object"},
-            "returns": {},
-            "raises": {"type": "string", "pattern": r"^\w+$"},
-            "staff_only": {"type": "boolean"},
+            "name": {"type": "string", "description": "Shown when the case fails."},
+            "args": {"type": "array", "description": "The positional arguments."},
+            "kwargs": {"type": "object", "description": "The keyword arguments."},
+            "returns": {"description": "The expected value."},
+            "raises": {
+                "type": "string",
+                "pattern": r"^\w+$",
+                "description": "In place of `returns`: the exception's class.",
+            },
+            "staff_only": {"type": "boolean", "description": "Students learn only how many such cases failed."},
         },
         "oneOf": [{"required": ["returns"]}, {"required": ["raises"]}],
     },
 }
 Case = Mapping[str, Any]
-Cases = Annotated[
-    Sequence[Case], "Calls to make: `args`, perhaps `kwargs`, and what each `returns` or `raises`.", _CASES_SCHEMA
-]
+Cases = Annotated[Sequence[Case], "The calls to make.", _CASES_SCHEMA]
 _FAILURES_NAMED = 5
 
 
