@@ -9,6 +9,12 @@ def see(page, selector, text=""):
     page.locator(selector, has_text=text).first.wait_for()
 
 
+def stop_the_clock(page):
+    """A busy machine must not put pauses between the keys."""
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+
+
 def type_and_save(page, keys):
     page.keyboard.type(keys)
     see(page, "#saving", "all saved")

@@ -8,7 +8,7 @@ import pytest
 
 from studio.gradebook import marking
 from tests.gradebook.classes import grade, rows
-from tests.review.browsing import STUDENTS, essays, see, type_and_save
+from tests.review.browsing import STUDENTS, essays, see, stop_the_clock, type_and_save
 
 
 @pytest.fixture
@@ -21,15 +21,17 @@ def out(tmp_path):
 def stall(monkeypatch):
     """Saves wait until it is set."""
     going, record = threading.Event(), marking.record
-    monkeypatch.setattr(marking, "record", lambda *arguments: going.wait(30) and record(*arguments))
+    monkeypatch.setattr(marking, "record", lambda *arguments: going.wait(120) and record(*arguments))
     yield going
     going.set()
 
 
 def test_a_stalled_server_is_announced_and_keys_typed_ahead_land_in_order(out, open_page, stall):
     page = open_page()
+    stop_the_clock(page)
     page.keyboard.type("7f0j10\n7.5\n1\ncSee line 3, fix 2 things\n4\nq9\n")
     see(page, "#saving", "8 to save")
+    page.clock.run_for(5000)
     see(page, "#stalled", "not answering")
     assert essays(out) == []
     stall.set()

@@ -6,7 +6,7 @@ import pytest
 
 from studio.review.names import handle
 from tests.gradebook.classes import assessment, criterion, grade, mark, rows, standing
-from tests.review.browsing import STUDENTS, essays, marked, see, type_and_save
+from tests.review.browsing import STUDENTS, essays, marked, see, stop_the_clock, type_and_save
 
 
 @pytest.fixture
@@ -42,7 +42,9 @@ def test_a_reason_typed_straight_after_the_points_is_not_taken_for_shortcuts(tmp
 def test_too_many_points_are_refused_whole(tmp_path, open_page, points, typed):
     out_of(tmp_path, points)
     page = open_page()
+    stop_the_clock(page)
     page.keyboard.type(typed)
+    page.clock.run_for(1000)
     see(page, "#prompt", f"Give 0 to {points} points")
     assert not (tmp_path / "marks").exists()
     page.keyboard.press("Escape")
@@ -59,8 +61,7 @@ def test_enter_after_a_click_in_the_queue_does_not_click_again(out, open_page):
 
 def test_a_pause_ends_a_whole_number_and_a_late_point_or_enter_still_belongs_to_it(out, open_page):
     page = open_page()
-    page.clock.install(time=0)
-    page.clock.pause_at(3600)
+    stop_the_clock(page)
     for keys, pause in (("8", 1000), ("\n7", 1000), (",5\n10", 5000), (".5\n", 0)):
         page.keyboard.type(keys)
         page.clock.run_for(pause)
