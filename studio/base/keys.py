@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _WORD = "[A-Za-z0-9_-]"
 # Each pattern starts with a literal, which the regex engine finds quickly.
@@ -39,8 +39,7 @@ _ESCAPE_BEFORE = re.compile(r"(?:\\[nrt]|\\u[0-9a-fA-F]{4}|%[0-9A-F]{2}|\[[0-9;]
 _BASE64_RUN = re.compile(r"[A-Za-z0-9+/_-]{48}$")
 
 
-@dataclass(frozen=True, slots=True)
-class Key:
+class Key(NamedTuple):
     kind: str
     start: int
     end: int

@@ -1,6 +1,6 @@
 """Edits worth a marker's glance: to the check inside the log, and to the code outside it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from studio.base.diffs import unified_diff
 from studio.facts import Facts
@@ -11,8 +11,7 @@ from studio.trace.sameness import same_characters, same_program
 from studio.trace.task_log import TaskLog
 
 
-@dataclass(frozen=True, slots=True)
-class NotableEdit:
+class NotableEdit(NamedTuple):
     name: str
     evidence: list[Quote]
     diff: str

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 LogFact = Literal["agent", "version", "model", "date", "requests", "calls", "prompts"]
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     """A line of a section, written `Label: answer`."""
 
     id: str
@@ -17,8 +16,7 @@ class Field:
     equals: LogFact | None = None
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     id: str
     heading: str
     file: str

@@ -1,9 +1,8 @@
 """YAML whose values remember their file and line, read without YAML 1.1's surprises."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -19,8 +18,7 @@ _PASTED_SPACE = re.compile("^[ -]*\xa0|:\xa0")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-@dataclass(frozen=True, order=True)
-class Place:
+class Place(NamedTuple):
     file: Path
     line: int
 

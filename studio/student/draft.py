@@ -2,8 +2,8 @@
 
 import json
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from studio.base.errors import StudioError
 from studio.base.shipped import RUBRICS
@@ -26,8 +26,7 @@ class AssignmentMoved(StudioError):
     """The rubric is not where the draft remembers it."""
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(NamedTuple):
     path: Path
     rubric: Rubric
 

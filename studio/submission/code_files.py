@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from studio.base.text import decode, is_text
 from studio.model.rubric import Task
@@ -14,8 +14,7 @@ _ASIDE = re.compile(r"(?i)(?:^|[/ _.-])(?:backups?|bak|old|orig(?:inal)?|starter
 _ARCHIVE = re.compile(r"(?i)\.(?:zip|tar|tgz|gz)(?:/|$)")
 
 
-@dataclass(frozen=True)
-class CodeFile:
+class CodeFile(NamedTuple):
     path: str
     data: bytes
     rivals: tuple[str, ...] = ()

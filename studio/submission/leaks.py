@@ -1,7 +1,8 @@
 """Keys in a submission: where they are, and the files with the keys taken out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from studio.base.compression import expand
 from studio.base.errors import StudioError
@@ -10,8 +11,7 @@ from studio.base.text import decode, is_plain_text
 from studio.model.submission import Submission
 
 
-@dataclass(frozen=True, slots=True)
-class Leak:
+class Leak(NamedTuple):
     file: str
     line: int | None
     kind: str

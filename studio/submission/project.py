@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from studio.base.globs import matches, matches_any
 from studio.base.text import decode, is_text
@@ -19,8 +19,7 @@ _USUAL_FOLDERS = re.compile(r"(?i)(?:^|/)(?:src|tests?|specs?|__tests__|(?:__)?f
 _MOST_ROOTS = 20
 
 
-@dataclass(frozen=True)
-class ChangedFile:
+class ChangedFile(NamedTuple):
     path: str
     before: bytes | None
     after: bytes | None

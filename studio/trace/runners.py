@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from studio.trace.events import Outcome, Words
 from studio.trace.spelling import Plain, forms, is_spelling_of
@@ -65,8 +65,7 @@ _WORKSPACE_LEAD = re.compile(r"(?m)^[\w@/.-]{1,60}[ :]test[\w:-]{0,20}: ")
 _SEARCHED = 200_000
 
 
-@dataclass(frozen=True, slots=True)
-class Summary:
+class Summary(NamedTuple):
     """A line in which a runner reports on its tests."""
 
     runner: str
@@ -75,8 +74,7 @@ class Summary:
     offset: int
 
 
-@dataclass(frozen=True, slots=True)
-class Start:
+class Start(NamedTuple):
     """One start of a runner."""
 
     runner: str

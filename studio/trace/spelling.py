@@ -3,9 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from typing import NamedTuple
 
 from studio.trace.events import Words
 
@@ -148,8 +148,7 @@ _ASKS_ONLY = {"--help", "--version", "--dry-run"}
 _COMMAND_NAMES = {*_VALUED, *_WRAPPERS, "uv tool"}
 
 
-@dataclass(frozen=True, slots=True)
-class Plain:
+class Plain(NamedTuple):
     """A command with its spelling taken out. `None` is a word that the log does not show."""
 
     program: str | None

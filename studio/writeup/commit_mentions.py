@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from studio.writeup.links import html_links, inline_tokens
@@ -42,8 +41,7 @@ _LIST_GOES_ON = re.compile(r"[\s`]*(?:,|;|&|,?\s*(?:and|or|to))[\s`]*")
 Form = Literal["link", "files", "request", "named", "code", "plain", "other"]
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     hashes: tuple[str, ...]
     """One, or the ends of a range. A range that ends at a branch has only its other end."""
     form: Form

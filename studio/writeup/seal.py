@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from studio.base.errors import StudioError
 from studio.base.text import decode
@@ -16,8 +15,7 @@ _LARGEST = 1_000_000
 _LONGEST_KEPT = 10_000
 
 
-@dataclass(frozen=True)
-class Seal:
+class Seal(NamedTuple):
     digest: str
     time: datetime
     text: str | None = None

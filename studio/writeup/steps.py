@@ -1,13 +1,12 @@
 """The failing run, the repair and the passing run, as a write-up's table should cover them."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from studio.facts import Facts
 from studio.model.session import Call, Session
 
 
-@dataclass(frozen=True)
-class TaskStep:
+class TaskStep(NamedTuple):
     name: str
     calls: list[Call]
     """Any one of them is the step. There are none where the log does not show it."""

@@ -1,8 +1,7 @@
 """`function-cases`: calls the student's function, and compares the answers here, outside the sandbox."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from studio.base.text import plural
 from studio.checks.code.choice import FunctionName, TaskFile, judge_candidates
@@ -61,8 +60,7 @@ def _happened(outcome: Outcome) -> str:
     return "ended the process" if outcome.kind == "died" else "was not reached before the time for all cases ran out"
 
 
-@dataclass(frozen=True)
-class _Trial:
+class _Trial(NamedTuple):
     case: Case
     outcome: Outcome
 

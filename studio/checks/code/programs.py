@@ -1,7 +1,7 @@
 """The student's program as the sandbox gets it, and the task's check on it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from studio.base import limits
 from studio.base.python_source import runnable
@@ -14,8 +14,7 @@ Chosen = Mapping[str, CodeFile]
 """The student's files, by their names in the task."""
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(NamedTuple):
     own: Chosen
     """The candidates that were handed in, and the helpers that they use."""
     files: Mapping[str, bytes]

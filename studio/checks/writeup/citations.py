@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from studio.base.text import clip, plural
 from studio.checks.spec import check
@@ -24,8 +24,7 @@ _A_PHRASE = 4
 _NEXT_STEP = "Cite the line of your log that shows each claim, such as `line 28`. `studio show --table` gives them."
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     status: Status
     note: str
     mistake: str | None = None

@@ -3,9 +3,8 @@
 import marshal
 import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from studio.base import limits
 from studio.run.sandbox.guest.runner import Job
@@ -22,8 +21,7 @@ RESOURCE_LIMITS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Execution:
+class Execution(NamedTuple):
     stream: bytes
     """The code's output with the runner's reports in it."""
     status: int

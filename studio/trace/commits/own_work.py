@@ -1,7 +1,8 @@
 """Which commits and changes are the student's own, and which came with the starter or from a service."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from studio.base.globs import matches
 from studio.model.rubric import Rubric
@@ -17,8 +18,7 @@ _GENERATED = ("GitHub <noreply@github.com>", "Initial commit")
 _HOUSEKEEPING = (".git*", ".github/**", ".devcontainer/**", ".studio.json", "README*", "LICENSE*", "**/.gitkeep")
 
 
-@dataclass(frozen=True)
-class Starter:
+class Starter(NamedTuple):
     files: Mapping[str, bytes]
     folder: str = ""
     """Where the project lies in the repository."""
@@ -42,8 +42,7 @@ class Starter:
         return data.replace(b"\r\n", b"\n") == self.files[path].replace(b"\r\n", b"\n")
 
 
-@dataclass(frozen=True)
-class OwnWork:
+class OwnWork(NamedTuple):
     commits: dict[str, GitCommit]
     """By hash and in order, with paths from the project, and without the arrival of the starter's files."""
     starter: set[str]

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from studio.base import limits
 from studio.trace.replay.workspace import replaced
@@ -16,8 +17,7 @@ _PLAIN_OPTIONS = {"capture_output", "check", "encoding", "stderr", "stdout", "te
 _BRANCHING = (ast.If, ast.For, ast.While, ast.Try, ast.FunctionDef, ast.ClassDef, ast.Match)
 
 
-@dataclass(frozen=True, slots=True)
-class _File:
+class _File(NamedTuple):
     """A `Path`, or an open file."""
 
     name: str | None

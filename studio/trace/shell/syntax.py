@@ -2,26 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 class NotUnderstood(Exception):
     """Syntax whose effect we would only be guessing at."""
 
 
-@dataclass(frozen=True, slots=True)
-class Chars:
+class Chars(NamedTuple):
     text: str
     quoted: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Variable:
+class Variable(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Substitution:
+class Substitution(NamedTuple):
     script: "Script"
 
 
@@ -30,8 +27,7 @@ UNKNOWABLE = Variable("")
 EXIT_STATUS = Variable("?")
 
 
-@dataclass(frozen=True, slots=True)
-class Redirect:
+class Redirect(NamedTuple):
     kind: Literal["out", "err", "both", "err-to-out", "in", "here", "argument"]
     target: Word = ()
     append: bool = False

@@ -2,9 +2,8 @@
 
 import ast
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from studio.base.python_source import TooIntricate, first_difference, parse
 from studio.checks.code.normalising.normalisers import inputs_of, is_normalised_input, is_text_operation
@@ -16,8 +15,7 @@ Kind = Literal["removes-function", "changes-data", "unclassed", "drops-normalisi
 _DATA = {"constant", "Dict", "List", "Tuple", "Set"}
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     kind: Kind
     place: Place | None = None
 

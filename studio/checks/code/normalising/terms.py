@@ -7,6 +7,7 @@ import ast
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from studio.base.python_source import is_remark, parse
 
@@ -40,15 +41,13 @@ class Term:
             yield from part.walk()
 
 
-@dataclass(frozen=True)
-class _Function:
+class _Function(NamedTuple):
     node: ast.FunctionDef | ast.Lambda
     scope: "_Scope"
     defaults: Mapping[str, Term]
 
 
-@dataclass(frozen=True)
-class _Scope:
+class _Scope(NamedTuple):
     file: str
     names: dict[str, "_Meaning"]
 
