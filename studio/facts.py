@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from studio.model.rubric import Rubric
 from studio.model.session import Session
@@ -15,12 +15,13 @@ from studio.submission.leaks import Leak
 from studio.submission.project import Project, named_places_in
 from studio.submission.roles import Roles
 from studio.trace.commits.history import History
-from studio.trace.commits.own_work import OwnWork, Starter, own_work
-from studio.trace.commits.repositories import below
 from studio.trace.events import Trace
 from studio.trace.merging import merged, trace_under, traces_under
 from studio.trace.readers import Captures
 from studio.trace.task_log import TaskLog, best_first, read_task_log, task_log_in
+
+if TYPE_CHECKING:
+    from studio.trace.commits.own_work import OwnWork
 
 T = TypeVar("T")
 
@@ -97,8 +98,11 @@ class Facts:
         return self.captures.sessions
 
     @cached_property
-    def own_work(self) -> OwnWork:
+    def own_work(self) -> "OwnWork":
         """The commits that are the student's own."""
+        from studio.trace.commits.own_work import OwnWork, Starter, own_work
+        from studio.trace.commits.repositories import below
+
         if self.history is None:
             return OwnWork({}, set())
         # A write-up alone does not show that the project is one folder of a larger repository.

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from studio import __version__
 from studio.base.shipped import RUBRICS
 from studio.cli.main import COMMANDS
+from tests.samples import SAMPLES
 
 
 def test_version(studio):
@@ -26,6 +28,21 @@ def test_help_imports_nothing_heavy():
     heavy = {"git", "flask", "jinja2", "yaml", "jsonschema_rs", "pypdf", "mammoth", "markdown_it", "studio.trace"}
     assert "studio.cli.grade" in loaded
     assert heavy.isdisjoint(loaded)
+
+
+def test_verify_on_a1_imports_only_what_it_needs(tmp_path):
+    draft = shutil.copytree(SAMPLES / "a1" / "ada-example", tmp_path / "draft")
+    code = "import sys; from studio.cli.main import run; run(['verify']); print(*sys.modules, file=sys.stderr)"
+    done = subprocess.run([sys.executable, "-X", "utf8", "-c", code], cwd=draft, capture_output=True, check=True)
+    libraries = ("git", "dulwich", "flask", "jinja2", "pypdf", "mammoth", "PIL", "psutil")
+    ours = (
+        "gradebook lms grading.engine checks.tests.passing checks.history checks.process trace.rules "
+        "trace.commits.own_work trace.shell.powershell trace.agents.cursor.log trace.agents.claude_code.screen "
+        "trace.agents.hand_copy.turns run.suites.job"
+    )
+    unneeded = {*libraries, *(f"studio.{name}" for name in ours.split())}
+    assert b"Nothing is left to do" in done.stdout
+    assert unneeded.intersection(done.stderr.decode().split()) == set()
 
 
 def test_shell_completion_offers_commands():

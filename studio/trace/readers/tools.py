@@ -55,11 +55,11 @@ _NEW = ("new_string", "newString", "new_str", "new_text", "newText", "new", "rep
 _CONTENT = ("content", "file_text", "contents", "text")
 _PARTIAL = ("offset", "limit", "view_range", "start_line", "end_line", "startLine", "endLine")
 
-_EDIT_FAILED = re.compile(
+_EDIT_FAILED = (
     r"(?i)\W{0,3}(?:tool_use_error|error\b|failed|cannot|could ?n[o']t|no (?:match|replacement|changes|such)"
     r"|.{0,80}(?:verification failed|edit failed|not found|not unique|did not match|does not exist|already exists))"
 )
-_EDIT_WORKED = re.compile(
+_EDIT_WORKED = (
     r"(?i)\b(?:success|updated|edited|applied|replaced|wrote|written|created|modified|patched|saved|ok\b|done\b)"
 )
 _SHELL_PROGRAM = re.compile(r"(?i)(?:.*[/\\])?(?:(?:ba|z|da)?sh|(pwsh|powershell|cmd))(?:\.exe)?")
@@ -214,9 +214,9 @@ def was_applied(result: str | None, failed: bool | None) -> bool | None:
     if failed is not None:
         return not failed
     ending = endings.any_agent(result, None)
-    if ending.outcome == "not-run" or ending.exit_code or _EDIT_FAILED.match(ending.output[:300]):
+    if ending.outcome == "not-run" or ending.exit_code or re.match(_EDIT_FAILED, ending.output[:300]):
         return False
-    return True if ending.exit_code == 0 or _EDIT_WORKED.search(ending.output[:600]) else None
+    return True if ending.exit_code == 0 or re.search(_EDIT_WORKED, ending.output[:600]) else None
 
 
 def _edit(path: str, given: Json, applied: bool | None) -> FileEdit:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from studio.trace.replay.file_commands import cut_down, perhaps_shown
 from studio.trace.replay.invocation import Argument, Invocation, Stream
 from studio.trace.replay.model import Execution, Version
-from studio.trace.replay.snippets import snippet_effects
 
 INTERPRETER = re.compile(r"(?:pythonw?|pypy)[\d.]{0,8}|py")
 TEST_RUNNERS = {"pytest", "py.test", "unittest", "doctest"}
@@ -85,6 +84,8 @@ def _named_scripts(run: Invocation, words: list[str]) -> list[str]:
 
 
 def _snippet(run: Invocation, source: str | None, options: str, label: str, folder: str = ".") -> Stream:
+    from studio.trace.replay.snippets import snippet_effects
+
     if source is None:
         return run.not_understood()
     effects = snippet_effects(source, lambda name: run.workspace.get(run.path(name)).known)

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from studio.base import limits
 from studio.trace.shell.bash import parse_bash
-from studio.trace.shell.powershell import parse_powershell
 from studio.trace.shell.syntax import NotUnderstood, Script
 
 _POWERSHELL_SIGN = re.compile(
@@ -20,8 +19,11 @@ def parse_command(text: str, powershell: bool = False) -> Script | None:
     """`None` for a command that we cannot take apart with confidence."""
     if len(text) > limits.SHELL_COMMAND_BYTES:
         return None
-    parse = parse_powershell if powershell or _POWERSHELL_SIGN.search(text) else parse_bash
     try:
-        return parse(text)
+        if powershell or _POWERSHELL_SIGN.search(text):
+            from studio.trace.shell.powershell import parse_powershell
+
+            return parse_powershell(text)
+        return parse_bash(text)
     except (NotUnderstood, RecursionError):
         return None
