@@ -23,8 +23,9 @@ from studio.run.sandbox.backend import (
 )
 from studio.run.sandbox.guest import scratch
 from studio.run.sandbox.guest.runner import Job
+from studio.run.sandbox.guest.scratch import overfull
 from studio.run.sandbox.runs import SandboxFault
-from studio.run.sandbox.watch import TICK, overfull, ran_out_of_time, watch
+from studio.run.sandbox.watch import TICK, ran_out_of_time, watch
 
 assert sys.platform == "linux"
 

@@ -3,8 +3,9 @@
 from studio.base import limits
 from studio.run.sandbox.backend import RESOURCE_LIMITS, Execution, guest_command
 from studio.run.sandbox.guest.runner import Job
+from studio.run.sandbox.guest.scratch import overfull
 from studio.run.sandbox.helper import Helper
-from studio.run.sandbox.watch import overfull, ran_out_of_time, watch
+from studio.run.sandbox.watch import ran_out_of_time, watch
 
 
 class Unconfined:

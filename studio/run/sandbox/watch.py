@@ -10,6 +10,7 @@ from pathlib import Path
 
 from studio.base import limits
 from studio.run.sandbox.guest.process import OUT_OF_TIME
+from studio.run.sandbox.guest.scratch import overfull
 from studio.run.sandbox.runs import Limit
 
 TICK = 0.05
@@ -57,21 +58,6 @@ def _waiting_rate(states: list[bytes]) -> float:
     if not states:
         return _RATE_WHEN_UNKNOWN / machine_load()
     return 1.0 if set(states) <= {b"S", b"Z"} else _RATE_WHILE_RUNNABLE
-
-
-def overfull(folder: str, most_bytes: int, most_files: int) -> bool:
-    size, count, pending = 0, 0, [folder]
-    while pending and size <= most_bytes and count <= most_files:
-        try:
-            for entry in list(os.scandir(pending.pop())):
-                size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
-                if entry.is_dir(follow_symlinks=False):
-                    pending.append(entry.path)
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        except OSError:
-            return True  # too deep, or closed to us: it could hold anything
-    return size > most_bytes or count > most_files
 
 
 def watch(read: Read, pid: int, folder: str | None, cpu_seconds: float) -> tuple[bytes, Limit | None]:

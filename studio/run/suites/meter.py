@@ -4,7 +4,8 @@ import time
 from contextlib import suppress
 
 from studio.base import limits
-from studio.run.sandbox.watch import machine_load, overfull, thread_states
+from studio.run.sandbox.guest.scratch import overfull
+from studio.run.sandbox.watch import machine_load, thread_states
 from studio.run.suites.job import Ending, SuiteJob
 from studio.run.suites.results import Overrun
 
@@ -82,13 +83,15 @@ class Meter:
             self.overrun = self._look()
         return self.overrun is None
 
-    def ending(self, reports: list[bytes], folder: str, full: bool = False, peak_memory: int = 0) -> Ending:
-        """A run can fill its folder, its memory or its report between two looks."""
+    def ending(self, reports: list[bytes], folder: str, full: bool | None = None, peak_memory: int = 0) -> Ending:
+        """A run can fill its folder, its memory or its report between two looks. `full` is for one who knows."""
+        if full is None and self._folder:
+            full = overfull(self._folder, limits.SUITE_DISK_BYTES, limits.SUITE_FILES)
         if peak_memory > self._job.memory_bytes:
             self.overrun = self.overrun or "memory"
         if self._printed > limits.SUITE_OUTPUT_BYTES:
             self.overrun = self.overrun or "output"
-        if full or (self._folder and overfull(self._folder, limits.SUITE_DISK_BYTES, limits.SUITE_FILES)):
+        if full:
             self.overrun = self.overrun or "disk"
         if sum(map(len, reports)) > limits.SUITE_REPORT_BYTES:
             self.overrun, reports = self.overrun or "output", []

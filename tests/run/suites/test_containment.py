@@ -169,6 +169,12 @@ def test_each_limit_ends_the_run_and_is_named(run, overrun, code, monkeypatch):
     assert run(code, 0.4 if overrun == "time" else 20).overrun == overrun
 
 
+def test_the_limit_on_disk_holds_even_if_the_grader_never_gets_to_look(run, monkeypatch):
+    monkeypatch.setattr(limits, "SUITE_DISK_BYTES", 2 * limits.MB)
+    monkeypatch.setattr("studio.run.suites.meter.overfull", lambda *_: False)
+    assert run("open('big', 'wb').write(bytes(3 << 20))").overrun == "disk"
+
+
 def test_the_probe_refuses_a_place_that_does_not_confine():
     with pytest.raises(SandboxFault, match=r"could read .*write a file outside"):
         prove(Plain(choice.environment_for(choice.PLAIN, Suite("unit", "sh", "report"), {})), [])

@@ -1,6 +1,21 @@
-"""Empties a folder that untrusted code has written in."""
+"""Measures and empties a folder that untrusted code has written in."""
 
 import os
+
+
+def overfull(folder: str, most_bytes: int, most_files: int) -> bool:
+    size, count, pending = 0, 0, [folder]
+    while pending and size <= most_bytes and count <= most_files:
+        try:
+            for entry in list(os.scandir(pending.pop())):
+                size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            return True  # too deep, or closed to us: it could hold anything
+    return size > most_bytes or count > most_files
 
 
 def empty(folder: str) -> None:

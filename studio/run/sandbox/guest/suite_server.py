@@ -112,6 +112,13 @@ class _Keeper:
                 if entry.stat(follow_symlinks=False).st_uid == self.user:
                     (scratch.remove if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
 
+    def _is_full(self) -> bool:
+        """Measured here, since the folder is emptied as soon as the answer is sent."""
+        if not self.private:
+            return scratch.overfull(self.base, self.setting["disk_bytes"], self.setting["files"])
+        room = os.statvfs("/")
+        return not (room.f_bavail and room.f_favail)
+
     def _keep(self, channel: socket.socket, output: int) -> None:
         setting = self.setting
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # The first process gets only the signals that it handles.
@@ -134,12 +141,11 @@ class _Keeper:
         self._end_all(command)
         if self.kind == "account":
             self._remove_leavings()
-        room = os.statvfs(self.temporary if os.path.isdir(self.temporary) else "/")
         reports = project_folder.read_reports(self.folder, job["report"], setting["report_bytes"])
         answer = {
             "folder": self.folder,
             "reports": [report.decode("latin-1") for report in reports],
-            "full": self.private and not (room.f_bavail and room.f_favail),
+            "full": self._is_full(),
             "peak_memory": resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024,
             "killed": bool(status and status.si_code == os.CLD_KILLED and status.si_status == signal.SIGKILL),
         }
