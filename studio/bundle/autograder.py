@@ -34,7 +34,10 @@ def _grade(root: Path) -> results.Results:
     for criterion in assessment["criteria"]:
         if criterion["staff_note"]:
             _tell_staff(f"{criterion['id']}: {criterion['staff_note']}")
-    return results.graded(rubric, submission_row("", "", assessment))
+    row = submission_row("", "", assessment)
+    if advice := results.staff_advice(row):
+        _tell_staff(advice)
+    return results.graded(rubric, row)
 
 
 def main(root: Path) -> None:

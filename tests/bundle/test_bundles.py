@@ -100,6 +100,7 @@ def test_its_own_script_grades_an_upload_that_can_reach_neither_rubric_nor_resul
     assert not tests["bounded-diff"].keys() & {"status", "score"}
     assert "hush-hush" not in json.dumps(outcome)
     assert "hush-hush" in staff_output
+    assert "NEEDS A PERSON, beyond the manual question: bounded-diff (" in staff_output
     assert outcome["stdout_visibility"] == "hidden"
 
 
