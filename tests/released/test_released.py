@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.drafts import rows, statuses, write
-from tests.released.snapshot import describe
+from tests.released.snapshot import describe, exports
 
 RENAMED = {"screens": "outputs"}  # Both names are taken, which a signature cannot show.
 
@@ -44,6 +44,14 @@ def test_every_exported_name_keeps_its_arguments_and_members(release):
         assert now.get("arguments", [])[: len(arguments)] == arguments, place
         assert set(now.get("required", ())) <= set(before.get("required", ())), place
         assert set(now.get("members", ())) >= set(before.get("members", ())), place
+
+
+def test_only_the_top_package_exports_what_no_release_did():
+    released = {
+        place for each in Path(__file__).parent.glob("*/exports.json") for place in json.loads(each.read_text())
+    }
+    new = {place for place in exports() if place not in released}
+    assert {place for place in new if not place.startswith(("studio:", "studio.forwards"))} == set()
 
 
 def test_a_program_written_against_the_first_release(release):
