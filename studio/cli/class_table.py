@@ -8,7 +8,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from studio.base.quoting import shell_word
-from studio.base.text import clip, one_line, plural, printable
+from studio.base.text import clip, first_few, one_line, plural, printable
 from studio.cli.console import say
 from studio.gradebook import Summary, layout
 from studio.gradebook.wording import called
@@ -25,7 +25,7 @@ def _not_met(summary: Summary, narrow: bool) -> str:
     names = [name for name, outcome in summary["criteria"].items() if outcome.status == "unmet"]
     if narrow:
         return str(len(names) or "")
-    return ", ".join(names) if len(names) <= _MOST_NAMED else f"{', '.join(names[:2])} and {len(names) - 2} more"
+    return first_few(names, _MOST_NAMED if len(names) <= _MOST_NAMED else 2)
 
 
 def _table(summaries: list[Summary], narrow: bool = False) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from studio.base.text import first_few
 from studio.cli.console import say, say_wrapped
 from studio.cli.options import DraftDir, RubricName
 
@@ -12,8 +13,7 @@ _MOST_LISTED = 30
 
 
 def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more
+    return first_few(names, _MOST_LISTED)
 
 
 def command(

@@ -210,9 +210,8 @@ def work_basis(assessment: Assessment) -> str:
 
 def flag_basis(raised: Flag, entry: RunEntry, assessment: Assessment) -> str:
     """A resolved flag is open again when the work changes, or when it comes to concern other students."""
-    return text_digest(repr([work_basis(assessment), sorted(raised.get("students", ())), entry.get("class_basis")]))[
-        :16
-    ]
+    concerned = sorted(raised.get("students", ()))
+    return text_digest(repr([work_basis(assessment), concerned, entry.get("class_basis")]))[:16]
 
 
 def _with_resolution(raised: Flag, entry: RunEntry, assessment: Assessment, resolutions: list[Mark]) -> Flag:

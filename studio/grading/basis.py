@@ -14,6 +14,7 @@ from studio.writeup import prediction_document, writeup_files
 
 _HISTORY = "the git history"
 _UNLIKE_THE_FIRST_RELEASE = b"2"
+"""Goes into each basis, so that none equals one that the first release worked out from fewer files."""
 
 
 def content_hash(data: bytes) -> bytes:
@@ -73,8 +74,8 @@ class Bases:
 
     def _paths(self, source: Source) -> Iterable[str]:
         """Where the write-up was not found, a marker may have found it in any file."""
-        known = self._known.get(source)
-        return known or () if known or source in ("code", "capture") else self.hashes
+        known = self._known.get(source, set())
+        return known if known or source in ("code", "capture") else self.hashes
 
     def of(self, sources: Iterable[Source]) -> str:
         paths = self._loose.union(*map(self._paths, sources))

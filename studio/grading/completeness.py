@@ -7,6 +7,7 @@ files: a verdict that something is missing stands only if no file that we could 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from studio.base.text import first_few
 from studio.checks.spec import Source
 from studio.facts import Facts
 from studio.model.session import Note
@@ -80,8 +81,7 @@ def without_work(facts: Facts) -> Verdict | None:
     if unread:
         found = f"{unread[0].name} {unread[0].reason}"
     else:
-        found = f"it holds only {', '.join(names[:_MOST_CITED])}" if names else "it holds no files"
-        found += " and more" * (len(names) > _MOST_CITED)
+        found = f"it holds only {first_few(names, _MOST_CITED)}" if names else "it holds no files"
     evidence = dict.fromkeys(names, "") | {each.name: each.reason for each in unread}
     return review(
         f"No work on this assignment was found in what was handed in: {found}. A person decides.",

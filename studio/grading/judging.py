@@ -59,9 +59,8 @@ def _given_partial_credit(verdict: Verdict, criterion: Criterion) -> Verdict:
 
 
 def _result(criterion: Criterion, verdict: Verdict, rubric: Rubric) -> CriterionResult:
-    share = (
-        1 if verdict.status == "met" else verdict.fraction * (criterion.partial_credit and verdict.status == "unmet")
-    )
+    in_part = criterion.partial_credit and verdict.status == "unmet"
+    share = 1 if verdict.status == "met" else verdict.fraction if in_part else 0
     score = round(criterion.points * share, 2)
     return {
         "id": criterion.id,
@@ -106,7 +105,8 @@ class Faults:
             if os.environ.get("STUDIO_DEBUG"):
                 raise
             fault = fault_flag(where, error)
-            self.flags += [fault] if all(each["message"] != fault["message"] for each in self.flags) else []
+            if all(each["message"] != fault["message"] for each in self.flags):
+                self.flags.append(fault)
             return fallback
 
 

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from studio.base.errors import StudioError
-from studio.base.text import clip
+from studio.base.text import clip, first_few
 from studio.lms.aliases import LMS_DUE, LMS_EXTENSION
 from studio.lms.roster import Roster, Student
 from studio.lms.times import parse_time, read_times
@@ -16,9 +16,8 @@ _GRANTED_UNTIL = re.compile(r"Extension granted until:? (.{1,60}?\d:\d\d(?: ?[Aa
 
 
 def _cells(roster: Roster, name: str, cells: dict[int, str], trouble: str) -> str:
-    named = [f"line {line} ({clip(text, 40)})" for line, text in list(cells.items())[:_MOST_NAMED]]
-    further = f" and {len(cells) - len(named)} more" if len(cells) > len(named) else ""
-    return f"{roster.table.path}, column {roster.headings[name]}: {trouble} in {', '.join(named)}{further}."
+    named = [f"line {line} ({clip(text, 40)})" for line, text in cells.items()]
+    return f"{roster.table.path}, column {roster.headings[name]}: {trouble} in {first_few(named, _MOST_NAMED)}."
 
 
 def _column(roster: Roster, name: str, needed: set[int], problems: list[str]) -> dict[int, datetime]:

@@ -13,8 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from studio.base.cache import cache_folder
 from studio.base.errors import StudioError
 from studio.base.storage import write_atomically
 from studio.gradebook.layout import text_digest
@@ -54,7 +53,7 @@ def _listener(port: int, earlier: object) -> socket.socket:
 
 def listen(sitting: str, port: int) -> tuple[socket.socket, Launch]:
     """Port 0 takes the one that this `sitting` had last time if it is free, and otherwise any."""
-    file = user_cache_path("studio", appauthor=False) / "review" / f"{text_digest(sitting)[:32]}.json"
+    file = cache_folder() / "review" / f"{text_digest(sitting)[:32]}.json"
     kept = _recall(file)
     listener = _listener(port, kept.get("port"))
     port, secret, made = listener.getsockname()[1], kept.get("secret"), kept.get("made")

@@ -59,8 +59,8 @@ def traces_of(
     for chain in [in_turn] if in_turn else [[session] for session in sessions]:
         timelines: list[Timeline] = []
         for session in chain:
-            left = files_left(timelines[-1]).items() if timelines else None
-            found = left and {name: version.text for name, version in left if version.text is not None}
+            left = files_left(timelines[-1]) if timelines else {}
+            found = {name: version.text for name, version in left.items() if version.text is not None}
             timelines.append(replay_in_project(session, task, files, commands, found or None))
         surprises = against_handed_in(chain[-1], timelines[-1], task, files)
         for session, timeline in zip(chain[::-1], timelines[::-1], strict=True):
@@ -147,7 +147,8 @@ def _commands(timeline: Timeline) -> Iterator[CommandRun]:
         call = launch.call
         if not _is_wrapped(launch):
             # A command that was left running has started, although nothing says how it went.
-            running = [isinstance(action, Command) and action.outcome == "unknown" for action in call.actions] == [True]
+            only = call.actions[0] if len(call.actions) == 1 else None
+            running = isinstance(only, Command) and only.outcome == "unknown"
             answered = call is not last_call and call.result is not None and not call.result.is_error
             runs[launch] = CommandRun(
                 step=launch.moment,

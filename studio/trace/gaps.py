@@ -11,6 +11,7 @@ from studio.trace.replay.model import Doubt, Surprise, Timeline
 from studio.trace.replay.paths import folders_above
 
 _MOST_TURNING_POINTS = 200
+_PLURALS = {"tests": "test runs", "read": "reads of files", "denial": "refused calls", "interruption": "interruptions"}
 
 
 def first_gap(trace: Trace, kind: Kind, after: int = 0, before: int | None = None) -> Gap | None:
@@ -19,11 +20,11 @@ def first_gap(trace: Trace, kind: Kind, after: int = 0, before: int | None = Non
     return next((gap for gap in hiding if gap.anywhere or after < gap.step < (before or math.inf)), None)
 
 
-_PLURALS = {"tests": "test runs", "read": "reads of files", "denial": "refused calls", "interruption": "interruptions"}
-
-
 def gaps_of(session: Session, timeline: Timeline, surprises: list[Surprise] | None) -> Iterator[Gap]:
-    """With `surprises`, a program of unknown effect is doubted only for those. `None` if no code was handed in."""
+    """`surprises` are the files that were handed in unlike the log left them, or `None` if no code was handed in.
+
+    A program of unknown effect is suspected of editing only those.
+    """
     yield from _gaps_of_the_form(session, timeline)
     reach = _Reach(timeline, surprises)
     yield from _edits_of_copies(timeline, {each.path for each in surprises or ()})

@@ -1,8 +1,6 @@
 """Events and selectors in words."""
 
-from collections.abc import Iterable
-
-from studio.base.text import clip, one_line
+from studio.base.text import clip, listed, one_line
 from studio.trace import events as kinds
 from studio.trace.events import CommandRun, Commit, Edit, Event, Gap, Read, TestRun, ToolCall
 from studio.trace.selectors import Selector
@@ -31,11 +29,6 @@ _ENDINGS = {
 }
 
 
-def listed(words: Iterable[str], joint: str = "or") -> str:
-    *rest, last = words
-    return f"{', '.join(rest)} {joint} {last}" if rest else last
-
-
 def command_text(command: CommandRun) -> str:
     words = " ".join("…" if word is None else f"'{word}'" if " " in word else word for word in command.words)
     return f"{command_text(command.fed_by)} | {words}" if command.fed_by else words
@@ -58,8 +51,8 @@ def sought(selector: Selector, many: bool = False) -> str:
         (selector.prompt, f"prompt{s} with", '"{}"'),
         (selector.message, f"commit{s} with", '"{}"'),
     ):
-        parts += [f"{phrase} {listed(map(form.format, values))}"] if values else []
-    return listed(parts)
+        parts += [f"{phrase} {listed(map(form.format, values), 'or')}"] if values else []
+    return listed(parts, "or")
 
 
 def is_commit(event: Event) -> bool:

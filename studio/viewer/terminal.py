@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from studio.base.text import clip, one_line, plural
+from studio.base.text import clip, first_few, one_line, plural
 from studio.model.session import Session
 from studio.viewer.cards import Card, Part, card_of
 from studio.viewer.marks import Marks
@@ -46,7 +46,7 @@ def _step_rows(cards: list[Card], file: str) -> Iterator[str]:
             yield f"{_heading(alike[0], file)}: {clip(one_line(alike[0].parts[0].text[:400]), 70)}"
         else:
             places = [*dict.fromkeys(place(card.span, file) for card in alike)]
-            listed = ", ".join(places[:_MOST_LISTED]) + (" and more" if len(places) > _MOST_LISTED else "")
+            listed = first_few(places, _MOST_LISTED)
             yield f"{_indent(alike[0])}{alike[0].title}, {plural(len(alike), 'time')}: {listed}"
 
 

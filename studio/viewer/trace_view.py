@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from studio.base.text import clip, one_line
+from studio.base.text import clip, first_few, listed, one_line
 from studio.trace.events import KINDS, CommandRun, Edit, Event, Gap, ModelRequest, Read, TestRun, ToolCall, Trace
-from studio.trace.phrases import command_text, ending, listed
+from studio.trace.phrases import command_text, ending
 from studio.viewer.wording import place
 
 _WIDTH = 110
@@ -17,8 +17,8 @@ _MOST_PATHS = 4
 def _hidden(gap: Gap) -> str:
     kinds = [_HIDDEN.get(kind, f"{kind}s") for kind in KINDS if kind in gap.hides]
     paths = sorted(gap.paths or ())
-    of = f" of {', '.join(paths[:_MOST_PATHS])}{' and more' * (len(paths) > _MOST_PATHS)}" if paths else ""
-    what = "anything" if len(kinds) >= len(KINDS) - 1 else listed(kinds or ["nothing"])
+    of = f" of {first_few(paths, _MOST_PATHS)}" if paths else ""
+    what = "anything" if len(kinds) >= len(KINDS) - 1 else listed(kinds or ["nothing"], "or")
     return f"{what}{of}{' anywhere' * gap.anywhere}, hidden by {gap.text}"
 
 

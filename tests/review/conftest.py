@@ -16,9 +16,8 @@ def _unavailable(reason):
 
 
 @pytest.fixture(autouse=True)
-def _own_cache(tmp_path_factory, monkeypatch):
-    cache = tmp_path_factory.mktemp("cache")
-    monkeypatch.setattr("studio.review.address.user_cache_path", lambda *_, **__: cache)
+def _own_cache(scratch_home, monkeypatch):
+    monkeypatch.setenv("STUDIO_CACHE", str(scratch_home / "cache"))
 
 
 @pytest.fixture(scope="module")

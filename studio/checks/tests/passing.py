@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Annotated
 
-from studio.base.text import decode, is_text, plural, split_lines
+from studio.base.text import decode, first_few, is_text, plural, split_lines
 from studio.checks.code.failures import brief
 from studio.checks.code.quoting import quote_line
 from studio.checks.spec import check
@@ -116,7 +116,7 @@ def _judge(ready: RubricSuite, project: Project, added: Files, staff_only: bool)
     lingered = run.overrun == "time" and expected.tests.keys() <= set(run.named("passed"))
     if failed or (run.overrun and not lingered):
         trouble = _trouble(ready, outcomes, expected)
-        named = ", ".join(brief(name, 100) for name in shown[:_MOST_NAMED]) + " and more" * (len(shown) > _MOST_NAMED)
+        named = first_few([brief(name, 100) for name in shown], _MOST_NAMED)
         sentences = [
             f"{len(failed):,} of {plural(total, 'test')} did not pass{f': {named}' * bool(shown)}." * bool(failed),
             f"Staff-only tests, which are not shown, account for {len(hidden):,}." * bool(hidden),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from studio.base.text import clip, plural
+from studio.base.text import clip, listed, plural
 from studio.checks.spec import check
-from studio.checks.writeup.judging import dead_end, evidence_of, listed, on_writeup, opening
+from studio.checks.writeup.judging import dead_end, evidence_of, on_writeup, opening
 from studio.facts import Facts
 from studio.model.verdict import Finding, Status, Verdict, met, review, unmet
 from studio.writeup.claims import Claim, link_to_log, sentence_claims

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from studio.base.text import listed
 from studio.checks.spec import check
 from studio.checks.writeup.counts import COUNTED, judge_count
 from studio.checks.writeup.details import judge_detail
 from studio.checks.writeup.judging import (
     SectionId,
     blank,
-    listed,
     not_found,
     on_writeup,
     opening,

@@ -1,9 +1,10 @@
 """What the write-up's checks share: finding a section, and what to say of missing, unreadable and rival files."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
+from studio.base.text import listed
 from studio.checks.spec import Params, Problems
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, review, unmet
@@ -35,11 +36,6 @@ def section_problems(
             yield path, f"this check needs the section '{name}' to have `fields` or `choices`"
 
     return problems
-
-
-def listed(names: Iterable[str]) -> str:
-    *first, last = names
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def together(verdicts: Sequence[Verdict]) -> Verdict:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from studio.base.text import listed
 from studio.checks.spec import check
-from studio.checks.writeup.judging import listed, on_writeup, opening, together
+from studio.checks.writeup.judging import on_writeup, opening, together
 from studio.facts import Facts
 from studio.model.verdict import Verdict, met, review, unmet
 from studio.writeup.claims import Claim, LinkedWriteup, link_to_log

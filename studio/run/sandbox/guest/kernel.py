@@ -11,7 +11,7 @@ _LIBC.syscall.argtypes = [ctypes.c_long] * 6
 _LIBC.prctl.argtypes = [ctypes.c_long] * 5
 
 
-PARENT_DEATH_SIGNAL, DUMPABLE, CHILD_SUBREAPER, NO_NEW_PRIVILEGES = 1, 4, 36, 38
+PARENT_DEATH_SIGNAL, CHILD_SUBREAPER, NO_NEW_PRIVILEGES = 1, 36, 38
 
 
 def _checked(result: int, what: str) -> int:
