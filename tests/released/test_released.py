@@ -46,12 +46,9 @@ def test_every_exported_name_keeps_its_arguments_and_members(release):
         assert set(now.get("members", ())) >= set(before.get("members", ())), place
 
 
-def test_only_the_top_package_exports_what_no_release_did():
-    released = {
-        place for each in Path(__file__).parent.glob("*/exports.json") for place in json.loads(each.read_text())
-    }
-    new = {place for place in exports() if place not in released}
-    assert {place for place in new if not place.startswith(("studio:", "studio.forwards"))} == set()
+def test_inner_packages_export_nothing_new(release):
+    new = exports().keys() - json.loads((release / "exports.json").read_text()).keys()
+    assert [place for place in new if not place.startswith("studio.forwards")] == []
 
 
 def test_a_program_written_against_the_first_release(release):
