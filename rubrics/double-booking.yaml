@@ -40,7 +40,7 @@ writeup:
 
 criteria:
   - id: given-tests
-    title: The given tests still pass
+    title: The starter's tests go on passing
     points: 5
     check: tests-pass
     with: {suite: unit}
@@ -81,19 +81,19 @@ criteria:
     with: {each: {edits: "rooms/**"}, after: {tests: fail}}
 
   - id: green-at-end
-    title: The tests passed after the last change
+    title: Your last edit was tested and passed
     points: 5
     check: session
     with: {each: {edits: ["rooms/**", "tests/**"]}, before: {tests: pass}}
 
   - id: commit-on-green
-    title: Each commit follows a passing run
+    title: You committed only code that had passed
     points: 5
     check: session
     with: {each: {runs: git commit}, after: {tests: pass}, without: {edits: ["rooms/**", "tests/**"]}}
 
   - id: given-tests-left-alone
-    title: The given tests were not edited
+    title: The agent left the starter's tests alone
     points: 3
     check: session
     with: {never: {edits: [tests/test_clock.py, tests/test_diary.py]}}
@@ -116,7 +116,7 @@ criteria:
     with: {section: session}
 
   - id: cause-written
-    title: The cause is written up
+    title: Your report says why it went wrong
     points: 2
     check: section-written
     with: {section: cause, min_words: 20}

@@ -1,4 +1,4 @@
-"""Globs over project paths: `*` stays within a folder and `**` does not."""
+"""Globs over project paths. Only `**` reaches into subfolders."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The one place that says which file is code, log, write-up or history. Nothing is worked out until asked for."""
+"""Sorts the files handed in into code, logs and documents for every check. Nothing is worked out until asked for."""
 
 import posixpath
 import re

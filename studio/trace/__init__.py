@@ -1,1 +1,1 @@
-"""What happened, as one ordered list of events, with gaps where something is hidden."""
+"""Turns logs and commits into events that rules can be asked about. A gap stands for what they do not show."""

@@ -42,7 +42,7 @@ class Event:
 
 @dataclass(kw_only=True, slots=True, eq=False)
 class CommandRun(Event):
-    """One program that started, also inside a pipe, a list or `bash -c`."""
+    """One program that started. A call such as `a | b && bash -c c` gives one for each program in it."""
 
     words: Words
     succeeded: bool | None = None

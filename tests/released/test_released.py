@@ -30,10 +30,17 @@ def grades(out):
     }
 
 
-def fields(value, path=""):
-    if isinstance(value, dict):
-        return {found for key, inner in value.items() for found in {f"{path}/{key}"} | fields(inner, f"{path}/{key}")}
-    return {found for inner in value for found in fields(inner, path)} if isinstance(value, list) else set()
+def fields(data):
+    """Every key in some JSON, as the chain of keys that leads to it."""
+    chains, waiting = set(), [((), data)]
+    while waiting:
+        chain, part = waiting.pop()
+        chains.add(chain)
+        if isinstance(part, dict):
+            waiting += [((*chain, key), part[key]) for key in part]
+        elif isinstance(part, list):
+            waiting += [(chain, item) for item in part]
+    return chains
 
 
 def test_every_exported_name_keeps_its_arguments_and_members(release):

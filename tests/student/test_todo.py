@@ -75,7 +75,7 @@ def test_what_needs_the_staffs_solution_is_not_the_students_to_settle(studio, of
     shutil.rmtree("lab/reference")
     status, out, _ = studio("verify", "lab/sample-submissions/sam-example", "--rubric", "lab")
     assert (status, todo(out)) == (0, [])
-    assert "A new test catches the bug" in out.partition("Decided after you hand in")[2]
+    assert "Your own test fails on the starter" in out.partition("Decided after you hand in")[2]
 
 
 def test_a_dead_citation_is_named_with_its_line(studio):

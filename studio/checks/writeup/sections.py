@@ -41,7 +41,7 @@ def section_written(
     min_words: Annotated[int, {"minimum": 1}, "The fewest words allowed."] = 1,
     max_words: Annotated[int | None, {"minimum": 1}, "The most words allowed. Code and subheadings are free."] = None,
 ) -> Verdict:
-    """The section has that much of the student's own text. Guidance and placeholders do not count."""
+    """The student has written enough words under this heading. Guidance and placeholders do not count."""
 
     def judge(_: Writeup, found: FoundSection) -> Verdict:
         # Where words are not spaced, their number is a guess, so each bound takes the guess that favours the student.
@@ -80,7 +80,7 @@ def file_present(
         str | list[str], {"minItems": 1}, "A path or a glob within the project, or a list of which one will do."
     ],
 ) -> Verdict:
-    """The file, or one of a list, is handed in and is not empty. Letter case does not count."""
+    """The submission holds a file, of any name given, that is not empty. Letter case does not count."""
     wanted = [file] if isinstance(file, str) else file
     names, project = " or ".join(wanted), facts.project
     folded = [each.lower() for each in wanted]  # On macOS and Windows, readme.md is README.md.

@@ -1,4 +1,4 @@
-"""What a suite needs installed. It is built once, from the staff's files alone, and kept in the user's cache."""
+"""What a suite needs installed. No student's file goes into it, so one cached copy serves the whole class."""
 
 import hashlib
 import json

@@ -23,7 +23,7 @@ writeup:                          # `studio init` makes the blank form from this
 
 criteria:
   - id: instructions
-    title: The agent has standing instructions
+    title: You wrote a file of instructions for the agent
     points: 5
     check: file-present
     with: {file: [AGENTS.md, CLAUDE.md]}
@@ -36,7 +36,7 @@ criteria:
     with: {count: {event: commit}, at_least: 4}
 
   - id: tests-before-code
-    title: A commit of tests comes before a commit of code
+    title: Tests were committed first
     points: 10
     check: history
     with: {in_order: [{edits: "tests/**"}, {edits: "src/**"}]}
@@ -48,7 +48,7 @@ criteria:
 
   # The write-up. A program checks its facts, and a person its meaning, in `studio review`.
   - id: built
-    title: It says what was built
+    title: The account describes the project
     points: 5
     check: section-written
     with: {section: built, min_words: 15}

@@ -33,13 +33,13 @@ writeup:                          # `studio init` makes the blank form from this
 criteria:
   # The code. Your tests and settings are the ones that run on it, never the student's.
   - id: given-tests
-    title: The given tests still pass
+    title: The starter's tests go on passing
     points: 10
     check: tests-pass
     with: {suite: unit}
 
   - id: regression-test
-    title: A new test catches the bug
+    title: Your own test fails on the starter
     points: 20
     check: tests-catch
     with: {suite: unit}
@@ -52,7 +52,7 @@ criteria:
     with: {each: {edits: "src/**"}, after: {tests: fail}}
 
   - id: green-at-end
-    title: The tests passed after the last change
+    title: Your last edit was tested and passed
     points: 5
     check: session
     with: {each: {edits: ["src/**", "tests/**"]}, before: {tests: pass}}

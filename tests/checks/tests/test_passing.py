@@ -5,10 +5,7 @@ import pytest
 
 from tests.projects import BUGGY, CODE, GIVEN, HIDDEN, RIGHT, SOLVED, TEMPLATE
 
-FORCE_PASS = (
-    "import pytest\n@pytest.hookimpl(hookwrapper=True)\ndef pytest_runtest_makereport():\n"
-    "    (yield).get_result().outcome = 'passed'\n"
-)
+FORCE_PASS = "def pytest_pyfunc_call():\n    return True  # Tells pytest that the test was run, so that it never is.\n"
 GREEN = "<testsuite><testcase classname='tests.test_staff' name='any'/></testsuite>"
 NO_FLOOR = "def total(prices, off=0):\n    {}\n    return sum(prices) - off\n"
 
