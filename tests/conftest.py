@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from studio.cli.main import run
 from studio.model.rubric import Suite
-from studio.run.sandbox import UNCONFINED
+from studio.run.sandbox import choose_sandbox
 from studio.run.suites.choice import VARIABLE, choose_suite_sandbox
 from studio.run.suites.job import SuiteUnavailable
 from tests.needs import has, require
@@ -39,11 +40,15 @@ def scratch_home(tmp_path_factory, monkeypatch):
     return home
 
 
+def _unless_one_is_named(unconfined):
+    return choose_sandbox(unconfined or "STUDIO_SANDBOX" not in os.environ)
+
+
 @pytest.fixture(autouse=True)
 def _grade_without_a_sandbox_where_there_is_none(monkeypatch):
     """The tests' code is our own. A test of the sandbox itself says that it needs one."""
     if not has("a sandbox"):
-        monkeypatch.setattr("studio.grading.readiness.choose_sandbox", lambda _: UNCONFINED)
+        monkeypatch.setattr("studio.grading.readiness.choose_sandbox", _unless_one_is_named)
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,7 @@ def judge(tmp_path):
     def verdict(rule, *logs):
         paths = [tmp_path / f"log{number}.jsonl" for number, _ in enumerate(logs, 1)]
         for path, text in zip(paths, logs, strict=True):
-            path.write_text(text)
+            path.write_text(text, "utf-8")
         return judge_logs(read_trace(*paths, rubric=rubric_with(tmp_path, rule)), Rule(**rule))
 
     return verdict
