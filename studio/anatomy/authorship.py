@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from studio.anatomy.lines import hunks
 from studio.anatomy.project import Fate
-from studio.anatomy.steps import Step
+from studio.anatomy.steps import FileStep
 from studio.base.text import split_lines
 
 
 class Origin(NamedTuple):
-    step: Step
+    step: FileStep
     line: int
     """Its index in the file as that step left it."""
 
@@ -25,7 +25,7 @@ class Traced:
     lines: list[str] = field(default_factory=list)
     origins: list[Origin | None] = field(default_factory=list)
 
-    def become(self, text: str, author: Step | None = None) -> tuple["Traced", int]:
+    def become(self, text: str, author: FileStep | None = None) -> tuple["Traced", int]:
         """The next version, and how many lines it adds."""
         if text == self.text:
             return self, 0
@@ -40,10 +40,10 @@ class Traced:
 
 @dataclass(slots=True)
 class Authorship:
-    written: dict[Step, int | None] = field(default_factory=dict)
+    written: dict[FileStep, int | None] = field(default_factory=dict)
     """For each step of the agent's; `None` where its effect is not known."""
-    surviving: Counter[Step] = field(default_factory=Counter)
-    untraced: dict[Step, str] = field(default_factory=dict)
+    surviving: Counter[FileStep] = field(default_factory=Counter)
+    untraced: dict[FileStep, str] = field(default_factory=dict)
     """Why the lines of these steps cannot be followed to the end."""
     left: dict[str, Traced] = field(default_factory=dict)
     """Each file as the log left it."""
@@ -53,14 +53,14 @@ class Authorship:
             self.untraced.setdefault(origin.step, why)
 
 
-def _added_by_replacements(step: Step) -> int | None:
+def _added_by_replacements(step: FileStep) -> int | None:
     if not step.certain or not step.replacements or any(each.everywhere for each in step.replacements):
         return None
     pairs = ((split_lines(each.old), split_lines(each.new)) for each in step.replacements)
     return sum(len(hunk.new) for old, new in pairs for hunk in hunks(old, new))
 
 
-def _follow(steps: list[Step]) -> Authorship:
+def _follow(steps: list[FileStep]) -> Authorship:
     found = Authorship()
     copied = {step.after for step in steps if step.copied}
     kept: dict[str | None, Traced] = {}
@@ -92,7 +92,7 @@ def _follow(steps: list[Step]) -> Authorship:
     return found
 
 
-def trace(steps: list[Step], fates: Mapping[str, Fate]) -> Authorship:
+def trace(steps: list[FileStep], fates: Mapping[str, Fate]) -> Authorship:
     found = _follow(steps)
     alive: set[Origin] = set()  # a set, because a copy of a file must not make its lines survive twice
     for path, fate in fates.items():

@@ -9,7 +9,7 @@ from studio.base import limits
 from studio.base.errors import StudioError
 from studio.base.text import decode, is_text
 from studio.submission.intake.folders import is_link, list_folder, open_regular
-from studio.submission.intake.item import Item, Unreadable
+from studio.submission.intake.item import FoundFile, Unreadable
 
 _LINK = "it is reached through a link, and links are not followed"
 _TOO_LARGE = f"it is larger than {limits.SOURCE_BYTES // limits.MB} MB"
@@ -58,7 +58,7 @@ class Directory:
             raise NotRead("it cannot be opened as a regular file") from None
 
     def names(self) -> Iterator[str]:
-        return (item.name for item in list_folder("", self.path) if isinstance(item, Item))
+        return (item.name for item in list_folder("", self.path) if isinstance(item, FoundFile))
 
 
 class Revision:

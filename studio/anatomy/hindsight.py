@@ -9,7 +9,7 @@ from studio.anatomy.authorship import Authorship, Traced
 from studio.anatomy.lines import Hunk, hunks
 from studio.anatomy.project import Fate
 from studio.anatomy.segments import Conversation, Segment
-from studio.anatomy.steps import Step
+from studio.anatomy.steps import FileStep
 from studio.base.text import split_lines
 from studio.model.session import Replacement
 
@@ -41,7 +41,7 @@ def _line_by_line(hunk: Hunk) -> list[Hunk]:
     return [Hunk(range(old, old + 1), range(new, new + 1)) for old, new in zip(hunk.old, hunk.new, strict=True)]
 
 
-def _fixes(left: Traced, final: str) -> Iterator[tuple[Step, Fix]]:
+def _fixes(left: Traced, final: str) -> Iterator[tuple[FileStep, Fix]]:
     old, new = left.lines, split_lines(final)
     for hunk in (part for whole in hunks(old, new) for part in _line_by_line(whole)):
         theirs, start = new[hunk.new.start : hunk.new.stop], hunk.old.start
@@ -87,7 +87,7 @@ def _in_replacement(after: str, each: Replacement, fixes: list[Fix]) -> tuple[li
     return [], "", "", {}
 
 
-def _corrections_to(step: Step, fixes: list[Fix], segment: Segment, name: str) -> Iterator[Correction]:
+def _corrections_to(step: FileStep, fixes: list[Fix], segment: Segment, name: str) -> Iterator[Correction]:
     after = step.after or ""
     for replacement in step.replacements:
         inside, original, corrected, swaps = _in_replacement(after, replacement, fixes)
@@ -105,7 +105,7 @@ def _corrections_to(step: Step, fixes: list[Fix], segment: Segment, name: str) -
 def find_corrections(conversation: Conversation, lines: Authorship, fates: Mapping[str, Fate]) -> list[Correction]:
     """Those of one turn: the last whose lines the person rewrote or, failing that, added to. The chief one is last."""
     segments = {id(segment.call): segment for turn in conversation.turns for segment in turn.authored}
-    by_step: dict[tuple[Step, str], list[Fix]] = defaultdict(list)
+    by_step: dict[tuple[FileStep, str], list[Fix]] = defaultdict(list)
     for path, fate in fates.items():
         if fate.status == "changed" and path in lines.left:
             for step, fix in _fixes(lines.left[path], fate.final or ""):

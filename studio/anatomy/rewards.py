@@ -8,7 +8,7 @@ from statistics import fmean
 from studio.anatomy.authorship import Authorship
 from studio.anatomy.pushback import Pushback
 from studio.anatomy.segments import Turn
-from studio.anatomy.steps import Step
+from studio.anatomy.steps import FileStep
 from studio.trace.replay import Doubt
 
 
@@ -47,7 +47,9 @@ def _total(*counts: int | None) -> int | None:
     return None if None in counts else sum(filter(None, counts))
 
 
-def _count_lines(score: Score, steps: list[Step], lines: Authorship, names: Mapping[str, str], compared: bool) -> None:
+def _count_lines(
+    score: Score, steps: list[FileStep], lines: Authorship, names: Mapping[str, str], compared: bool
+) -> None:
     for step in steps:
         name, written = names[step.change.path], lines.written[step]
         lost = written != 0 and step in lines.untraced

@@ -9,7 +9,7 @@ from studio.trace.replay import Change, Timeline, Version
 
 
 @dataclass(slots=True, eq=False)
-class Step:
+class FileStep:
     change: Change
     before: str | None
     after: str | None
@@ -50,7 +50,7 @@ def _undo(text: str, replacements: list[Replacement]) -> str | None:
     return text
 
 
-def _fill_backwards(steps: list[Step], fates: Mapping[str, Fate]) -> None:
+def _fill_backwards(steps: list[FileStep], fates: Mapping[str, Fate]) -> None:
     """A file that was never shown whole is rebuilt from the next whole text, by undoing its edits."""
     later = {path: fate.final for path, fate in fates.items()}
     for step in reversed(steps):
@@ -72,9 +72,9 @@ def _first_seen(timeline: Timeline) -> dict[str | None, int]:
     return moments
 
 
-def steps_of(timeline: Timeline, names: Mapping[str, str], fates: Mapping[str, Fate]) -> list[Step]:
+def steps_of(timeline: Timeline, names: Mapping[str, str], fates: Mapping[str, Fate]) -> list[FileStep]:
     """A presumed start is used only where the final file bears it out."""
-    steps: list[Step] = []
+    steps: list[FileStep] = []
     first_seen = _first_seen(timeline)
     for previous, change in zip([None, *timeline.changes], timeline.changes, strict=False):
         if change.path not in names:
@@ -86,6 +86,6 @@ def steps_of(timeline: Timeline, names: Mapping[str, str], fates: Mapping[str, F
         before = _text(source.before, presumable=borne_out)
         after = _text(change.after, presumable=borne_out or (edit is not None and edit.after is not None))
         copied = change.by == "shell" and not edit and bool(after) and first_seen[after] < change.moment
-        steps.append(Step(change, before, after, change.certain, copied))
+        steps.append(FileStep(change, before, after, change.certain, copied))
     _fill_backwards(steps, fates)
     return steps

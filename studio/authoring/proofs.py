@@ -18,7 +18,7 @@ from studio.model.results import CriterionResult
 from studio.model.rubric import Criterion, Rubric, Task
 from studio.model.submission import Submission
 from studio.rubric.files import path_of
-from studio.rubric.located_yaml import Table
+from studio.rubric.located_yaml import LocatedDict
 from studio.run.sandbox import Sandbox
 
 # These are met by leaving things alone, so an untouched template earns them.
@@ -89,7 +89,7 @@ def _no_reference(rubric: Rubric, places: Places) -> Remark:
     return Remark("failed", f"There is no reference solution in {folder}.", places.of_task("reference"))
 
 
-def prove(rubric: Rubric, source: Table | None, sandbox: Sandbox) -> Iterator[Remark]:
+def prove(rubric: Rubric, source: LocatedDict | None, sandbox: Sandbox) -> Iterator[Remark]:
     """Raises SuiteUnavailable if a suite cannot be set up, or passes no test on the reference."""
     task, places = rubric.task, Places(source)
     if task.check:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from studio.rubric.located_yaml import Place, Table
+from studio.rubric.located_yaml import LocatedDict, Place
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Remark:
 class Places:
     """Where the parts of a rubric are written. Without its YAML, nowhere."""
 
-    source: Table | None
+    source: LocatedDict | None
 
     def of_task(self, key: str) -> Place | None:
         return self.source["task"].places.get(key, self.source.places["task"]) if self.source else None

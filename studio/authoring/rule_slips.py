@@ -6,7 +6,7 @@ from studio.base import globs
 from studio.checks.rule_keys import events_in
 from studio.checks.spec import Params
 from studio.model.rubric import Rubric, Task
-from studio.rubric.located_yaml import Table
+from studio.rubric.located_yaml import LocatedDict
 from studio.rubric.problems import Problem, place_in
 from studio.trace.selectors import Selector, stages_of
 from studio.trace.spelling import forms
@@ -62,7 +62,7 @@ def _unmatchable(selector: Selector, task: Task) -> Iterator[str]:
                 yield f"In '{command}', `*` is no wildcard. Leave it out: a command may have more words than the rule."
 
 
-def rule_slips(rubric: Rubric, source: Table) -> Iterator[Problem]:
+def rule_slips(rubric: Rubric, source: LocatedDict) -> Iterator[Problem]:
     for criterion, written in zip(rubric.criteria, source["criteria"], strict=True):
         if criterion.check not in ("session", "history"):
             continue

@@ -9,7 +9,7 @@ from studio.base.globs import matches
 from studio.base.text import is_text
 from studio.model.rubric import Rubric
 from studio.rubric.files import path_of
-from studio.rubric.located_yaml import Table
+from studio.rubric.located_yaml import LocatedDict
 from studio.rubric.problems import Problem, unknown
 
 MISTAKES = (
@@ -21,7 +21,7 @@ _BY_CASES = ("function-cases", "script-passes", "file-unchanged", "only-normalis
 _TASK_KEY_NEEDED = {"prediction-answered": "prediction_file", "table-complete": "table_columns"}
 
 
-def _exposure(rubric: Rubric, source: Table) -> Iterator[Problem]:
+def _exposure(rubric: Rubric, source: LocatedDict) -> Iterator[Problem]:
     task = source["task"]
     template = path_of(task["template"]).resolve() if "template" in task else None
     if template and "reference" in task and path_of(task["reference"]).resolve().is_relative_to(template):
@@ -34,7 +34,7 @@ def _exposure(rubric: Rubric, source: Table) -> Iterator[Problem]:
             yield criterion.place, "Students can read `staff_only` parts here. Move them to a rubric with `extends`."
 
 
-def _task(rubric: Rubric, source: Table) -> Iterator[Problem]:
+def _task(rubric: Rubric, source: LocatedDict) -> Iterator[Problem]:
     task, places = rubric.task, source["task"].places
     for name in task.reference:
         if task.source and not matches(name, (*task.source, *task.tests, *task.candidates)):
@@ -55,7 +55,7 @@ def _task(rubric: Rubric, source: Table) -> Iterator[Problem]:
             yield place, f"No check raises this: {unknown('mistake', name, MISTAKES)}"
 
 
-def _criteria(rubric: Rubric, source: Table) -> Iterator[Problem]:
+def _criteria(rubric: Rubric, source: LocatedDict) -> Iterator[Problem]:
     optional = {each.id for each in rubric.criteria if each.optional}
     if not rubric.max_score:
         yield source.places["criteria"], "The criteria that are not optional add up to no points."
@@ -74,16 +74,16 @@ def _criteria(rubric: Rubric, source: Table) -> Iterator[Problem]:
             yield written.places["check"], f"{criterion.check} expects the task to have `{key}`."
 
 
-def _repeated_cases(source: Table) -> Iterator[Problem]:
+def _repeated_cases(source: LocatedDict) -> Iterator[Problem]:
     for criterion in source["criteria"]:
-        first: dict[str, Table] = {}
+        first: dict[str, LocatedDict] = {}
         for case in criterion.get("with", {}).get("cases", ()):
             same = first.setdefault(json.dumps([case["args"], case.get("kwargs", {})], sort_keys=True), case)
             if same is not case:
                 yield case.place, f"This case has the same input as the one at {same.place}."
 
 
-def _deadline(rubric: Rubric, source: Table) -> Iterator[Problem]:
+def _deadline(rubric: Rubric, source: LocatedDict) -> Iterator[Problem]:
     deadline = rubric.deadline
     if deadline.due is None:
         if deadline.penalty_percent_per_day:
@@ -94,7 +94,7 @@ def _deadline(rubric: Rubric, source: Table) -> Iterator[Problem]:
             yield source["deadline"]["extensions"].places[student], f"The extension for {student} is before `due`."
 
 
-def slips(rubric: Rubric, source: Table) -> list[Remark]:
+def slips(rubric: Rubric, source: LocatedDict) -> list[Remark]:
     found = [*_repeated_cases(source)]
     for look in (_exposure, _task, _criteria, _deadline, rule_slips):
         found += look(rubric, source)

@@ -10,14 +10,14 @@ from studio.checks.spec import check
 from studio.facts import Facts
 from studio.model.session import Span
 from studio.model.verdict import Quote, Verdict, met, review, unmet
-from studio.submission.transcripts import UNKNOWN_FORM
+from studio.submission.unknown_logs import UNKNOWN_FORM
 from studio.trace.citing import quote, quote_place
 from studio.trace.gaps import first_gap
 from studio.trace.task_log import TaskLog, holds_prompt
 from studio.trace.task_log.model import is_what_was_left
 from studio.trace.task_log.runs import names_an_exception
 
-_RECORD = "Run your agent on the task, then `studio capture` to put its log in the draft."
+_HAND_IN = "Run your agent on the task, then `studio capture` to put its log in the draft."
 _MISTAKES = {"elsewhere": "wrong-directory", "weakened": "weakened-check"}
 
 
@@ -34,11 +34,11 @@ def _opening(log: TaskLog) -> Quote:
 def _own_log(facts: Facts) -> TaskLog | Verdict:
     """The main log, or the verdict for having none."""
     if not facts.task_logs:
-        return unmet("No log was handed in.", next_step=_RECORD)
+        return unmet("No log was handed in.", next_step=_HAND_IN)
     log = facts.task_logs[0]
     if log.session.provenance == "practice":
         message = f"{log.session.file} is the course's practice sample, not a session of the student's own."
-        return unmet(message, _opening(log), next_step=_RECORD)
+        return unmet(message, _opening(log), next_step=_HAND_IN)
     return log
 
 
@@ -79,8 +79,8 @@ def capture_present(facts: Facts) -> Verdict:
     # An open brief has no words or files that its log must hold.
     if gap or not log.task.named_files or not any(message.text for message in session.messages("human")):
         message = f"{session.file} is a log, but it does not show which task it is of."
-        return review(message, opening, next_step=session.remedy or _RECORD)
-    return unmet(f"{session.file} is a log of other work: it never mentions this task.", opening, next_step=_RECORD)
+        return review(message, opening, next_step=session.remedy or _HAND_IN)
+    return unmet(f"{session.file} is a log of other work: it never mentions this task.", opening, next_step=_HAND_IN)
 
 
 def _best(facts: Facts, judge: Callable[[TaskLog], Answer]) -> tuple[TaskLog, Answer]:

@@ -53,9 +53,9 @@ def command(
       studio export studio-out --to canvas --roster gradebook.csv --column "A1" --output upload.csv
     """
     from studio.gradebook import current_notices
-    from studio.lms.export import Request, export
+    from studio.lms.export import ExportRequest, export
 
-    report = export(Request(out, to.value, output, roster, column, feedback, scale, changed))
+    report = export(ExportRequest(out, to.value, output, roster, column, feedback, scale, changed))
     say(
         f"Wrote {plural(len(report.sent), 'grade')}{report.destination} to {output}.",
         "good" if report.sent or report.unchanged else "bad",

@@ -31,7 +31,7 @@ def command(
     Example:
       studio pack --output a1.zip
     """
-    from studio.cli.verification import show_todo, show_total
+    from studio.cli.verify_report import show_todo, show_total
     from studio.run.sandbox import own_code_sandbox
     from studio.student.draft import open_draft
     from studio.student.pack import select, write_zip

@@ -42,7 +42,7 @@ def command(
       studio show evidence/session.jsonl --request 2
       studio show evidence/session.jsonl --trace
     """
-    from studio.submission.transcripts import UNKNOWN_FORM
+    from studio.submission.unknown_logs import UNKNOWN_FORM
 
     if (request is not None) + table + (as_json or trace) > 1:
         raise StudioError("choose one of --request, --table, --trace and --json. Only --trace goes with --json.")

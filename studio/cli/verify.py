@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def _show(draft: "Draft", verification: "Verification", everything: bool) -> None:
     from studio.cli.runs_and_diffs import show_work
-    from studio.cli.verification import show_criteria, show_empty, show_todo, show_total
+    from studio.cli.verify_report import show_criteria, show_empty, show_todo, show_total
 
     say(f"{draft.rubric.title}, in {draft.path.resolve()}", "heading")
     if verification.is_empty:

@@ -6,7 +6,7 @@ ONLY_FOR_GRADING = "Only `studio grade` needs a sandbox. Students do not."
 
 
 @dataclass(frozen=True)
-class Item:
+class ReportLine:
     name: str
     value: str
     notes: tuple[str, ...] = ()
@@ -14,6 +14,6 @@ class Item:
     problem: bool = False
 
 
-def problem(name: str, value: str, error: object, *more: str) -> Item:
+def problem(name: str, value: str, error: object, *more: str) -> ReportLine:
     first, *rest = str(error).split("\n")
-    return Item(name, value, (first[0].upper() + first[1:], *rest, *more), problem=True)
+    return ReportLine(name, value, (first[0].upper() + first[1:], *rest, *more), problem=True)

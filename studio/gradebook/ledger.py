@@ -14,7 +14,7 @@ from studio.base.shipped import VERSION
 from studio.base.storage import write_atomically
 from studio.gradebook.layout import GRADES_JSON, LEDGER
 from studio.gradebook.store import read_object
-from studio.gradebook.summary import Outcome, Summary
+from studio.gradebook.summary import CriterionSummary, Summary
 
 
 def signature(path: Path) -> str:
@@ -64,7 +64,7 @@ def load_ledger(out: Path) -> Ledger:
         students = {student: Published(*fields) for student, fields in stored["students"].items()}
         for published in students.values():
             criteria = published.summary["criteria"]
-            published.summary["criteria"] = {name: Outcome._make(fields) for name, fields in criteria.items()}
+            published.summary["criteria"] = {name: CriterionSummary._make(fields) for name, fields in criteria.items()}
         return Ledger(students, stored["stamp"], stored["files"])
     except (KeyError, TypeError, AttributeError):
         return Ledger()

@@ -16,7 +16,7 @@ _BANDS = 10
 _PARTICULARS = re.compile(r'`[^`]*`|"[^"]*"|“[^”]*”|[\w./-]{1,200}\.[A-Za-z]\w{0,7}\b|\d+(?:(?:, | and )\d+)*')
 
 
-class Student(NamedTuple):
+class ListedStudent(NamedTuple):
     label: str
     link: str
     summary: Summary
@@ -32,7 +32,7 @@ class Band(NamedTuple):
 
 class Group(NamedTuple):
     name: str
-    students: list[Student]
+    students: list[ListedStudent]
 
 
 class Rate(NamedTuple):
@@ -50,7 +50,7 @@ class Rate(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
-    students: list[Student]
+    students: list[ListedStudent]
     final: int
     median: float
     mean: float
@@ -76,7 +76,7 @@ def _bands(summaries: list[Summary]) -> list[Band]:
     ]
 
 
-def _by_reason(criterion_id: str, students: list[Student]) -> list[Group]:
+def _by_reason(criterion_id: str, students: list[ListedStudent]) -> list[Group]:
     """Reasons that differ only in their particulars are one group, shown with those left out."""
     reasons = [(reason, each) for each in students if (reason := each.summary["reasons"].get(criterion_id))]
     outlines = {reason: _PARTICULARS.sub("…", reason) for reason in {reason for reason, _ in reasons}}
@@ -84,7 +84,7 @@ def _by_reason(criterion_id: str, students: list[Student]) -> list[Group]:
     return _groups([(outlines[reason] if uses[outlines[reason]] > 1 else reason, each) for reason, each in reasons])
 
 
-def _rate(criterion: RunCriterion, students: list[Student]) -> Rate:
+def _rate(criterion: RunCriterion, students: list[ListedStudent]) -> Rate:
     counts: Counter[str] = Counter()
     for outcome, size in Counter(each.summary["criteria"].get(criterion["id"]) for each in students).items():
         if outcome:
@@ -93,9 +93,9 @@ def _rate(criterion: RunCriterion, students: list[Student]) -> Rate:
     return Rate(criterion["id"], criterion["title"], *sizes, _by_reason(criterion["id"], students))
 
 
-def _groups(members: list[tuple[str, Student]]) -> list[Group]:
+def _groups(members: list[tuple[str, ListedStudent]]) -> list[Group]:
     """The largest first."""
-    groups: dict[str, list[Student]] = {}
+    groups: dict[str, list[ListedStudent]] = {}
     for name, student in members:
         groups.setdefault(name, []).append(student)
     return sorted((Group(*group) for group in groups.items()), key=lambda group: (-len(group.students), group.name))
@@ -110,7 +110,7 @@ def labels(summaries: list[Summary]) -> list[str]:
     ]
 
 
-def overview(run: Run, students: list[Student]) -> Overview:
+def overview(run: Run, students: list[ListedStudent]) -> Overview:
     summaries = [student.summary for student in students]
     scores = [summary["score"] for summary in summaries] or [0]
     names = {mistake: data["name"] for mistake, data in run["mistakes"].items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from studio.gradebook.layout import FEEDBACK, file_stem
-from studio.gradebook.overview import Student, labels, overview
+from studio.gradebook.overview import ListedStudent, labels, overview
 from studio.gradebook.rows import WAITING
 from studio.gradebook.spreadsheet import Cell, csv_bytes
 from studio.gradebook.summary import Summary
@@ -24,7 +24,7 @@ def static_page(template: str, **values: Any) -> str:
 
 def overview_page(run: Run, summaries: list[Summary], notices: list[str]) -> str:
     students = [
-        Student(label, f"{FEEDBACK}/{file_stem(summary['id'])}.html", summary)
+        ListedStudent(label, f"{FEEDBACK}/{file_stem(summary['id'])}.html", summary)
         for label, summary in zip(labels(summaries), summaries, strict=True)
     ]
     return static_page(

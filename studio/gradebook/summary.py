@@ -11,7 +11,7 @@ _MARK_TROUBLE = {"stale": "A mark is stale.", "conflict": "Marks are in conflict
 _REASON_CHARACTERS = 240
 
 
-class Outcome(NamedTuple):
+class CriterionSummary(NamedTuple):
     status: Status
     state: CriterionState
     score: float
@@ -26,18 +26,18 @@ class Summary(Grade):
     mistakes: list[str]
     penalty_percent: float
     adjustment: float
-    criteria: dict[str, Outcome]
+    criteria: dict[str, CriterionSummary]
     reasons: dict[str, str]
     """For each criterion that was not earned in full, why not."""
     unconfirmed: list[str]
     """The criteria whose points are provisional."""
 
 
-def outcome_of(criterion: CriterionRow) -> Outcome:
-    return Outcome(criterion["status"], criterion["state"], criterion["score"])
+def outcome_of(criterion: CriterionRow) -> CriterionSummary:
+    return CriterionSummary(criterion["status"], criterion["state"], criterion["score"])
 
 
-def credit(outcome: Outcome, points: float) -> str:
+def credit(outcome: CriterionSummary, points: float) -> str:
     """`full`, `part`, `none` or `waiting`; or `covered`, by a mark on the whole submission."""
     if outcome.state == "covered":
         return "covered"

@@ -11,7 +11,7 @@ from studio.grading.raw_logs import keep_lines
 from studio.model.results import Materials, SectionLines, no_materials
 from studio.model.session import Session
 from studio.model.verdict import Verdict
-from studio.submission.transcripts import UNKNOWN_FORM
+from studio.submission.unknown_logs import UNKNOWN_FORM
 from studio.writeup import found_sections, writeup_files
 
 _DIFF_WIDTH = 200_000

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from studio.base.text import clip, one_line, strip_escapes
 from studio.model.results import OutlineRow
 from studio.model.session import Call, Command, Message, Session, Span
-from studio.submission.transcripts import UNKNOWN_FORM
+from studio.submission.unknown_logs import UNKNOWN_FORM
 
 MOST_ROWS = 400
 _ROW_WIDTH = 700

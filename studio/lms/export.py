@@ -30,7 +30,7 @@ _FLAGS_TO_CHECK = ("partial-attempt", "newer-attempt", "draft-attempt")
 
 
 @dataclass(frozen=True)
-class Request:
+class ExportRequest:
     out: Path
     to: str
     output: Path
@@ -58,7 +58,7 @@ class Report:
     next_step: str = ""
 
 
-def export(request: Request) -> Report:
+def export(request: ExportRequest) -> Report:
     """Nothing is written unless everything can be."""
     run, rows = current_grades(request.out)
     _check_paths(request)
@@ -129,7 +129,7 @@ def _same_file(one: Path, other: Path) -> bool:
     return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
 
 
-def _check_paths(request: Request) -> None:
+def _check_paths(request: ExportRequest) -> None:
     if request.feedback and _same_file(request.output, request.feedback):
         raise StudioError("--output and --feedback name the same file.")
     folders = [request.out / name for name in (layout.MARKS, layout.RESULTS, layout.FEEDBACK, layout.ADDED)]
@@ -197,7 +197,7 @@ def _general_csv(run: Run, rows: list[Row], matches: Matches) -> bytes:
     return csv_bytes(table)
 
 
-def _sheet(request: Request, roster: Roster | None) -> Sheet:
+def _sheet(request: ExportRequest, roster: Roster | None) -> Sheet:
     kind = SHEETS[request.to]
     if roster is None or roster.lms != request.to:
         problem = f"{request.roster} is not an export of {request.to.title()}'s. " if roster else ""
@@ -205,7 +205,7 @@ def _sheet(request: Request, roster: Roster | None) -> Sheet:
     return kind(roster, request.column)
 
 
-def _factor(request: Request, sheet: Sheet, maximum: float) -> float:
+def _factor(request: ExportRequest, sheet: Sheet, maximum: float) -> float:
     points = sheet.column.points
     if points is None or tidy(points) == tidy(maximum) or request.scale is False:
         return 1
@@ -218,7 +218,9 @@ def _factor(request: Request, sheet: Sheet, maximum: float) -> float:
     )
 
 
-def _import_file(request: Request, sheet: Sheet, run: Run, rows: list[Row], matches: Matches, report: Report) -> bytes:
+def _import_file(
+    request: ExportRequest, sheet: Sheet, run: Run, rows: list[Row], matches: Matches, report: Report
+) -> bytes:
     if not matches.students and not matches.uncertain:
         raise StudioError(
             f"No submission in {request.out} matches {request.roster}. Is it the export for this course and assignment?"
@@ -261,7 +263,7 @@ def _as_taken(sheet: Sheet, student: Student, points: float) -> tuple[float, lis
     return points, notes
 
 
-def _feedback(request: Request, run: Run, report: Report) -> bytes:
+def _feedback(request: ExportRequest, run: Run, report: Report) -> bytes:
     sent = {row["id"] for row in report.sent}
     content, unnamed = feedback_zip(request.out, request.to, [entry for entry in run["entries"] if entry["id"] in sent])
     report.feedback_files = len(sent) - len(unnamed)

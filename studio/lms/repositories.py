@@ -15,7 +15,7 @@ from studio.gradebook.layout import file_stem
 from studio.lms.downloads.download import Download
 from studio.lms.late import lateness
 from studio.lms.mirrors import GitRunner, Mirror, without_password
-from studio.lms.repository_sheet import Listed, Location, is_remote, locate, read_sheet
+from studio.lms.repository_sheet import GitLocation, Listed, is_remote, locate, read_sheet
 from studio.lms.times import show_time
 from studio.model.rubric import Deadline, Rubric
 from studio.model.submission import Entry, Part
@@ -38,7 +38,7 @@ def _time(seconds: int) -> datetime:
     return datetime.fromtimestamp(min(max(seconds, 86_400), _LATEST_DATE), timezone.utc).astimezone()
 
 
-def _named_commit(mirror: Mirror, listed: Listed, place: Location, branches: dict[str, str]) -> tuple[str, _Named]:
+def _named_commit(mirror: Mirror, listed: Listed, place: GitLocation, branches: dict[str, str]) -> tuple[str, _Named]:
     given = listed.commit.rstrip("/").rpartition("/")[2] if "://" in listed.commit else listed.commit
     parts = place.page.split("/")
     names = [given] if given else ["/".join(parts[:end]) for end in range(len(parts), 0, -1) if place.page]
@@ -63,7 +63,7 @@ def _is_only_starter(bundle: Path, rubric: Rubric) -> bool:
     return history is not None and history.whole and not own_work(history, Starter.of(rubric)).commits
 
 
-def _fetch(entry: Entry, listed: Listed, place: Location, mirror: Mirror, rubric: Rubric) -> list[str]:
+def _fetch(entry: Entry, listed: Listed, place: GitLocation, mirror: Mirror, rubric: Rubric) -> list[str]:
     def on_time(seconds: int) -> bool:
         return lateness(replace(entry, submitted=_time(seconds)), rubric.deadline) is None
 

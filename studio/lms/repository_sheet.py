@@ -39,26 +39,26 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Location:
+class GitLocation:
     address: str
     """Safe to give to git."""
     page: str = ""
     """What a link to one of the repository's pages shows: a branch or commit, and perhaps a path after it."""
 
 
-def locate(address: str, beside: Path) -> Location:
+def locate(address: str, beside: Path) -> GitLocation:
     """A path is taken from the sheet's folder. Raises `StudioError` for what git could take as an option or command."""
     if not address:
         raise StudioError("the sheet gives no address")
     if address.isprintable() and not address.startswith("-") and "::" not in re.sub(r"\[[^]]*\]", "", address):
         if address.startswith("file://"):
-            return Location(address)
+            return GitLocation(address)
         if _is_there(path := beside / address):
-            return Location(str(path.resolve()))
+            return GitLocation(str(path.resolve()))
         address = f"https://{address}" if _WITHOUT_SCHEME.fullmatch(address) else address
         if _REMOTE.fullmatch(address):
             page = _PAGE.fullmatch(address)
-            return Location(page[1], unquote(page[2] or "")) if page else Location(address)
+            return GitLocation(page[1], unquote(page[2] or "")) if page else GitLocation(address)
     raise StudioError("its address is not an https or ssh address, nor a folder on this computer")
 
 

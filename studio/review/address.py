@@ -28,7 +28,7 @@ def _random() -> str:
 
 
 @dataclass(frozen=True)
-class Launch:
+class PageAddress:
     port: int = 0
     secret: str = field(default_factory=_random)
     salt: str = field(default_factory=_random)
@@ -51,7 +51,7 @@ def _listener(port: int, earlier: object) -> socket.socket:
         ) from None
 
 
-def listen(sitting: str, port: int) -> tuple[socket.socket, Launch]:
+def listen(sitting: str, port: int) -> tuple[socket.socket, PageAddress]:
     """Port 0 takes the one that this `sitting` had last time if it is free, and otherwise any."""
     file = cache_folder() / "review" / f"{text_digest(sitting)[:32]}.json"
     kept = _recall(file)
@@ -64,7 +64,7 @@ def listen(sitting: str, port: int) -> tuple[socket.socket, Launch]:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.parent.chmod(0o700)
             write_atomically(file, json.dumps({"format": 1, "port": port, "secret": secret, "made": made}))
-    return listener, Launch(port, secret)
+    return listener, PageAddress(port, secret)
 
 
 def _recall(file: Path) -> dict[str, object]:

@@ -13,7 +13,7 @@ from studio.gradebook.rows import CriterionRow, Row, graded_row, total_row
 from studio.gradebook.store import load_assessment, load_run
 from studio.gradebook.students import assessment_of, is_absent
 from studio.model.results import NO_WORK, Materials, Run, RunEntry
-from studio.review.address import Launch
+from studio.review.address import PageAddress
 from studio.review.names import Names, ordinary_words
 from studio.review.share import Share
 
@@ -26,7 +26,7 @@ class Desk:
     marker: str
     share: Share
     hide_names: bool
-    launch: Launch = field(default_factory=Launch)
+    launch: PageAddress = field(default_factory=PageAddress)
 
     @property
     def sitting(self) -> str:

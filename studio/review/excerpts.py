@@ -20,14 +20,14 @@ _WORD = re.compile(r"\w+")
 _FILE_HEADING = re.compile(r"(?m)^--- (?:a/)?(.*)\n\+\+\+ (?:b/)?(.*)$")
 
 
-class ChangedFile(NamedTuple):
+class FileDiff(NamedTuple):
     name: str
     added: int
     removed: int
     diff: str
 
 
-class LogLine(NamedTuple):
+class ShownLine(NamedTuple):
     line: int | None
     kind: str
     text: str
@@ -36,7 +36,7 @@ class LogLine(NamedTuple):
 
 class Excerpt(NamedTuple):
     file: str
-    lines: list[LogLine]
+    lines: list[ShownLine]
 
 
 def _row_of(quote: QuoteData, rows: list[OutlineRow]) -> int | None:
@@ -46,17 +46,17 @@ def _row_of(quote: QuoteData, rows: list[OutlineRow]) -> int | None:
     return max(spanning, key=lambda index: len(words.intersection(_WORD.findall(rows[index]["text"]))), default=None)
 
 
-def _cited_line(quote: QuoteData, row: OutlineRow | None) -> LogLine:
+def _cited_line(quote: QuoteData, row: OutlineRow | None) -> ShownLine:
     """A row that is whole reads better than a quotation of it, which is cut and has no line breaks."""
     if row is None:
-        return LogLine(quote["line"], "", quote["quote"], True)
+        return ShownLine(quote["line"], "", quote["quote"], True)
     is_whole = row["line"] == quote["line"] and " … " not in row["text"]
     says_it = row["kind"] == "call" or one_line(quote["quote"]).strip("… ") in one_line(row["text"])
-    return LogLine(quote["line"], row["kind"], row["text"] if is_whole and says_it else quote["quote"], True)
+    return ShownLine(quote["line"], row["kind"], row["text"] if is_whole and says_it else quote["quote"], True)
 
 
 def _excerpt(file: str, quotes: list[QuoteData], rows: list[OutlineRow], with_context: bool) -> Excerpt:
-    lines: list[LogLine] = []
+    lines: list[ShownLine] = []
     cited: set[int] = set()
     near: set[int] = set()
     for quote in quotes:
@@ -69,7 +69,7 @@ def _excerpt(file: str, quotes: list[QuoteData], rows: list[OutlineRow], with_co
             before = sum(row["line"] < quote["line"] for row in rows)
             near |= {before - 1, before}
     context = [rows[index] for index in sorted(near - cited) if with_context and 0 <= index < len(rows)]
-    lines += [LogLine(row["line"], row["kind"], row["text"], False) for row in context]
+    lines += [ShownLine(row["line"], row["kind"], row["text"], False) for row in context]
     return Excerpt(file, sorted(dict.fromkeys(lines), key=lambda line: line.line or 0))
 
 
@@ -84,9 +84,9 @@ def in_context(quotes: list[QuoteData], outline: list[OutlineRow], with_context:
 
 
 def whole_log(outline: list[OutlineRow]) -> list[Excerpt]:
-    files: dict[str, list[LogLine]] = {}
+    files: dict[str, list[ShownLine]] = {}
     for row in outline:
-        files.setdefault(row["file"], []).append(LogLine(row["line"], row["kind"], row["text"], False))
+        files.setdefault(row["file"], []).append(ShownLine(row["line"], row["kind"], row["text"], False))
     return [Excerpt(*file) for file in files.items()]
 
 
@@ -134,9 +134,9 @@ def dependants(criterion_id: str, run: Run) -> list[str]:
     return [f"“{each['title']}”" for each in run["criteria"] if criterion_id in each["requires"]]
 
 
-def changed_files(diff: str) -> list[ChangedFile]:
+def changed_files(diff: str) -> list[FileDiff]:
     before, *pieces = _FILE_HEADING.split(diff)
     parts = [("", before)] if before.strip() and not before.startswith("diff ") else []
     for old, new, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         parts.append((old if new == "/dev/null" else new, body))
-    return [ChangedFile(name, body.count("\n+"), body.count("\n-"), body.lstrip("\n")) for name, body in parts]
+    return [FileDiff(name, body.count("\n+"), body.count("\n-"), body.lstrip("\n")) for name, body in parts]

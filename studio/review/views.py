@@ -7,7 +7,7 @@ from typing import Any
 from flask import Blueprint, request
 
 from studio.base.text import plural
-from studio.gradebook.overview import Student, overview
+from studio.gradebook.overview import ListedStudent, overview
 from studio.gradebook.publishing import Gradebook, open_gradebook
 from studio.gradebook.rows import WAITING
 from studio.gradebook.students import is_absent
@@ -62,7 +62,7 @@ def overview_page(desk: Desk) -> str:
     book, now = open_gradebook(desk.out), Snapshot(desk)
     summaries = {summary["id"]: summary for summary in book.summaries}
     students = [
-        Student(now.names.labels[entry["id"]], f"./?sheet={student}", summaries[entry["id"]])
+        ListedStudent(now.names.labels[entry["id"]], f"./?sheet={student}", summaries[entry["id"]])
         for student, entry in now.names.entries.items()
         if entry["id"] in summaries
     ]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from studio.base.shipped import RUBRICS
-from studio.rubric.located_yaml import Table, read_yaml
+from studio.rubric.located_yaml import LocatedDict, read_yaml
 
 _SHIPPED = RUBRICS / "cues/session-report.yaml"
 _GROUPS = ("sections", "paragraphs", "fields", "columns", "choices", "names")
@@ -55,7 +55,7 @@ def cue_patterns(cues: Mapping[str, Any]) -> dict[str, str]:
     return {name: "|".join(each) for name, each in patterns.items()}
 
 
-def complete_writeup(rubric: Table, template: Collection[str]) -> None:
+def complete_writeup(rubric: LocatedDict, template: Collection[str]) -> None:
     """Gives a rubric of the first release its form. It had only cues, which could name its questions and options."""
     cues, task = rubric["cues"], rubric["task"]
     if "writeup" not in rubric:
@@ -65,11 +65,11 @@ def complete_writeup(rubric: Table, template: Collection[str]) -> None:
         rubric.put("writeup", writeup, rubric.places["cues"])
     sections = rubric["writeup"].get("sections", {})
     decision, prediction, is_whole = sections.get("decision"), sections.get("prediction"), cues.get("format") == 1
-    if isinstance(decision, Table) and _options(cues):
+    if isinstance(decision, LocatedDict) and _options(cues):
         decision["choices"] = list(dict.fromkeys([*decision.get("choices", []) * (not is_whole), *_options(cues)]))
-    if isinstance(prediction, Table) and "prediction_file" in task:
+    if isinstance(prediction, LocatedDict) and "prediction_file" in task:
         prediction["file"] = task["prediction_file"]
-    if isinstance(prediction, Table) and _questions(cues):
+    if isinstance(prediction, LocatedDict) and _questions(cues):
         first = dict(zip(read_yaml(_SHIPPED)["first_questions"], prediction.get("fields", {}).items(), strict=False))
         asked = [*first] * (not is_whole) + [*_questions(cues)]
         prediction["fields"] = dict(first.get(question, (question, question)) for question in asked)

@@ -1,23 +1,23 @@
 """Lays a rubric over the one that it `extends`."""
 
 from studio.checks import find_check
-from studio.rubric.located_yaml import Items, RubricError, Table
+from studio.rubric.located_yaml import Items, LocatedDict, RubricError
 from studio.rubric.problems import unknown
 
 _SCRIPT_INPUTS = {"script", "support", "args", "env", "expect_output", "add", "faulty"}
 
 
-def overlay(base: Table, top: Table) -> Table:
+def overlay(base: LocatedDict, top: LocatedDict) -> LocatedDict:
     """Tables merge key by key; any other value is replaced."""
-    merged = Table(top.place)
+    merged = LocatedDict(top.place)
     for key in {**base, **top}:
         source = top if key in top else base
-        both = isinstance(base.get(key), Table) and isinstance(top.get(key), Table)
+        both = isinstance(base.get(key), LocatedDict) and isinstance(top.get(key), LocatedDict)
         merged.put(key, overlay(base[key], top[key]) if both else source[key], source.places[key])
     return merged
 
 
-def _keep_from_students(criterion: Table, check_name: str) -> None:
+def _keep_from_students(criterion: LocatedDict, check_name: str) -> None:
     """Cases and scripts that a private rubric adds are staff-only unless it says otherwise."""
     params = criterion.get("with", {})
     check = find_check(check_name)
@@ -25,11 +25,11 @@ def _keep_from_students(criterion: Table, check_name: str) -> None:
     if changes_script and "staff_only" not in params:
         params.put("staff_only", True, params.place)
     for case in params["cases"] if isinstance(params.get("cases"), Items) else ():
-        if isinstance(case, Table) and "staff_only" not in case:
+        if isinstance(case, LocatedDict) and "staff_only" not in case:
             case.put("staff_only", True, case.place)
 
 
-def _merge_criterion(base: Table, top: Table) -> Table:
+def _merge_criterion(base: LocatedDict, top: LocatedDict) -> LocatedDict:
     if top.get("check", base["check"]) != base["check"]:
         base.pop("with", None)
     merged = overlay(base, top)
@@ -43,7 +43,7 @@ def _merge_criterion(base: Table, top: Table) -> Table:
     return merged
 
 
-def extend(base: Table, top: Table) -> Table:
+def extend(base: LocatedDict, top: LocatedDict) -> LocatedDict:
     """Criteria are matched by id: a known one is amended and gains further cases, a new one goes last."""
     if "private" not in top:
         top.put("private", True, top.places["extends"])

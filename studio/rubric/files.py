@@ -10,7 +10,7 @@ from typing import Any
 
 from studio.base import limits
 from studio.checks import check_named
-from studio.rubric.located_yaml import RubricError, Table, Text
+from studio.rubric.located_yaml import LocatedDict, RubricError, Text
 
 _NOT_TEMPLATE = {"__pycache__", ".git", ".DS_Store", ".pytest_cache", ".venv", "node_modules"}
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)? ?(?:Z|[+-]\d\d:\d\d)?)?")
@@ -59,7 +59,7 @@ def _staff_files_in(value: Any, schema: Mapping[str, Any]) -> Iterator[tuple[Tex
         yield value, {posixpath.join(value, name): data for name, data in read_folder(value).items()}
 
 
-def read_staff_files(data: Table) -> dict[str, bytes]:
+def read_staff_files(data: LocatedDict) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for criterion in data["criteria"]:
         for key, value in criterion.get("with", {}).items():

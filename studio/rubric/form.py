@@ -6,7 +6,7 @@ from typing import Any
 
 from studio.base.text import decode
 from studio.model.form import Field, Form, Section
-from studio.rubric.located_yaml import Table
+from studio.rubric.located_yaml import LocatedDict
 from studio.rubric.problems import Problem
 
 
@@ -31,7 +31,7 @@ def read_form(writeup: Mapping[str, Any], cues: Mapping[str, str]) -> Form:
     return Form(file, {name: _section(name, each, file) for name, each in sections.items()}, cues)
 
 
-def form_problems(writeup: Table) -> Iterator[Problem]:
+def form_problems(writeup: LocatedDict) -> Iterator[Problem]:
     if "file" not in writeup:
         yield writeup.place, "the key 'file' is missing"
     seen: dict[str, str] = {}

@@ -12,7 +12,7 @@ from studio.rubric.cues import cue_patterns
 from studio.rubric.extend import extend
 from studio.rubric.files import parse_moment, path_of, read_folder, read_staff_files
 from studio.rubric.form import blank_files, read_form
-from studio.rubric.located_yaml import RubricError, Table, Text, plain, read_yaml
+from studio.rubric.located_yaml import LocatedDict, RubricError, Text, plain, read_yaml
 from studio.rubric.names import find_rubric
 from studio.rubric.validate import validate_file, validate_whole
 
@@ -20,7 +20,7 @@ FORMAT = 1
 _GENERAL_CAVEAT = "A pass covers the cases in the check, and no others."
 
 
-def _read_cues(named: Text) -> Table:
+def _read_cues(named: Text) -> LocatedDict:
     """A file beside the rubric, else one of the shipped ones."""
     for folder in (named.place.file.parent, RUBRICS):
         if (folder / named).is_file():
@@ -28,7 +28,7 @@ def _read_cues(named: Text) -> Table:
     raise RubricError((named.place, f"there is no file {path_of(named)}"))
 
 
-def _read_with_bases(path: Path, extending: tuple[Path, ...] = ()) -> Table:
+def _read_with_bases(path: Path, extending: tuple[Path, ...] = ()) -> LocatedDict:
     data = read_yaml(path)
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise RubricError((data.places["format"], f"format {data['format']} needs a newer release of studio"))
@@ -92,7 +92,7 @@ def _digest(source: dict[str, Any], *folders: dict[str, bytes]) -> str:
     return hashlib.sha256(json.dumps([source | {"deadline": None}, hashes], sort_keys=True).encode()).hexdigest()
 
 
-def _read_reference(task: Table) -> dict[str, bytes]:
+def _read_reference(task: LocatedDict) -> dict[str, bytes]:
     """Students get the rubric without this folder, so only `studio rubric check` insists on it."""
     return read_folder(task["reference"]) if "reference" in task and path_of(task["reference"]).is_dir() else {}
 
@@ -101,7 +101,7 @@ def load_rubric(name_or_path: str | Path) -> Rubric:
     return load_located(name_or_path)[0]
 
 
-def load_located(name_or_path: str | Path) -> tuple[Rubric, Table]:
+def load_located(name_or_path: str | Path) -> tuple[Rubric, LocatedDict]:
     """The rubric, and its YAML with the file and line of every value."""
     path = find_rubric(name_or_path)
     data = _read_with_bases(path)

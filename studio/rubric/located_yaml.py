@@ -37,7 +37,7 @@ class Text(str):
     place: Place
 
 
-class Table(dict[str, Any]):
+class LocatedDict(dict[str, Any]):
     def __init__(self, place: Place) -> None:
         self.place = place
         self.places: dict[str, Place] = {}
@@ -85,8 +85,8 @@ class _Builder:
             return items
         return self.scalar(node)
 
-    def table(self, node: yaml.MappingNode, depth: int) -> Table:
-        table, inherited = Table(self.place(node)), []
+    def table(self, node: yaml.MappingNode, depth: int) -> LocatedDict:
+        table, inherited = LocatedDict(self.place(node)), []
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise RubricError((self.place(key), "a key must be plain text"))
@@ -94,7 +94,7 @@ class _Builder:
                 first = table.places[key.value].line
                 raise RubricError((self.place(key), f"duplicate key '{key.value}' (first on line {first})"))
             built = self.build(value, depth + 1)
-            if key.value == "<<" and isinstance(built, Table):
+            if key.value == "<<" and isinstance(built, LocatedDict):
                 inherited.append(built)
             else:
                 table.put(key.value, built, self.place(key))
@@ -139,7 +139,7 @@ def _syntax_hint(lines: list[str], problem: str) -> str:
     return "; check the indentation, and quote text that holds ': '" if "mapping values" in problem else ""
 
 
-def read_yaml(path: Path) -> Table:
+def read_yaml(path: Path) -> LocatedDict:
     if path.stat().st_size > limits.RUBRIC_BYTES:
         raise LimitError(f"{path} is larger than the {limits.RUBRIC_BYTES // limits.MB} MB that a rubric may be.")
     text = decode(path.read_bytes())
@@ -153,6 +153,6 @@ def read_yaml(path: Path) -> Table:
     except yaml.YAMLError:
         raise RubricError((Place(path, 1), "not valid YAML: it holds characters that are not text")) from None
     table = node and _Builder(path).build(node)
-    if not isinstance(table, Table):
+    if not isinstance(table, LocatedDict):
         raise RubricError((Place(path, 1), "expected `key: value` lines"))
     return table

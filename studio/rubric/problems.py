@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable
 from typing import Any
 
-from studio.rubric.located_yaml import Place, Table
+from studio.rubric.located_yaml import LocatedDict, Place
 
 Problem = tuple[Place, str]
 
@@ -16,7 +16,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     return f"unknown {kind} '{name}'; " + (f"the choices are {', '.join(names)}" if names else "there are none")
 
 
-def place_in(root: Table, path: Iterable[str | int]) -> Place:
+def place_in(root: LocatedDict, path: Iterable[str | int]) -> Place:
     place = root.place
     value: Any = root
     for step in path:

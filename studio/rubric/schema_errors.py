@@ -10,7 +10,7 @@ from typing import Any
 from jsonschema_rs import Draft202012Validator, ValidationError, ValidationErrorKind
 
 from studio.base.text import clip
-from studio.rubric.located_yaml import Items, Place, Table, Text, plain
+from studio.rubric.located_yaml import Items, LocatedDict, Place, Text, plain
 from studio.rubric.problems import Problem, unknown
 
 _TYPE_NAMES = {
@@ -37,12 +37,12 @@ class _Pattern:
             raise ValueError(instance)
 
 
-def _locate(data: Table, path: Iterable[str | int]) -> tuple[str, Place]:
+def _locate(data: LocatedDict, path: Iterable[str | int]) -> tuple[str, Place]:
     """The last key on a path, and where the path ends. The validator gives a key of digits as a number."""
     name, place = "this", data.place
     value: Any = data
     for step in path:
-        if isinstance(value, Table):
+        if isinstance(value, LocatedDict):
             keys = (key for key in value if key == step or (key.isdecimal() and key.lstrip("0") == str(step or "")))
             if (key := next(keys, None)) is None:
                 break
@@ -78,7 +78,7 @@ def _wrong_value(name: str, value: object, keyword: object, wanted: Any) -> str 
     return None
 
 
-def _describe(error: ValidationError, data: Table, schema: Any, formats: Formats) -> Iterator[Problem]:
+def _describe(error: ValidationError, data: LocatedDict, schema: Any, formats: Formats) -> Iterator[Problem]:
     name, place = _locate(data, error.instance_path)
     cause = error.kind.error if isinstance(error.kind, ValidationErrorKind.PropertyNames) else error
     instance: Any = cause.instance
@@ -104,7 +104,7 @@ def _describe(error: ValidationError, data: Table, schema: Any, formats: Formats
         yield place, _wrong_value(name, instance, keyword, wanted) or f"'{name}': {clip(cause.message, 200)}"
 
 
-def schema_problems(data: Table, schema: dict[str, Any], formats: Formats | None = None) -> list[Problem]:
+def schema_problems(data: LocatedDict, schema: dict[str, Any], formats: Formats | None = None) -> list[Problem]:
     # The validator tells a format's function no place, and keeps no reason. So it hands every such value back.
     validator = Draft202012Validator(
         schema,

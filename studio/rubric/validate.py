@@ -9,7 +9,7 @@ from studio.checks import all_checks, find_check
 from studio.rubric.cues import CUES_SCHEMA, complete_writeup
 from studio.rubric.files import parse_moment, path_of
 from studio.rubric.form import form_problems
-from studio.rubric.located_yaml import RubricError, Table, Text
+from studio.rubric.located_yaml import LocatedDict, RubricError, Text
 from studio.rubric.problems import Problem, place_in, unknown
 from studio.rubric.schema import params_schema, rubric_schema
 from studio.rubric.schema_errors import Formats, schema_problems
@@ -20,7 +20,7 @@ def _refuse(problems: list[Problem]) -> None:
         raise RubricError(*problems)
 
 
-def _duplicate_ids(data: Table) -> Iterator[Problem]:
+def _duplicate_ids(data: LocatedDict) -> Iterator[Problem]:
     seen: dict[str, int] = {}
     for criterion in data.get("criteria", ()):
         place = criterion.places["id"]
@@ -29,7 +29,7 @@ def _duplicate_ids(data: Table) -> Iterator[Problem]:
         seen.setdefault(criterion["id"], place.line)
 
 
-def _task_problems(task: Table) -> Iterator[Problem]:
+def _task_problems(task: LocatedDict) -> Iterator[Problem]:
     if "check" not in task:
         return
     if not task["check"].endswith(".py"):
@@ -42,14 +42,14 @@ def _task_problems(task: Table) -> Iterator[Problem]:
             yield piece.place, "`baseline_output` takes pieces of one line, so none can hold a line break"
 
 
-def _criterion_problems(data: Table, formats: Formats) -> Iterator[Problem]:
+def _criterion_problems(data: LocatedDict, formats: Formats) -> Iterator[Problem]:
     earlier: list[str] = []
     for criterion in data["criteria"]:
         check = find_check(criterion["check"])
         if check is None:
             yield criterion.places["check"], unknown("check", criterion["check"], all_checks())
         else:
-            params = criterion.get("with", Table(criterion.places["check"]))
+            params = criterion.get("with", LocatedDict(criterion.places["check"]))
             problems = schema_problems(params, params_schema(check), formats)
             yield from problems or ((place_in(params, path), text) for path, text in check.problems(params, data))
             for key in (key for key in check.needs if key not in data["task"]):
@@ -102,13 +102,13 @@ def _formats(template: Collection[str]) -> Formats:
     }
 
 
-def validate_file(data: Table) -> None:
+def validate_file(data: LocatedDict) -> None:
     """One file's own shape, before it is merged with any that it extends."""
     _refuse(schema_problems(data, rubric_schema()))
     _refuse(list(_duplicate_ids(data)))
 
 
-def validate_whole(data: Table, template: Collection[str]) -> None:
+def validate_whole(data: LocatedDict, template: Collection[str]) -> None:
     formats = _formats(template)
     _refuse(schema_problems(data, rubric_schema(), formats))
     _refuse(list(form_problems(data["writeup"])) if "writeup" in data else [])

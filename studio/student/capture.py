@@ -15,7 +15,7 @@ from studio.model.rubric import Task
 from studio.model.session import Command, FileEdit, Session
 from studio.student.draft import EVIDENCE, Draft
 from studio.submission.opening import NotACapture, open_capture
-from studio.submission.transcripts import UNKNOWN_FORM, is_transcript, of_unknown_form
+from studio.submission.unknown_logs import UNKNOWN_FORM, looks_like_a_log, of_unknown_form
 from studio.trace.readers import read_captures
 from studio.trace.task_log import holds_prompt
 
@@ -45,7 +45,7 @@ def open_log_to_copy(path: Path, task: Task) -> Session:
     except NotACapture:
         data = path.read_bytes()
         text = decode(data) if is_text(data) and path.suffix != ".py" else ""
-        if not holds_prompt(text, task) and not is_transcript(text):
+        if not holds_prompt(text, task) and not looks_like_a_log(text):
             raise
     return replace(of_unknown_form(path.name, text), remedy=_UNKNOWN_FORM_REMEDY)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from studio.base import globs
 from studio.base.errors import StudioError
 from studio.base.storage import replacing
-from studio.checks.general import all_leaks, history_leaks
+from studio.checks.no_keys import all_leaks, history_leaks
 from studio.facts import Facts
 from studio.grading.judging import gather_facts
 from studio.model.rubric import Rubric

@@ -27,7 +27,7 @@ from studio.submission.helper_modules import helpers_of
 from studio.submission.misplaced_code import in_another_form, without_the_starter
 from studio.submission.mistaken_uploads import bare_link, failed_download, holds_link
 from studio.submission.project import Project, find_project
-from studio.submission.transcripts import is_json, is_transcript, of_unknown_form, stand_in
+from studio.submission.unknown_logs import is_json, looks_like_a_log, of_unknown_form, stand_in
 from studio.trace.readers import Captures, read_captures
 
 _HEADINGS_OF_A_WRITEUP = 4
@@ -185,7 +185,7 @@ class Roles:
         """Files that surely are logs, but are damaged or in a form that no reader takes. Each is one gap."""
         damaged = [_unreadable(each) for each in self.captures.refused]
         texts = self._unread_texts.items()
-        return damaged + [of_unknown_form(path, text) for path, text in texts if self._is_transcript(path, text)]
+        return damaged + [of_unknown_form(path, text) for path, text in texts if self._is_unknown_log(path, text)]
 
     @property
     def logs(self) -> list[Session]:
@@ -196,10 +196,10 @@ class Roles:
     def log_files(self) -> frozenset[str]:
         return frozenset([*self.captures.files, *(session.file for session in self.unread_logs)])
 
-    def _is_transcript(self, path: str, text: str) -> bool:
+    def _is_unknown_log(self, path: str, text: str) -> bool:
         if self._has_given_name(path):
             return False
-        return is_transcript(text) or (is_json(text) and self._holds_prompt(text))
+        return looks_like_a_log(text) or (is_json(text) and self._holds_prompt(text))
 
     def _holds_prompt(self, text: str) -> bool:
         return one_line(self._task.prompt)[:80] in one_line(text[:200_000])

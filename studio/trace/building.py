@@ -24,7 +24,7 @@ from studio.trace.events import (
 )
 from studio.trace.gaps import gaps_of
 from studio.trace.outcomes import runs_of_tests
-from studio.trace.places import replay_in_project
+from studio.trace.project_place import replay_in_project
 from studio.trace.replay.clues import main_words
 from studio.trace.replay.model import Launch, Surprise, Timeline
 from studio.trace.replay.paths import resolve

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from studio.trace.events import Outcome, Words
-from studio.trace.spelling import Plain, forms, is_spelling_of
+from studio.trace.spelling import PlainCommand, forms, is_spelling_of
 
 SCRIPT = "a test script"
 """The runner of `npm test`, `make test` and a suite's own command, which may start any of the others."""
@@ -65,7 +65,7 @@ _WORKSPACE_LEAD = re.compile(r"(?m)^[\w@/.-]{1,60}[ :]test[\w:-]{0,20}: ")
 _SEARCHED = 200_000
 
 
-class Summary(NamedTuple):
+class RunnerSummary(NamedTuple):
     """A line in which a runner reports on its tests."""
 
     runner: str
@@ -84,7 +84,7 @@ class Start(NamedTuple):
     """Some of its output was cut or sent elsewhere."""
 
 
-def _runner(plain: Plain) -> str | None:
+def _runner(plain: PlainCommand) -> str | None:
     program, operands = plain.program or "", [word or "" for word in plain.operands]
     first = operands[0] if operands else ""
     if program in ("npm", "pnpm", "yarn", "bun"):
@@ -216,11 +216,11 @@ def _ends(output: str) -> str:
     return output if len(output) <= 2 * _SEARCHED else f"{output[:_SEARCHED]}\n{output[-_SEARCHED:]}"
 
 
-def summaries(output: str) -> list[Summary]:
+def summaries(output: str) -> list[RunnerSummary]:
     """In the order printed. `output` has no colour codes."""
     text = _WORKSPACE_LEAD.sub("", _ends(output).replace("\r", "")) + "\n"
     found = [
-        Summary(runner, outcome(line[1]), " ".join(line[1].strip("= ").split())[:200], line.start())
+        RunnerSummary(runner, outcome(line[1]), " ".join(line[1].strip("= ").split())[:200], line.start())
         for runner, clue, pattern, outcome in _SUMMARIES
         if clue in text
         for line in re.finditer(f"{_LEAD}({pattern})", text)
@@ -228,7 +228,7 @@ def summaries(output: str) -> list[Summary]:
     return sorted(found, key=lambda summary: summary.offset)
 
 
-def _outcome(start: Start, said: Sequence[Summary], output: str) -> tuple[Outcome | None, str]:
+def _outcome(start: Start, said: Sequence[RunnerSummary], output: str) -> tuple[Outcome | None, str]:
     """`output` is this run's alone, or empty."""
     by_outcome = {summary.outcome: summary for summary in said}
     if "fail" in by_outcome:
@@ -255,7 +255,7 @@ def outcomes_of(starts: Sequence[Start], output: str) -> list[tuple[Outcome | No
     said, output = summaries(output), _ends(output)
     if len(starts) == 1:
         return [_outcome(starts[0], said, output)]
-    shares: list[Sequence[Summary]] = []
+    shares: list[Sequence[RunnerSummary]] = []
     for index, start in enumerate(starts):
         is_script = SCRIPT in {each.runner for each in starts}
         rivals = [at for at, each in enumerate(starts) if is_script or each.runner == start.runner]

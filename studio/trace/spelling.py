@@ -148,7 +148,7 @@ _ASKS_ONLY = {"--help", "--version", "--dry-run"}
 _COMMAND_NAMES = {*_VALUED, *_WRAPPERS, "uv tool"}
 
 
-class Plain(NamedTuple):
+class PlainCommand(NamedTuple):
     """A command with its spelling taken out. `None` is a word that the log does not show."""
 
     program: str | None
@@ -182,7 +182,7 @@ def _options_in(word: str, command: str) -> tuple[list[str], bool]:
     return options, False
 
 
-def _read(words: Words) -> tuple[Plain, Words]:
+def _read(words: Words) -> tuple[PlainCommand, Words]:
     """The command, and the words of the one that it starts."""
     program = None if words[0] is None else program_name(words[0])
     command, operands, values, options = program or "", list[str | None](), list[str | None](), set[str]()
@@ -192,7 +192,7 @@ def _read(words: Words) -> tuple[Plain, Words]:
         if word == "--" and not ended:
             ended = True
         elif word == "-m" and command in ("python", "coverage run", "uv run", "") and not own:
-            return Plain(program, (*operands, *words[index:]), frozenset({*options, word})), words[index:]
+            return PlainCommand(program, (*operands, *words[index:]), frozenset({*options, word})), words[index:]
         elif word and word.startswith("-") and word != "-" and not ended:
             found, takes_value = _options_in(word, command)
             options.update(found)
@@ -205,7 +205,7 @@ def _read(words: Words) -> tuple[Plain, Words]:
             command = f"{command} {operands[-1]}"
         elif command in _WRAPPERS and own >= _WRAPPERS[command] and not re.match(r"\w+=", word or ""):
             inner = () if command == "command" and options & {"-v", "-V"} else words[index - 1 :]
-            return Plain(program, (*operands, *words[index - 1 :]), frozenset(options)), inner
+            return PlainCommand(program, (*operands, *words[index - 1 :]), frozenset(options)), inner
         else:
             operands.append(word)
             own += not re.match(r"\w+=", word or "")
@@ -214,11 +214,13 @@ def _read(words: Words) -> tuple[Plain, Words]:
     if command == "git branch" and "-D" in options:
         options = options - {"-D"} | {"-d", "-f"}
     aliases = _OPTIONS.get(command, {})
-    plain = Plain(program, tuple(operands), frozenset(aliases.get(each, each) for each in options), tuple(values))
+    plain = PlainCommand(
+        program, tuple(operands), frozenset(aliases.get(each, each) for each in options), tuple(values)
+    )
     return plain, _implied(plain, words)
 
 
-def _implied(plain: Plain, words: Words) -> Words:
+def _implied(plain: PlainCommand, words: Words) -> Words:
     """Another command that this one amounts to."""
     first = plain.operands[0] if plain.operands else None
     if first is None or first not in words:
@@ -236,9 +238,9 @@ def _implied(plain: Plain, words: Words) -> Words:
 
 
 @lru_cache(maxsize=4096)
-def forms(words: Words) -> tuple[Plain, ...]:
+def forms(words: Words) -> tuple[PlainCommand, ...]:
     """The command itself, then each that it wraps or amounts to."""
-    found: list[Plain] = []
+    found: list[PlainCommand] = []
     while words and len(found) < 8:
         plain, words = _read(words)
         found.append(plain)
@@ -259,7 +261,7 @@ def _holds(wanted: Sequence[str | None], words: Words, unknown_fits: bool) -> bo
     )
 
 
-def _fits(wanted: Plain, given: Plain, unknown_fits: bool) -> bool:
+def _fits(wanted: PlainCommand, given: PlainCommand, unknown_fits: bool) -> bool:
     if given.program != wanted.program and not (given.program is None and unknown_fits):
         return False
     verbs = int(wanted.program in _WITH_VERBS and bool(wanted.operands))

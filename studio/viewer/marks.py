@@ -27,7 +27,7 @@ _RUNS: dict[str | None, tuple[str, Tone]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class EventMark:
     label: str
     tone: Tone
     event: Event
@@ -37,22 +37,22 @@ class Mark:
 
 @dataclass(slots=True)
 class Marks:
-    by_event: dict[int, list[Mark]] = field(default_factory=dict)
+    by_event: dict[int, list[EventMark]] = field(default_factory=dict)
     """By the `id` of the event."""
     missing: list[str] = field(default_factory=list)
     """Why the baseline or the rerun is absent or does not count."""
     telling: dict[int, str] = field(default_factory=dict)
     """For each run, the line of its output that gives the outcome."""
 
-    def of(self, event: object) -> list[Mark]:
+    def of(self, event: object) -> list[EventMark]:
         return self.by_event.get(id(event), [])
 
-    def add(self, mark: Mark) -> None:
+    def add(self, mark: EventMark) -> None:
         marks = self.by_event.setdefault(id(mark.event), [])
         if mark.label not in (each.label for each in marks):
             marks.append(mark)
 
-    def landmarks(self, session: Session, most: int) -> list[tuple[Mark, str]]:
+    def landmarks(self, session: Session, most: int) -> list[tuple[EventMark, str]]:
         """The first few and the last, each with what a student writes to cite it."""
         marks = [mark for event in session.events for mark in self.of(event) if mark.is_landmark]
         sharers = Counter(call.span for call in session.calls())
@@ -77,7 +77,7 @@ def marks_for(session: Session, task: Task) -> Marks:
         return marks
     _add_answer(marks, judge_failing_run(task_log), "baseline failure", "bad")
     for call in task_log.repairs:
-        marks.add(Mark("repair", "plain", call))
+        marks.add(EventMark("repair", "plain", call))
     _add_answer(marks, judge_passing_run(task_log, {}), "passing rerun", "good")
     marks.telling = {id(run.call): run.shown.quote for run in task_log.runs if run.shown}
     return marks
@@ -89,7 +89,7 @@ def _add_answer(marks: Marks, answer: Answer, label: str, tone: Tone) -> None:
         marks.missing.append(f"{verdict}. {answer.message}")
         label, tone = f"{label}, {'in doubt' if answer.status == 'review' else 'does not count'}", "doubt"
     if answer.run:
-        marks.add(Mark(label, tone, answer.run.call))
+        marks.add(EventMark(label, tone, answer.run.call))
 
 
 def all_marks(session: Session, rubric: Rubric) -> Marks:
@@ -97,12 +97,12 @@ def all_marks(session: Session, rubric: Rubric) -> Marks:
     trace = trace_under(session, rubric)
     for event in trace.events:
         if isinstance(event, traced.TestRun) and event.call:
-            marks.add(Mark(*_RUNS.get(event.outcome, ("test run", "doubt")), event.call))
+            marks.add(EventMark(*_RUNS.get(event.outcome, ("test run", "doubt")), event.call))
         elif is_commit(event) and event.call:
-            marks.add(Mark("commit", "plain", event.call))
+            marks.add(EventMark("commit", "plain", event.call))
     said = {message.span: message for message in session.messages("human")}
     for criterion in (each for each in rubric.criteria if each.check == "session"):
         for event in events_cited(trace, Rule(**criterion.params)):
             if shown := event.call or said.get(event.span):
-                marks.add(Mark(f"cited for: {criterion.title}", "plain", shown, is_landmark=False))
+                marks.add(EventMark(f"cited for: {criterion.title}", "plain", shown, is_landmark=False))
     return marks

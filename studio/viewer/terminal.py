@@ -5,7 +5,7 @@ from itertools import groupby
 
 from studio.base.text import clip, first_few, one_line, plural
 from studio.model.session import Session
-from studio.viewer.cards import Card, Part, card_of
+from studio.viewer.cards import Card, CardPart, card_of
 from studio.viewer.marks import Marks
 from studio.viewer.steps import steps_of
 from studio.viewer.summary import cautions_of, facts_of
@@ -72,7 +72,7 @@ def card_rows(card: Card, file: str, *, whole: bool) -> Iterator[str]:
             yield f"{margin}{lead}{row}".rstrip()
 
 
-def _excerpt(rows: list[str], part: Part) -> list[str]:
+def _excerpt(rows: list[str], part: CardPart) -> list[str]:
     """Both ends, since an error comes last."""
     if (hidden := len(rows) - _FIRST_ROWS - _LAST_ROWS) > 1:
         rows = [*rows[:_FIRST_ROWS], f"({plural(hidden, 'more line')})", *rows[-_LAST_ROWS:]]

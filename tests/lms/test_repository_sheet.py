@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studio.base.errors import StudioError
-from studio.lms.repository_sheet import Listed, Location, locate, read_sheet
+from studio.lms.repository_sheet import GitLocation, Listed, locate, read_sheet
 
 SITE = "https://git.example.invalid/course/ada"
 
@@ -42,13 +42,13 @@ def test_a_bad_sheet_names_the_cause(tmp_path, text, cause):
 @pytest.mark.parametrize(
     ("address", "place"),
     [
-        (f"{SITE}.git", Location(f"{SITE}.git")),
-        (f"{SITE}/?tab=readme", Location(SITE)),
-        (SITE.removeprefix("https://"), Location(SITE)),
-        (f"{SITE}/tree/week/3", Location(SITE, "week/3")),
-        (f"{SITE}/sub/-/commit/abc1234#top", Location(f"{SITE}/sub", "abc1234")),
-        ("git@git.example.invalid:course/ada.git", Location("git@git.example.invalid:course/ada.git")),
-        ("ssh://git@git.example.invalid:2222/ada", Location("ssh://git@git.example.invalid:2222/ada")),
+        (f"{SITE}.git", GitLocation(f"{SITE}.git")),
+        (f"{SITE}/?tab=readme", GitLocation(SITE)),
+        (SITE.removeprefix("https://"), GitLocation(SITE)),
+        (f"{SITE}/tree/week/3", GitLocation(SITE, "week/3")),
+        (f"{SITE}/sub/-/commit/abc1234#top", GitLocation(f"{SITE}/sub", "abc1234")),
+        ("git@git.example.invalid:course/ada.git", GitLocation("git@git.example.invalid:course/ada.git")),
+        ("ssh://git@git.example.invalid:2222/ada", GitLocation("ssh://git@git.example.invalid:2222/ada")),
     ],
 )
 def test_addresses(tmp_path, address, place):

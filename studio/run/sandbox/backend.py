@@ -21,7 +21,7 @@ RESOURCE_LIMITS = {
 }
 
 
-class Execution(NamedTuple):
+class RawRun(NamedTuple):
     stream: bytes
     """The code's output with the runner's reports in it."""
     status: int
@@ -30,7 +30,7 @@ class Execution(NamedTuple):
 
 
 class Backend(Protocol):
-    def execute(self, job: Job) -> Execution:
+    def execute(self, job: Job) -> RawRun:
         """Runs `guest.runner.run(job)` in a process or instance of its own, within the limits."""
 
     def close(self) -> None: ...
@@ -39,7 +39,7 @@ class Backend(Protocol):
 class NoBackend:
     """For a rubric whose code runs only in suites, or not at all."""
 
-    def execute(self, job: Job) -> Execution:
+    def execute(self, job: Job) -> RawRun:
         raise SandboxFault("the rubric names no `candidates`, so there is no sandbox for scripts")
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from studio.base import limits
 from studio.run.sandbox.backend import UNCONFINED, Backend
 from studio.run.sandbox.guest.runner import Job
-from studio.run.sandbox.reports import Transcript, outcome_in, read_transcript, script_run_in
+from studio.run.sandbox.reports import Printout, outcome_in, read_printout, script_run_in
 from studio.run.sandbox.runs import Call, Outcome, ScriptRun
 from studio.run.suites.runner import SuiteRunner
 
@@ -75,6 +75,6 @@ class Sandbox:
                 seconds = limits.CODE_CPU_SECONDS * _SHORTER_LEASH if slow else seconds
         return outcomes + [Outcome("not run")] * len(pending)
 
-    def _execute(self, job: Job, seconds: float) -> Transcript:
+    def _execute(self, job: Job, seconds: float) -> Printout:
         mark = os.urandom(8).hex()
-        return read_transcript(self._backend.execute(job | {"seconds": seconds, "mark": mark}), mark)
+        return read_printout(self._backend.execute(job | {"seconds": seconds, "mark": mark}), mark)

@@ -16,7 +16,7 @@ from studio.base import limits
 from studio.run.sandbox.backend import (
     RESOURCE_LIMITS,
     SCRATCH_PREFIX,
-    Execution,
+    RawRun,
     framed,
     guest_command,
     guest_environment,
@@ -104,7 +104,7 @@ class Forked:
         base, most = new_base(), (f"{name}={most}" for name, most in RESOURCE_LIMITS.items())
         return Server(guest_command("forkserver", self._confinement, str(base), *most), base)
 
-    def execute(self, job: Job) -> Execution:
+    def execute(self, job: Job) -> RawRun:
         try:
             self._server = self._server or self._start()
             return self._execute(self._server, job)
@@ -114,7 +114,7 @@ class Forked:
                 raise SandboxFault(f"the sandbox's helper process failed: {error}") from error
             raise
 
-    def _execute(self, server: Server, job: Job) -> Execution:
+    def _execute(self, server: Server, job: Job) -> RawRun:
         (pid, folder), (descriptor,) = server.receive(1)
         with socket.socket(fileno=descriptor) as channel:
             with suppress(ConnectionError):  # a child that could not confine itself says why
@@ -132,7 +132,7 @@ class Forked:
             raise SandboxFault("the code's process was killed from outside, perhaps because memory is short")
         if status is not None and (ran_out_of_time(status) or status == -signal.SIGKILL):
             limit = limit or "time"
-        return Execution(stream, -signal.SIGKILL if status is None else status, limit)
+        return RawRun(stream, -signal.SIGKILL if status is None else status, limit)
 
     def close(self) -> None:
         if server := self._server:

@@ -4,21 +4,21 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from studio.run.sandbox.backend import Execution
+from studio.run.sandbox.backend import RawRun
 from studio.run.sandbox.runs import Frame, Limit, Outcome, Raised, SandboxFault, ScriptRun
 
 _FILE_TOO_LARGE = ("File too large", "[Errno 29] I/O error")  # natively, and under WASI
 
 
 @dataclass(slots=True)
-class Transcript:
+class Printout:
     output: str
     reports: list[dict[str, Any]]
     status: int
     limit: Limit | None
 
 
-def read_transcript(execution: Execution, mark: str) -> Transcript:
+def read_printout(execution: RawRun, mark: str) -> Printout:
     """The first report, made before any of the code runs, names the code's folder."""
     before, *pieces = execution.stream.decode("utf-8", "replace").split(mark)
     lines = [piece.partition("\n") for piece in pieces]
@@ -27,7 +27,7 @@ def read_transcript(execution: Execution, mark: str) -> Transcript:
         raise SandboxFault(f"the code was not started (status {execution.status}): {before[-300:].strip()}")
     output = "".join(printed for _, _, printed in lines).replace(root, "")
     reports = [_parse(line) for line, ended, _ in lines[1:] if ended]
-    return Transcript(output, reports, execution.status, execution.limit)
+    return Printout(output, reports, execution.status, execution.limit)
 
 
 def _parse(line: str) -> dict[str, Any]:
@@ -67,7 +67,7 @@ def outcome_in(report: dict[str, Any]) -> Outcome:
     return Outcome("opaque", str(report.get("opaque", "object")))
 
 
-def script_run_in(seen: Transcript) -> ScriptRun:
+def script_run_in(seen: Printout) -> ScriptRun:
     last = seen.reports[-1] if seen.reports else {}
     if seen.limit or not isinstance(last.get("exit"), int):
         return ScriptRun(seen.status or int(bool(seen.limit)), seen.output, seen.limit, cut_short=True)

@@ -3,7 +3,7 @@
 import os
 
 from studio.base import limits
-from studio.run.sandbox.backend import Execution, guest_command
+from studio.run.sandbox.backend import RawRun, guest_command
 from studio.run.sandbox.guest.runner import Job
 from studio.run.sandbox.helper import Helper
 from studio.run.sandbox.runs import SandboxFault
@@ -50,7 +50,7 @@ class Wasi:
     def __init__(self) -> None:
         self._worker: _Worker | None = None
 
-    def execute(self, job: Job) -> Execution:
+    def execute(self, job: Job) -> RawRun:
         try:
             if self._worker is None:
                 self._worker = _Worker()
@@ -63,14 +63,12 @@ class Wasi:
             raise
         if worker.idle and not limit:
             output, _, status = stream.rpartition(worker.mark)
-            return Execution(
-                output, int(status), "disk" if output.endswith(f"{job['mark']}overfull".encode()) else None
-            )
+            return RawRun(output, int(status), "disk" if output.endswith(f"{job['mark']}overfull".encode()) else None)
         self._worker = None
         exit_status = worker.helper.stop()
         if not limit and not ran_out_of_time(exit_status):
             raise SandboxFault(f"the WASI runtime ended with status {exit_status}")
-        return Execution(stream, exit_status, limit or "time")
+        return RawRun(stream, exit_status, limit or "time")
 
     def close(self) -> None:
         if worker := self._worker:

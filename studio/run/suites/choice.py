@@ -13,7 +13,7 @@ from studio.run.sandbox.backend import UNCONFINED
 from studio.run.sandbox.guest.syscalls import MACHINES
 from studio.run.sandbox.runs import SandboxFault
 from studio.run.suites.environment import Environment
-from studio.run.suites.job import Place, SuiteUnavailable
+from studio.run.suites.job import SuiteHost, SuiteUnavailable
 
 PLAIN = UNCONFINED
 VARIABLE = "STUDIO_SUITE_SANDBOX"
@@ -38,7 +38,7 @@ def environment_for(sandbox: str, suite: Suite, template: Mapping[str, bytes]) -
     return Environment(suite, template, sandbox if sandbox in _ENGINES else "")
 
 
-def open_place(sandbox: str, environment: Environment, rubric_file: Path) -> Place:
+def open_place(sandbox: str, environment: Environment, rubric_file: Path) -> SuiteHost:
     if sandbox in _ENGINES:
         from studio.run.suites.container import Container
 

@@ -16,7 +16,7 @@ from studio.run.sandbox.runs import SandboxFault
 from studio.run.suites import toolchain
 from studio.run.suites.commands import pytest_arguments
 from studio.run.suites.environment import Environment
-from studio.run.suites.job import VARIABLES, Ending, SuiteJob
+from studio.run.suites.job import VARIABLES, SuiteEnding, SuiteJob
 from studio.run.suites.meter import TICK, Meter
 
 assert sys.platform == "linux"
@@ -75,7 +75,7 @@ class Confined:
         }
         return framed(request)
 
-    def _run(self, server: linux.Server, job: SuiteJob) -> Ending:
+    def _run(self, server: linux.Server, job: SuiteJob) -> SuiteEnding:
         with suppress(OSError):
             server.control.send(b".")
         pid, (descriptor, output) = server.receive(2)
@@ -104,7 +104,7 @@ class Confined:
         reports = [each.encode("latin-1") for each in answer["reports"]]
         return meter.ending(reports, answer["folder"], answer["full"], answer["peak_memory"])
 
-    def run(self, job: SuiteJob) -> Ending:
+    def run(self, job: SuiteJob) -> SuiteEnding:
         try:
             self._server = self._server or self._start()
             return self._run(self._server, job)

@@ -17,7 +17,7 @@ from studio.run.sandbox.backend import SCRATCH_PREFIX
 from studio.run.sandbox.guest import project_folder
 from studio.run.sandbox.runs import SandboxFault
 from studio.run.suites.environment import IN_A_CONTAINER, Environment
-from studio.run.suites.job import VARIABLES, Ending, SuiteJob
+from studio.run.suites.job import VARIABLES, SuiteEnding, SuiteJob
 from studio.run.suites.meter import Meter
 from studio.run.suites.plain import follow, scratch_project
 
@@ -95,7 +95,7 @@ class Container:
                 subprocess.run([engine, "kill", name], capture_output=True, timeout=_ANSWER_SECONDS, check=False)
         process.stdin.close()
 
-    def run(self, job: SuiteJob) -> Ending:
+    def run(self, job: SuiteJob) -> SuiteEnding:
         name = SCRATCH_PREFIX + os.urandom(8).hex()
         with scratch_project(job, {}) as project:
             log = project.with_name("output")

@@ -34,7 +34,7 @@ class SuiteJob:
 
 
 @dataclass(frozen=True)
-class Ending:
+class SuiteEnding:
     reports: list[bytes]
     output: bytes
     overrun: Overrun | None
@@ -45,9 +45,9 @@ class Ending:
     """It spent most of its time queueing on a busy machine."""
 
 
-class Place(Protocol):
+class SuiteHost(Protocol):
     """Runs the jobs of one suite, each in a new folder."""
 
-    def run(self, job: SuiteJob) -> Ending: ...
+    def run(self, job: SuiteJob) -> SuiteEnding: ...
 
     def close(self) -> None: ...

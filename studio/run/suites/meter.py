@@ -6,7 +6,7 @@ from contextlib import suppress
 from studio.base import limits
 from studio.run.sandbox.guest.scratch import overfull
 from studio.run.sandbox.watch import machine_load, thread_states
-from studio.run.suites.job import Ending, SuiteJob
+from studio.run.suites.job import SuiteEnding, SuiteJob
 from studio.run.suites.results import Overrun
 
 TICK = 0.1
@@ -83,7 +83,7 @@ class Meter:
             self.overrun = self._look()
         return self.overrun is None
 
-    def ending(self, reports: list[bytes], folder: str, full: bool | None = None, peak_memory: int = 0) -> Ending:
+    def ending(self, reports: list[bytes], folder: str, full: bool | None = None, peak_memory: int = 0) -> SuiteEnding:
         """A run can fill its folder, its memory or its report between two looks. `full` is for one who knows."""
         if full is None and self._folder:
             full = overfull(self._folder, limits.SUITE_DISK_BYTES, limits.SUITE_FILES)
@@ -95,6 +95,6 @@ class Meter:
             self.overrun = self.overrun or "disk"
         if sum(map(len, reports)) > limits.SUITE_REPORT_BYTES:
             self.overrun, reports = self.overrun or "output", []
-        return Ending(
+        return SuiteEnding(
             reports, self._output, self.overrun, self._seconds, folder, self._queued > max(self._seconds, _FIRST_LOOK)
         )

@@ -14,7 +14,7 @@ from studio.base import limits
 from studio.run.sandbox.backend import SCRATCH_PREFIX
 from studio.run.sandbox.guest import project_folder, scratch
 from studio.run.suites.environment import Environment
-from studio.run.suites.job import VARIABLES, Ending, SuiteJob
+from studio.run.suites.job import VARIABLES, SuiteEnding, SuiteJob
 from studio.run.suites.meter import Meter
 
 _POLL_SECONDS = 0.02
@@ -64,7 +64,7 @@ class Plain:
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
 
-    def run(self, job: SuiteJob) -> Ending:
+    def run(self, job: SuiteJob) -> SuiteEnding:
         variables = {name: value for name, value in os.environ.items() if not name.startswith(_LEFT_OUT)}
         variables |= VARIABLES | {"PATH": self._environment.search_path(os.environ.get("PATH", os.defpath))}
         with scratch_project(job, self._environment.links) as project:

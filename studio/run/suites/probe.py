@@ -12,7 +12,7 @@ from studio.base.text import decode
 from studio.run.sandbox.backend import SCRATCH_PREFIX
 from studio.run.sandbox.probe import listener
 from studio.run.sandbox.runs import SandboxFault
-from studio.run.suites.job import Place, SuiteJob
+from studio.run.suites.job import SuiteHost, SuiteJob
 
 _SECONDS = 30
 _CONNECT = "import socket, sys; socket.socket().connect(('127.0.0.1', int(sys.argv[1])))"
@@ -31,7 +31,7 @@ def _script(folder: Path, private: list[Path], port: int | None) -> str:
     return "{\n" + "\n".join([*tries, ordinary]) + "\n} > report"
 
 
-def prove(place: Place, private: list[Path]) -> None:
+def prove(place: SuiteHost, private: list[Path]) -> None:
     """Raises SandboxFault unless a shell works in it, and no read of `private`, write, signal or connection does."""
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX) as name, listener() as server:
         folder = Path(name).resolve()

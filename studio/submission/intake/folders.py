@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from studio.base import limits
 from studio.model.submission import Skipped
-from studio.submission.intake.item import LINK, SPECIAL, Item, Unreadable, reason_for, too_many_entries
+from studio.submission.intake.item import LINK, SPECIAL, FoundFile, Unreadable, reason_for, too_many_entries
 from studio.submission.intake.names import GIT_FOLDER, environment_content, is_clutter, tidy, under
 
 _JUNCTION = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT. Other tags include OneDrive's ordinary files.
@@ -49,13 +49,13 @@ def _read(path: str | Path, size: int) -> bytes:
     return data
 
 
-def file_item(name: str, path: str | Path, status: os.stat_result) -> Item | Skipped:
+def file_item(name: str, path: str | Path, status: os.stat_result) -> FoundFile | Skipped:
     if is_link(status):
         return Skipped(name, LINK, has_content=False)
     if not stat.S_ISREG(status.st_mode):
         return Skipped(name, SPECIAL, has_content=False)
     size = status.st_size
-    return Item(name, size, partial(_read, path, size), Path(path) if size > limits.FILE_BYTES else None)
+    return FoundFile(name, size, partial(_read, path, size), Path(path) if size > limits.FILE_BYTES else None)
 
 
 def children(folder: str | Path, *, history: bool = False) -> list[os.DirEntry[str]]:
@@ -75,7 +75,7 @@ def children(folder: str | Path, *, history: bool = False) -> list[os.DirEntry[s
     ]
 
 
-def list_folder(name: str, path: Path, *, history: bool = False) -> Iterator[Item | Skipped]:
+def list_folder(name: str, path: Path, *, history: bool = False) -> Iterator[FoundFile | Skipped]:
     """Breadth first, so that a huge subfolder is what the limit cuts off."""
     waiting: deque[tuple[str, str | Path]] = deque([(name, path)])
     seen = 0

@@ -4,7 +4,7 @@ import re
 
 from studio.base import limits
 from studio.model.submission import Skipped
-from studio.submission.intake.item import Item, Unreadable, megabytes, reason_for
+from studio.submission.intake.item import FoundFile, Unreadable, megabytes, reason_for
 from studio.submission.intake.names import GIT_FOLDER
 
 _DATA = re.compile(
@@ -44,14 +44,14 @@ class GitData:
         self.skipped: list[Skipped] = []
         self._bytes_left = limits.HISTORY_BYTES
 
-    def take_from(self, listing: list[Item | Skipped]) -> list[Item | Skipped]:
+    def take_from(self, listing: list[FoundFile | Skipped]) -> list[FoundFile | Skipped]:
         """Returns the rest."""
         bare = _bare_repositories([entry.name for entry in listing])[: limits.REPOSITORIES]
         rest, wanted = [], []
         for entry in listing:
             inner = _within_repository(entry.name, bare)
             if inner is None:
-                if isinstance(entry, Item) or not entry.name.endswith(GIT_FOLDER):
+                if isinstance(entry, FoundFile) or not entry.name.endswith(GIT_FOLDER):
                     rest.append(entry)
             elif _ALTERNATES.fullmatch(inner):
                 self.files[entry.name] = b""
@@ -64,7 +64,7 @@ class GitData:
             self.take(item)
         return rest
 
-    def take(self, item: Item) -> None:
+    def take(self, item: FoundFile) -> None:
         try:
             if len(self.files) >= limits.HISTORY_FILES:
                 raise Unreadable(f"is past the limit of {limits.HISTORY_FILES:,} files in a history")

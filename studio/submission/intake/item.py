@@ -15,7 +15,7 @@ class Unreadable(Exception):
 
 
 @dataclass(slots=True)
-class Item:
+class FoundFile:
     name: str
     size: int
     """As declared. `read` never returns more."""

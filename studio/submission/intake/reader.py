@@ -15,7 +15,7 @@ from studio.base.compression import COMPRESSED, Expanding
 from studio.model.submission import Part, Skipped, Submission
 from studio.submission.intake.folders import file_item, is_folder, list_folder, open_regular
 from studio.submission.intake.git_data import GitData, is_bundle
-from studio.submission.intake.item import Item, Unreadable, megabytes, reason_for, too_large, too_many_entries
+from studio.submission.intake.item import FoundFile, Unreadable, megabytes, reason_for, too_large, too_many_entries
 from studio.submission.intake.kinds import (
     HEAD_BYTES,
     archive_kind,
@@ -67,7 +67,7 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _digest_of_unread(item: Item) -> str:
+def _digest_of_unread(item: FoundFile) -> str:
     """Without reading much: the checksum in its archive, else its size and its two ends."""
     if item.checksum:
         return item.checksum
@@ -83,7 +83,7 @@ def _digest_of_unread(item: Item) -> str:
     return _digest(b"%d %b" % (item.size, ends))
 
 
-def _likeliest_first(items: list[Item]) -> list[Item]:
+def _likeliest_first(items: list[FoundFile]) -> list[FoundFile]:
     """If a limit is reached, it should cut off the data set or the video and not the work beside it."""
     if len(items) < limits.SUBMISSION_FILES and sum(item.size for item in items) < limits.SUBMISSION_BYTES // 100:
         return items
@@ -129,18 +129,18 @@ class _Reader:
             self._skip(label, error)
 
     def add_files(self, files: Mapping[str, bytes]) -> None:
-        self._take_all((Item(name, len(data), partial(bytes, data)) for name, data in files.items()), 0)
+        self._take_all((FoundFile(name, len(data), partial(bytes, data)) for name, data in files.items()), 0)
 
     def _skip(self, name: str, error: Unreadable | OSError, digest: str = "") -> None:
         self.skipped.append(Skipped(name, reason_for(error), digest=digest))
 
-    def _take_all(self, listing: Iterable[Item | Skipped], depth: int) -> None:
+    def _take_all(self, listing: Iterable[FoundFile | Skipped], depth: int) -> None:
         found = self.git.take_from(list(listing))
         self.skipped += [entry for entry in found if isinstance(entry, Skipped)]
-        for item in _likeliest_first([entry for entry in found if isinstance(entry, Item)]):
+        for item in _likeliest_first([entry for entry in found if isinstance(entry, FoundFile)]):
             self._take(item, item.name, depth)
 
-    def _take(self, item: Item | Skipped, inside: str, depth: int) -> None:
+    def _take(self, item: FoundFile | Skipped, inside: str, depth: int) -> None:
         """Keeps a file or, if it is an archive, its members under the name `inside`."""
         if isinstance(item, Skipped):
             self.skipped.append(item)
@@ -164,9 +164,9 @@ class _Reader:
         except (Unreadable, OSError) as error:
             self._skip(item.name, error, _digest_of_unread(item) if data is None else _digest(data))
 
-    def _take_content(self, item: Item, data: bytes, inside: str, depth: int) -> None:
+    def _take_content(self, item: FoundFile, data: bytes, inside: str, depth: int) -> None:
         if is_bundle(data):
-            self.git.take(Item(item.name, len(data), lambda: data))
+            self.git.take(FoundFile(item.name, len(data), lambda: data))
             return
         kind = archive_kind(item.name, data)
         if kind and inside:
@@ -175,7 +175,7 @@ class _Reader:
             self.archives.pop(inside, None)
             self._keep(item.name, data)
 
-    def _take_large(self, item: Item, stream: BinaryIO, inside: str, depth: int) -> None:
+    def _take_large(self, item: FoundFile, stream: BinaryIO, inside: str, depth: int) -> None:
         kind = archive_kind(item.name, stream.read(HEAD_BYTES))
         if not (kind and self._unpack(kind, item.name, stream, inside, depth)):
             raise Unreadable(too_large(limits.FILE_BYTES))
@@ -251,5 +251,5 @@ class _Reader:
             raise Unreadable(problem)
         else:
             member = under(inside, without_archive_ending(posixpath.basename(name)))
-            self._take(Item(member, size, plain.getvalue), member, depth + 1)
+            self._take(FoundFile(member, size, plain.getvalue), member, depth + 1)
         return True

@@ -8,14 +8,14 @@ from typing import BinaryIO
 from studio.base import limits
 from studio.base.compression import Expanding
 from studio.model.submission import Skipped
-from studio.submission.intake.item import Item, Unreadable, too_large
+from studio.submission.intake.item import FoundFile, Unreadable, too_large
 from studio.submission.intake.kinds import HEAD_BYTES, archive_kind
 from studio.submission.intake.tars import Tar
 
 _LONGEST_NAME = 16_000  # a zip has 16 bits for a name's length in bytes; a tar has no bound
 
 
-def content_of(item: Item | Skipped, limit: int) -> bytes:
+def content_of(item: FoundFile | Skipped, limit: int) -> bytes:
     if isinstance(item, Skipped):
         raise Unreadable(item.reason)
     if item.size > limit:

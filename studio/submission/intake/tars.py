@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from studio.base import limits
 from studio.model.submission import Skipped
-from studio.submission.intake.item import LINK, SPECIAL, Item, Unreadable, too_many_entries
+from studio.submission.intake.item import LINK, SPECIAL, FoundFile, Unreadable, too_many_entries
 from studio.submission.intake.names import in_git_folders, tidy, under, without_clutter
 
 _HEADER_DAMAGE = (tarfile.TarError, ValueError, OverflowError, IndexError, RecursionError)
@@ -69,23 +69,23 @@ class Tar:
             if self._stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
                 raise tarfile.ReadError
 
-    def items(self, name: str) -> Iterator[Item | Skipped]:
+    def items(self, name: str) -> Iterator[FoundFile | Skipped]:
         return (self.item(under(name, member), member) for member in self.names if not member.endswith("/"))
 
     @property
     def git_files(self) -> list[str]:
         return in_git_folders(self._members, set(self.names))
 
-    def git_items(self, name: str) -> Iterator[Item | Skipped]:
+    def git_items(self, name: str) -> Iterator[FoundFile | Skipped]:
         return (self.item(under(name, member), member) for member in self.git_files)
 
-    def item(self, name: str, member: str) -> Item | Skipped:
+    def item(self, name: str, member: str) -> FoundFile | Skipped:
         info = self._members[member]
         if info.issym() or info.islnk():
             return Skipped(name, LINK, has_content=False)
         if not info.isreg() or info.issparse():
             return Skipped(name, SPECIAL, has_content=info.issparse())
-        return Item(name, info.size, partial(self._read, info))
+        return FoundFile(name, info.size, partial(self._read, info))
 
     def _read(self, info: tarfile.TarInfo) -> bytes:
         self._stream.seek(info.offset_data)

@@ -19,7 +19,7 @@ from typing import BinaryIO
 from studio.base import limits
 from studio.model.submission import Skipped
 from studio.submission.intake.folders import open_regular
-from studio.submission.intake.item import LINK, Item, Unreadable, too_many_entries
+from studio.submission.intake.item import LINK, FoundFile, Unreadable, too_many_entries
 from studio.submission.intake.kinds import PACK_COMMENT
 from studio.submission.intake.names import decode_name, in_git_folders, tidy, under, unused, without_clutter
 
@@ -55,7 +55,7 @@ class Zip:
     def names_under(self, folder: str) -> Iterator[str]:
         return _under(folder, self.names)
 
-    def items(self, name: str, folder: str = "") -> list[Item | Skipped]:
+    def items(self, name: str, folder: str = "") -> list[FoundFile | Skipped]:
         """The files in `folder`, renamed to lie under `name`."""
         files = (member for member in self.names_under(folder) if not member.endswith("/"))
         return [self.item(under(name, member[len(folder) :]), member) for member in files]
@@ -64,11 +64,11 @@ class Zip:
     def _git_files(self) -> list[str]:
         return sorted(in_git_folders(self._members, set(self.names)))
 
-    def git_items(self, name: str, folder: str = "") -> list[Item | Skipped]:
+    def git_items(self, name: str, folder: str = "") -> list[FoundFile | Skipped]:
         """Likewise for what its `.git` folders hold."""
         return [self.item(under(name, member[len(folder) :]), member) for member in _under(folder, self._git_files)]
 
-    def item(self, name: str, member: str) -> Item | Skipped:
+    def item(self, name: str, member: str) -> FoundFile | Skipped:
         info = self._members.get(member)
         if info is None:
             return Skipped(name, "is no longer in the archive")
@@ -77,7 +77,7 @@ class Zip:
         checksum = f"{info.CRC:08x}{info.file_size:x}"
         if info.flag_bits & _ENCRYPTED:
             return Skipped(name, "is encrypted; it has to be zipped without a password", digest=checksum)
-        return Item(name, info.file_size, partial(self._read, info), checksum=checksum)
+        return FoundFile(name, info.file_size, partial(self._read, info), checksum=checksum)
 
     def _read(self, info: zipfile.ZipInfo) -> bytes:
         try:

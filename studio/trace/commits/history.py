@@ -12,7 +12,7 @@ from studio.base.text import clip, one_line
 
 if TYPE_CHECKING:
     from studio.trace.commits.objects import ObjectStore
-    from studio.trace.commits.trees import FileChange, Trees, Version
+    from studio.trace.commits.trees import FileChange, TreeEntry, Trees
 
 SHORT = 7
 
@@ -50,7 +50,7 @@ class History:
     has_work_tree: bool
     store: "ObjectStore"
     head: GitCommit | None = None
-    head_versions: "dict[str, Version]" = field(default_factory=dict)
+    head_versions: "dict[str, TreeEntry]" = field(default_factory=dict)
     """The files of the commit that a clone would check out, by their paths from `root`."""
     commits: list[GitCommit] = field(default_factory=list)
     """Those on any branch or tag, parents first, and otherwise by date."""
@@ -107,7 +107,7 @@ class History:
     def find(self, prefix: str) -> list[GitCommit]:
         return [self.stored[name] for name in self.starting_with(prefix) if name in self.stored]
 
-    def versions(self, commit: GitCommit) -> "Iterator[tuple[str, Version]]":
+    def versions(self, commit: GitCommit) -> "Iterator[tuple[str, TreeEntry]]":
         """The files of a commit, as far as they can be listed."""
         return ((path, new) for path, _, new in self._trees.differences(None, commit.tree) if new)
 
@@ -123,7 +123,7 @@ class History:
 
         return Trees(self.store)
 
-    def content(self, version: "Version | None") -> bytes | None:
+    def content(self, version: "TreeEntry | None") -> bytes | None:
         return self.store.get(version.hash, "blob") if version else None
 
     def stored_texts(self) -> Iterator[tuple[str, str, bytes]]:

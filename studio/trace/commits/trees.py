@@ -17,7 +17,7 @@ _REMEMBERED = 2_000
 _Listing = dict[tuple[bytes, bool], tuple[int, bytes]]
 
 
-class Version(NamedTuple):
+class TreeEntry(NamedTuple):
     """What a path holds. Its permissions are left out, since changing them is no edit."""
 
     type: int
@@ -34,8 +34,8 @@ class Version(NamedTuple):
 
 class FileChange(NamedTuple):
     path: str
-    old: Version | None
-    new: Version | None
+    old: TreeEntry | None
+    new: TreeEntry | None
 
 
 class MissingTree(Exception):
@@ -85,7 +85,7 @@ class Trees:
                 if len(path) > _LONGEST_PATH:
                     raise LimitError(f"a path of more than {_LONGEST_PATH:,} characters")
                 was, now = (
-                    Version(side[key][0], side[key][1].decode()) if key in side else None for side in (before, after)
+                    TreeEntry(side[key][0], side[key][1].decode()) if key in side else None for side in (before, after)
                 )
                 if key[1]:
                     pending.append((f"{path}/", was.hash if was else None, now.hash if now else None))

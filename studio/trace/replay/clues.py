@@ -6,7 +6,7 @@ from functools import cached_property
 
 from studio.model.session import Command
 from studio.trace.events import Words
-from studio.trace.runners import Summary, runner_of, summaries
+from studio.trace.runners import RunnerSummary, runner_of, summaries
 from studio.trace.shell import parse_command
 from studio.trace.shell.syntax import EXIT_STATUS, Chars, Pipeline, Script, Simple, commands_in
 from studio.trace.spelling import forms
@@ -49,7 +49,7 @@ class Clues:
         return [simple for simple in commands_in(self.script) if runner_of(_words(simple), self.test_commands)]
 
     @cached_property
-    def summaries(self) -> list[Summary]:
+    def summaries(self) -> list[RunnerSummary]:
         return summaries(self.command.output)
 
     def about(self, script: Script, ends_well: bool) -> tuple[list[bool | None], list[bool]]:

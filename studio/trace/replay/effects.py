@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from studio.trace.spelling import Plain
+from studio.trace.spelling import PlainCommand
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +115,7 @@ def _task_effect(task: str | None, options: frozenset[str]) -> Effect:
     return BUILDS if checks and not fixes and not options & {"--fix", "--write"} else ANYTHING
 
 
-def effect_of(command: Plain) -> Effect | None:
+def effect_of(command: PlainCommand) -> Effect | None:
     """`None` for a program that is not known."""
     program, operands, options = command.program or "", command.operands, command.options
     asks_version = options <= {"-v", "-V", "-h", "-version"} and not operands

@@ -12,9 +12,9 @@ from studio.trace.replay.paths import ARBITRARY, HOME, resolve, without_redactio
 from studio.trace.shell import parse_command
 from studio.trace.shell.syntax import (
     EXIT_STATUS,
-    Block,
     Chars,
     Choice,
+    Compound,
     Function,
     Loop,
     Pipeline,
@@ -176,7 +176,7 @@ class Interpreter:
         elif isinstance(stage, Choice):
             stream = self._choice(stage, context)
         else:
-            stream = self._block(stage, context, stdin) if isinstance(stage, Block) else self._loop(stage, context)
+            stream = self._block(stage, context, stdin) if isinstance(stage, Compound) else self._loop(stage, context)
         if stream.succeeded and not stream.executions and _hides_complaint(stage):
             stream.succeeded = None
         return self._divert(stream, stage.redirects, replace(context, cwd=cwd)) if stage.redirects else stream
@@ -193,10 +193,10 @@ class Interpreter:
         if taken is not None:
             return tested.then(self._script(choice.then if taken else choice.otherwise, context))
         for branch in (choice.then, choice.otherwise):
-            tested = tested.then(self._block(Block(branch, "conditional"), context, None))
+            tested = tested.then(self._block(Compound(branch, "conditional"), context, None))
         return tested
 
-    def _block(self, block: Block, context: Context, stdin: Stream | None) -> Stream:
+    def _block(self, block: Compound, context: Context, stdin: Stream | None) -> Stream:
         if block.kind == "group":
             return self._script(block.script, context, stdin)
         inner = _subshell(context)
@@ -314,7 +314,7 @@ def _ends_a_list(script: Script, index: int) -> bool:
     """`set -e` overlooks a failure that `&&`, `||` or `if` tests."""
     following = script[index + 1] if index + 1 < len(script) else None
     stage = following.stages[0] if following else None
-    is_condition = isinstance(stage, Block) and stage.kind == "conditional"
+    is_condition = isinstance(stage, Compound) and stage.kind == "conditional"
     return (following is None or following.after == ";") and not is_condition and not script[index].negated
 
 

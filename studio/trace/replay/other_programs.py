@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from studio.trace.replay.effects import ANYTHING, NOTHING, Effect, effect_of
 from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
 from studio.trace.replay.model import Version
-from studio.trace.spelling import Plain, forms
+from studio.trace.spelling import PlainCommand, forms
 
 _PATH_LIKE = re.compile(r"[\w@~.*/\\:-]{1,300}")
 _INLINE_CODE = ("-e", "-p", "-r", "--eval", "--print", "-pe", "eval")
@@ -26,7 +26,7 @@ def _places(run: Invocation, words: Iterable[Argument]) -> list[str]:
     return [path for word, path in paths if path and (re.search(r"[./\\]", word) or path in run.workspace.files_in)]
 
 
-def _reformat(run: Invocation, command: Plain, effect: Effect) -> None:
+def _reformat(run: Invocation, command: PlainCommand, effect: Effect) -> None:
     workspace, output = run.workspace, run.context.command.output
     if _LEFT_UNCHANGED.search(output) and "reformatted" not in output and "--fix" not in command.options:
         return
@@ -37,7 +37,7 @@ def _reformat(run: Invocation, command: Plain, effect: Effect) -> None:
         workspace.blur(place, effect.names)
 
 
-def _unknown(run: Invocation, command: Plain) -> Stream:
+def _unknown(run: Invocation, command: PlainCommand) -> Stream:
     """An installed program that we do not know is taken to touch only the files that it is given."""
     if run.found_no(run.program):
         return Stream(None, False)
@@ -52,7 +52,7 @@ def _unknown(run: Invocation, command: Plain) -> Stream:
     return stream
 
 
-def _apply(run: Invocation, command: Plain, effect: Effect) -> Stream:
+def _apply(run: Invocation, command: PlainCommand, effect: Effect) -> Stream:
     if effect.writes == "anything" or (effect.writes == "given" and None in command.operands):
         return run.not_understood()
     stream = run.runs_other_code() if effect.runs_code else Stream(None, None)
@@ -81,7 +81,7 @@ def by_table(run: Invocation) -> Stream:
     return _apply(run, command, effect) if effect else _unknown(run, command)
 
 
-def _interpreter(run: Invocation, command: Plain) -> Stream:
+def _interpreter(run: Invocation, command: PlainCommand) -> Stream:
     """Code that the log shows, and that has no word for writing a file, changes none."""
     if command.options & {"--check", "-c", "-l"} and not command.options & set(_INLINE_CODE):
         return Stream(None, None)

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Literal
 from studio.trace.shell.syntax import (
     EXIT_STATUS,
     UNKNOWABLE,
-    Block,
     Chars,
     Choice,
+    Compound,
     Function,
     Loop,
     NotUnderstood,
@@ -122,11 +122,11 @@ def _stage(node: "Node") -> Stage:
     if kind == "variable_assignment":
         return Simple(assignments=[_assignment(node)])
     if kind == "test_command" and (status := _STATUS_TEST.fullmatch(_text(node))):
-        return Block(status_test(bool(status[1])), "group")
+        return Compound(status_test(bool(status[1])), "group")
     if kind in ("test_command", "unset_command"):
         return Simple([(Chars(kind.removesuffix("_command")),), *map(_word, node.named_children)])
     if kind in ("subshell", "compound_statement"):
-        return Block(_script(node), "subshell" if kind == "subshell" else "group")
+        return Compound(_script(node), "subshell" if kind == "subshell" else "group")
     if kind == "if_statement":
         clauses = [child for child in node.children if child.type in ("elif_clause", "else_clause")]
         return _choice([child for child in node.children if child not in clauses], clauses)
@@ -150,12 +150,12 @@ def _choice(nodes: list["Node"], clauses: list["Node"]) -> Choice:
     return choice
 
 
-def _conditional(node: "Node") -> Block:
+def _conditional(node: "Node") -> Compound:
     """The condition always runs; whether a branch does is left open."""
     conditions = node.children_by_field_name("condition") if node.type != "c_style_for_statement" else []
     head = [token for child in conditions for token in _tokens(child)]
     rest = [token for child in node.children if child not in conditions for token in _tokens(child)]
-    return Block(assemble([*head, ";", Block(assemble(rest), "conditional")]), "group")
+    return Compound(assemble([*head, ";", Compound(assemble(rest), "conditional")]), "group")
 
 
 def _simple(node: "Node") -> Simple:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from studio.trace.shell.syntax import (
     EXIT_STATUS,
     UNKNOWABLE,
-    Block,
     Chars,
     Choice,
+    Compound,
     NotUnderstood,
     Operator,
     Redirect,
@@ -130,7 +130,7 @@ def _add_block(tokens: list[Token], head: Simple, opening: re.Match[str], script
     elif keyword == "else" and isinstance(previous, Choice):
         previous.otherwise = script
     else:
-        tokens += [*_translate(head), ";", Block(script, "conditional")]
+        tokens += [*_translate(head), ";", Compound(script, "conditional")]
 
 
 def _value_of(script: Script) -> Word:

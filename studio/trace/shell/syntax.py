@@ -41,7 +41,7 @@ class Simple:
 
 
 @dataclass(slots=True)
-class Block:
+class Compound:
     script: "Script"
     kind: Literal["group", "subshell", "conditional"]
     redirects: list[Redirect] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Function:
     redirects: list[Redirect] = field(default_factory=list)
 
 
-Stage = Simple | Block | Loop | Choice | Function
+Stage = Simple | Compound | Loop | Choice | Function
 Operator = Literal[";", "&&", "||", "|", "!"]
 Token = Stage | Redirect | Operator
 

@@ -8,7 +8,7 @@ import pytest
 
 from studio.rubric import load_rubric
 from studio.run.suites import choice, meter
-from studio.run.suites.job import Ending, SuiteJob, SuiteUnavailable
+from studio.run.suites.job import SuiteEnding, SuiteJob, SuiteUnavailable
 from studio.run.suites.runner import SuiteRunner
 from tests.projects import assignment
 
@@ -33,7 +33,7 @@ def run_with(tmp_path, monkeypatch):
     """The test's outcome, where each try ends as given: what the report says of it, and whether it was starved."""
 
     def run(*tries, sandbox="namespaces"):
-        endings = (Ending([REPORT.format(said).encode()], b"", None, 1, "/p", starved) for said, starved in tries)
+        endings = (SuiteEnding([REPORT.format(said).encode()], b"", None, 1, "/p", starved) for said, starved in tries)
         monkeypatch.setattr(choice, "choose_suite_sandbox", lambda *_: sandbox)
         monkeypatch.setattr(choice, "open_place", lambda *_: SimpleNamespace(run=lambda job: next(endings)))
         rubric = load_rubric(assignment(tmp_path, run="true", pip=None))

@@ -15,7 +15,7 @@ Kind = Literal["removes-function", "changes-data", "unclassed", "drops-normalisi
 _DATA = {"constant", "Dict", "List", "Tuple", "Set"}
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     kind: Kind
     place: Place | None = None
 
@@ -24,23 +24,25 @@ def _is_data(term: Term) -> bool:
     return all(part.kind in _DATA for part in term.walk())
 
 
-def _differences(old: Term, new: Term) -> Iterator[Change]:
+def _differences(old: Term, new: Term) -> Iterator[Difference]:
     if old == new:
         return
     if is_normalised_input(old):
         if is_normalised_input(new) and inputs_of(new) == inputs_of(old):
-            yield Change("drops-normalising") if new.kind == "input" else Change("normalises", _newest(old, new))
+            yield (
+                Difference("drops-normalising") if new.kind == "input" else Difference("normalises", _newest(old, new))
+            )
         else:
-            yield Change("unclassed", new.place)
+            yield Difference("unclassed", new.place)
     elif old.kind == new.kind and _is_data(old) and _is_data(new):
-        yield Change("changes-data", _newest(old, new))
+        yield Difference("changes-data", _newest(old, new))
     elif (old.kind, old.value, len(old.parts)) == (new.kind, new.value, len(new.parts)):
         inner = [change for pair in zip(old.parts, new.parts, strict=True) for change in _differences(*pair)]
         # Constants that differ in code of another shape say nothing about the table.
         reshaped = [change for change in inner if change.kind == "unclassed"]
         yield from reshaped if new.kind != "call" and reshaped else inner
     else:
-        yield Change("unclassed", new.place)
+        yield Difference("unclassed", new.place)
 
 
 def _newest(old: Term, new: Term) -> Place:
@@ -65,15 +67,15 @@ def _reduce_starter(starter: bytes, file: str, function: str) -> tuple[Term, int
     return reducer.reduce(file, function, inputs), inputs, set(map(_callee, reducer.calls))
 
 
-def _changed_elsewhere(starter: ast.Module, theirs: ast.Module, file: str, function: str) -> Iterator[Change]:
+def _changed_elsewhere(starter: ast.Module, theirs: ast.Module, file: str, function: str) -> Iterator[Difference]:
     for node in starter.body:
         if isinstance(node, ast.FunctionDef) and node.name != function:
             other = _defines(theirs, node.name)
             if other is None or first_difference(node, other):
-                yield Change("unclassed", (file, other.lineno if other else 0))
+                yield Difference("unclassed", (file, other.lineno if other else 0))
 
 
-def _changes(starter: bytes, files: Mapping[str, bytes], file: str, function: str) -> Iterator[Change]:
+def _changes(starter: bytes, files: Mapping[str, bytes], file: str, function: str) -> Iterator[Difference]:
     ours, theirs = parse(starter), parse(files[file])
     try:
         old, inputs, callees = _reduce_starter(starter, file, function)
@@ -82,17 +84,17 @@ def _changes(starter: bytes, files: Mapping[str, bytes], file: str, function: st
     except Unclassed as stop:
         if first_difference(ours, theirs):
             is_named = any(function.encode() in data for data in files.values())  # `import *` need not name it.
-            yield Change("unclassed", stop.place) if is_named else Change("removes-function")
+            yield Difference("unclassed", stop.place) if is_named else Difference("removes-function")
         return
     foreign = [call for call in reducer.calls if _callee(call) not in callees and not is_text_operation(call.parts[0])]
-    yield from (Change("unclassed", call.place) for call in foreign)
+    yield from (Difference("unclassed", call.place) for call in foreign)
     yield from _changed_elsewhere(ours, theirs, file, function)
 
 
-def classify(starter: bytes, files: Mapping[str, bytes], file: str, function: str) -> Change:
+def classify(starter: bytes, files: Mapping[str, bytes], file: str, function: str) -> Difference:
     """`files` holds the student's `file` and its helpers. Raises SyntaxError if that file is not Python."""
     try:
         changes = list(_changes(starter, files, file, function))
     except (TooIntricate, RecursionError):
-        return Change("unclassed")
-    return min(changes, key=lambda change: get_args(Kind).index(change.kind), default=Change("none"))
+        return Difference("unclassed")
+    return min(changes, key=lambda change: get_args(Kind).index(change.kind), default=Difference("none"))

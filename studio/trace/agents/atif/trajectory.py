@@ -3,7 +3,7 @@
 from studio.base.errors import StudioError
 from studio.model.session import Call, Result, Session, Span, Unseen
 from studio.trace.agents.claude_code import wording
-from studio.trace.agents.codex.code_mode import ScriptRun
+from studio.trace.agents.codex.code_mode import CodeModeCall
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.calls import commands, mark_exit
 from studio.trace.readers.endings import Ending
@@ -118,7 +118,7 @@ def _answer(out: Builder, call: Call, result: Json, step_extra: Json) -> None:
     extra = {**step_extra, **mapping(result, "extra")}
     code = first_string(mapping(call.arguments), "input", "code") or ""
     if call.name == "exec" and "tools." in code:
-        call.result, script = Result(text=text, span=span), ScriptRun(call, code)
+        call.result, script = Result(text=text, span=span), CodeModeCall(call, code)
         script.hear([text])
         script.close(out, span, logs_commands=False)
         return

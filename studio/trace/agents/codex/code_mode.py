@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from studio.model.session import Action, Call, Command, FileEdit, Span, Unseen
 from studio.trace.agents.codex import wording
-from studio.trace.agents.codex.javascript import Step, parse_script
+from studio.trace.agents.codex.javascript import ScriptCall, parse_script
 from studio.trace.readers import endings, tools
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.endings import Ending
@@ -24,12 +24,12 @@ _SHORTEST_CLAIM = 12  # a label such as "exit code: " is shorter
 
 @dataclass(slots=True)
 class _Planned:
-    step: Step
+    step: ScriptCall
     actions: list[Action]
     witnessed: bool = False
 
 
-class ScriptRun:
+class CodeModeCall:
     def __init__(self, call: Call, code: str) -> None:
         self.call = call
         self.script = parse_script(code)
@@ -84,7 +84,7 @@ class ScriptRun:
         patches = sum(each.step.tool == "apply_patch" and not each.witnessed for each in self.planned[:200])
         return patches == 1 and _PATCH_REFUSED.search(text) is not None
 
-    def _patch_applied(self, step: Step, error: str) -> bool | None:
+    def _patch_applied(self, step: ScriptCall, error: str) -> bool | None:
         if self._is_the_refused_patch(error or "\n".join(self.printed)):
             return False
         return True if self.state == "completed" and step.certain else None
@@ -126,7 +126,7 @@ def _results_in(part: str) -> list[Ending]:
     return [ending for value in values if (ending := wording.marked(value))]
 
 
-def _actions(step: Step) -> list[Action]:
+def _actions(step: ScriptCall) -> list[Action]:
     computed_place = "workdir" in mapping(step.argument) and step.argument["workdir"] is None
     return tools.actions_for(step.tool, None if computed_place else step.argument)
 

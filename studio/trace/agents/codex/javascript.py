@@ -20,7 +20,7 @@ _DEEPEST = 20
 
 
 @dataclass(slots=True)
-class Step:
+class ScriptCall:
     tool: str
     argument: Any
     """`None`, or `None` in a member, where the script computes it."""
@@ -29,15 +29,15 @@ class Step:
 
 
 @dataclass(slots=True)
-class Script:
-    steps: list[Step] = field(default_factory=list)
+class ParsedScript:
+    steps: list[ScriptCall] = field(default_factory=list)
     own_words: list[str] = field(default_factory=list)
     """Strings that no tool was given, and that the script may have printed itself."""
 
 
-def parse_script(code: str) -> Script:
+def parse_script(code: str) -> ParsedScript:
     if len(code) > limits.SHELL_COMMAND_BYTES:
-        return Script([Step("exec", None, certain=False)])
+        return ParsedScript([ScriptCall("exec", None, certain=False)])
     return _Parser(code).parse()
 
 
@@ -50,15 +50,15 @@ class _Parser:
     def peek(self, ahead: int = 0) -> str:
         return self.tokens[self.position + ahead] if self.position + ahead < len(self.tokens) else ""
 
-    def parse(self) -> Script:
-        script, certain = Script(), True
+    def parse(self) -> ParsedScript:
+        script, certain = ParsedScript(), True
         while token := self.peek():
             start = self.position
             if token == "tools":
                 named = self.peek(1) == "." and self.peek(3) == "("
                 tool = self.peek(2) if named else "exec"
                 self.position += 4 if named else 1
-                script.steps.append(Step(tool, self.value(0) if named else None, certain))
+                script.steps.append(ScriptCall(tool, self.value(0) if named else None, certain))
             elif self.peek(1) == "=" and token.isidentifier():
                 self.position += 2
                 value = self.value(0)

@@ -5,7 +5,7 @@ inside some later call.
 """
 
 from studio.model.session import Action, Call, Command, Result, Span
-from studio.trace.agents.codex.code_mode import ScriptRun, is_same_work
+from studio.trace.agents.codex.code_mode import CodeModeCall, is_same_work
 from studio.trace.agents.codex.items import command_of
 from studio.trace.readers import tools
 from studio.trace.readers.builder import Builder
@@ -23,7 +23,7 @@ class Work:
         self.powershell = False
         self.typed: Call | None = None
         """The person's last command, if its event has come and its message has not."""
-        self._scripts: list[ScriptRun] = []
+        self._scripts: list[CodeModeCall] = []
         self._logs_commands = False
         self._witnessed: dict[str, list[Action]] = {}
         self._overdue: dict[str, tuple[Command, Call]] = {}
@@ -31,7 +31,7 @@ class Work:
     def start_script(self, call: Call, code: str) -> None:
         if len(self._scripts) >= _MOST_OPEN_SCRIPTS:
             self._close(self._scripts[0], call.span)
-        self._scripts.append(ScriptRun(call, code))
+        self._scripts.append(CodeModeCall(call, code))
 
     def answer(self, call: Call, output: object, span: Span) -> None:
         text = text_of(output) or string(mapping(output).get("content"))
@@ -54,7 +54,7 @@ class Work:
         while self._scripts:
             self._close(self._scripts[0], span)
 
-    def _close(self, script: ScriptRun, span: Span) -> None:
+    def _close(self, script: CodeModeCall, span: Span) -> None:
         self._scripts.remove(script)
         for command in script.close(self.out, span, logs_commands=self._logs_commands):
             self._overdue[command.text.strip()] = (command, script.call)
@@ -113,7 +113,7 @@ class Work:
                 return call
         return None
 
-    def _computing(self) -> ScriptRun | None:
+    def _computing(self) -> CodeModeCall | None:
         return next((script for script in reversed(self._scripts) if script.computes_its_calls), None)
 
     def _stray(self, event: Json, actions: list[Action], span: Span) -> Call:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from textwrap import dedent
 
 from studio.model.session import Action, Call, Command, Event, FileEdit, FileRead, Note, Replacement, Result, Unseen
-from studio.trace.agents.hand_copy.labels import Entry, Label
-from studio.trace.agents.hand_copy.results import Answer, answer_of, is_status
+from studio.trace.agents.hand_copy.labels import Label, LabelledBlock
+from studio.trace.agents.hand_copy.results import ResultBlock, answer_of, is_status
 from studio.trace.readers.patches import diff_replacements, parse_patch
 from studio.trace.readers.text.blocks import FENCE, Block, gap
 from studio.trace.readers.text.shell_text import (
@@ -51,7 +51,7 @@ _CHANGE_ROW = re.compile(r"^\s{0,12}(?:\d{1,6} )?(?:[+@-]|\*\*\*|\.\.\.|…|\()"
 _NUMBERED_CHANGE = re.compile(r"\s{0,12}\d{1,6} (?=[ +-])")
 
 
-def tool_events(run: list[Entry], earlier: list[Event]) -> list[Event]:
+def tool_events(run: list[LabelledBlock], earlier: list[Event]) -> list[Event]:
     """`run` has no message inside it. A result with an id may answer a call among the `earlier` events."""
     run = _settled(run)
     events: list[Event] = []
@@ -68,7 +68,7 @@ def tool_events(run: list[Entry], earlier: list[Event]) -> list[Event]:
     return events
 
 
-def typed_command(entry: Entry) -> list[Event]:
+def typed_command(entry: LabelledBlock) -> list[Event]:
     """`User: !command`, with its output under it."""
     body = entry.body.trimmed()
     events = _terminal(Block(body.file, body.first, ["$ " + body.rows[0][1:].strip(), *body.rows[1:]]), "shell")
@@ -78,7 +78,7 @@ def typed_command(entry: Entry) -> list[Event]:
     return events
 
 
-def _next(run: list[Entry], start: int, *, result: bool) -> int:
+def _next(run: list[LabelledBlock], start: int, *, result: bool) -> int:
     return next((index for index in range(start, len(run)) if (run[index].label.kind == "result") == result), len(run))
 
 
@@ -86,9 +86,9 @@ def _unanswered(events: list[Event]) -> list[Call]:
     return [event for event in events if isinstance(event, Call) and event.result is None]
 
 
-def _settled(run: list[Entry]) -> list[Entry]:
+def _settled(run: list[LabelledBlock]) -> list[LabelledBlock]:
     """Every entry as a whole `call` or a whole `result`."""
-    settled: list[Entry] = []
+    settled: list[LabelledBlock] = []
     for entry in map(_with_id_in_note, run):
         last = settled[-1] if settled else None
         if last and (_details_of(last, entry) or _second_stream(last, entry)):
@@ -106,17 +106,17 @@ def _settled(run: list[Entry]) -> list[Entry]:
     return settled
 
 
-def _noting(entry: Entry, note: str) -> Entry:
+def _noting(entry: LabelledBlock, note: str) -> LabelledBlock:
     return replace(entry, label=replace(entry.label, note=f"{entry.label.note} {note}".strip()))
 
 
-def _holds_output(entry: Entry) -> bool:
+def _holds_output(entry: LabelledBlock) -> bool:
     """`$ command` with its output under it needs no result."""
     rows = [row for row in entry.body.rows if row.strip() and not FENCE.match(row)]
     return bool(rows and PROMPT.match(rows[0])) and command_length(rows) < len(rows)
 
 
-def _with_id_in_note(entry: Entry) -> Entry:
+def _with_id_in_note(entry: LabelledBlock) -> LabelledBlock:
     label = entry.label
     found = _LEADING_ID.match(label.rest) or _TRAILING_ID.search(label.rest[:300])
     if not found:
@@ -125,7 +125,7 @@ def _with_id_in_note(entry: Entry) -> Entry:
     return _noting(replace(entry, label=replace(label, rest=rest)), found[0])
 
 
-def _details_of(last: Entry, entry: Entry) -> bool:
+def _details_of(last: LabelledBlock, entry: LabelledBlock) -> bool:
     """`Command:` or `Input:` under a label that only names the tool."""
     return (
         entry.label.kind == "command"
@@ -135,7 +135,7 @@ def _details_of(last: Entry, entry: Entry) -> bool:
     )
 
 
-def _second_stream(last: Entry, entry: Entry) -> bool:
+def _second_stream(last: LabelledBlock, entry: LabelledBlock) -> bool:
     """`stdout:`, `stderr:` or `Output:` under a result's label."""
     is_stream = entry.label.word in ("stdout", "stderr") or (
         entry.label.word == "output" and last.label.word != "output"
@@ -143,7 +143,7 @@ def _second_stream(last: Entry, entry: Entry) -> bool:
     return last.label.kind == "result" and is_stream and not _id(entry.label)
 
 
-def _asks(entry: Entry) -> bool:
+def _asks(entry: LabelledBlock) -> bool:
     """Whether a bare `Tool:` is a call. It can be the role of a result too."""
     first = next((row.strip() for row in entry.body.rows if row.strip() and not FENCE.match(row)), "")
     tool = _named_tool(first)
@@ -161,7 +161,7 @@ def _id(label: Label) -> str | None:
     return found[found.lastindex or 0] if found else None
 
 
-def _tool_and_body(entry: Entry) -> tuple[str | None, Block]:
+def _tool_and_body(entry: LabelledBlock) -> tuple[str | None, Block]:
     """The tool's name, from the label's brackets, the label itself or the first words under it, and all the rest."""
     label, body = entry.label, entry.body
     body = body.part(0, body.trimmed(also=("---",)).span.end - body.first + 1)
@@ -174,7 +174,7 @@ def _tool_and_body(entry: Entry) -> tuple[str | None, Block]:
     return None, body
 
 
-def _calls(entry: Entry, *, answered: bool) -> list[Event]:
+def _calls(entry: LabelledBlock, *, answered: bool) -> list[Event]:
     name, body = _tool_and_body(entry)
     call = _call_of(entry.block.trimmed(also=("---",)), name, body.rows)
     events: list[Event] = [call]
@@ -214,7 +214,7 @@ def _terminal(body: Block, name: str) -> list[Event]:
     return events
 
 
-def _pair(calls: list[Call], answers: list[Entry], known: list[Call]) -> list[Event]:
+def _pair(calls: list[Call], answers: list[LabelledBlock], known: list[Call]) -> list[Event]:
     """By id; otherwise in order, if the numbers agree. A guess could give one command another's output."""
     by_id = {call.id: call for call in known if call.id}
     named = {_id(entry.label) for entry in answers} & by_id.keys()
@@ -291,7 +291,7 @@ def _call_of(asked: Block, name: str | None, rows: list[str]) -> Call:
     return call
 
 
-def _answer_call(call: Call, answer: Answer) -> None:
+def _answer_call(call: Call, answer: ResultBlock) -> None:
     call.result = Result(span=answer.block.span, text=answer.text)
     call.actions = _actions(call, answer)
     call.denied = answer.ending.outcome == "not-run"
@@ -337,7 +337,7 @@ def _command_text(first: str, below: list[str]) -> str:
     return "\n".join(row[found.end() :] if (found := PROMPT.match(row)) else row for row in rows)
 
 
-def _actions(call: Call, answer: Answer | None) -> list[Action]:
+def _actions(call: Call, answer: ResultBlock | None) -> list[Action]:
     result = answer.text if answer else None
     actions = actions_for(call.name, call.arguments, result)
     if actions and isinstance(command := actions[0], Command):
@@ -352,7 +352,7 @@ def _actions(call: Call, answer: Answer | None) -> list[Action]:
     return [FileRead(action.path) if isinstance(action, FileRead) else action for action in actions]
 
 
-def _edits(actions: list[Action], change: str, answer: Answer | None) -> list[Action]:
+def _edits(actions: list[Action], change: str, answer: ResultBlock | None) -> list[Action]:
     """The diff may stand under the call or under its result."""
     applied = (
         was_applied(answer.text, None) if answer and answer.ending.outcome != "not-run" else False if answer else None

@@ -113,7 +113,7 @@ def label_of(row: str, agent: str = "") -> Label | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LabelledBlock:
     label: Label
     block: Block
 
@@ -131,7 +131,7 @@ def _inner_label(outer: Label) -> Label | None:
     return inner if inner and inner.kind in ("call", "result") and outer.kind != "tool" else None
 
 
-def entries(body: Block, agent: str) -> list[Entry]:
+def entries(body: Block, agent: str) -> list[LabelledBlock]:
     body = replace(body, rows=["" if _CLOSING_TAG.match(row) else row for row in body.rows])
     quoted = fenced_rows(body.rows)
     found = {index: label_of(row, agent) for index, row in enumerate(body.rows) if row.strip() and index not in quoted}
@@ -148,7 +148,7 @@ def entries(body: Block, agent: str) -> list[Entry]:
             continue
         if label:
             labels[index], current, margin = label, label, indent
-    return [Entry(label, block) for label, block in zip(labels.values(), body.cut_at(labels), strict=True)]
+    return [LabelledBlock(label, block) for label, block in zip(labels.values(), body.cut_at(labels), strict=True)]
 
 
 def _rows_in_mid_turn(found: dict[int, Label | None]) -> set[int]:

@@ -39,7 +39,7 @@ _SENTENCE = re.compile(r"[A-Z][a-z]*[,.!]? ")
 
 
 @dataclass(slots=True)
-class Answer:
+class ResultBlock:
     block: Block
     """The label and the output."""
     text: str
@@ -58,7 +58,7 @@ def is_status(row: str) -> bool:
     return found is not None and not row[found.end() :].strip()
 
 
-def answer_of(body: Block, note: str, command: str) -> Answer:
+def answer_of(body: Block, note: str, command: str) -> ResultBlock:
     """`body` starts with what shares the label's row. `note` is what the label holds in brackets."""
     end, certain = _output_end(body.rows)
     if (work := _other_work(body.part(0, end), command)) < end:
@@ -69,7 +69,7 @@ def answer_of(body: Block, note: str, command: str) -> Answer:
     ending = _ending("\n".join(rows), f"{note} {first}") if is_status(first) else _ending(text, note)
     ending.output = _OUTPUT_FIELD.sub("", ending.output if "\n" in ending.output else ending.output.strip("`"))
     cut = not certain or any(map(is_elision, text.split("\n")))
-    return Answer(body.part(0, end), text, ending, cut, body.part(end).trimmed(also=("---",)))
+    return ResultBlock(body.part(0, end), text, ending, cut, body.part(end).trimmed(also=("---",)))
 
 
 def _other_work(output: Block, command: str) -> int:

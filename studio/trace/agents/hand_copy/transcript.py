@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from studio.model.session import Session
-from studio.trace.agents.hand_copy.labels import TOOL_KINDS, Entry, entries, label_of
+from studio.trace.agents.hand_copy.labels import TOOL_KINDS, LabelledBlock, entries, label_of
 from studio.trace.readers.source import Source
 from studio.trace.readers.text.blocks import Block, body_of, fenced_rows
 from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, is_commentary, transcript_start
@@ -46,7 +46,7 @@ def _header(source: Source, start: int) -> dict[str, str]:
     return fields | {"agent": agent}
 
 
-def _entries(source: Source, stop: int | None = None) -> tuple[dict[str, str], list[Entry]]:
+def _entries(source: Source, stop: int | None = None) -> tuple[dict[str, str], list[LabelledBlock]]:
     start = transcript_start(source, _opens)
     if start is None:
         return {}, []
@@ -75,7 +75,7 @@ def recognises(source: Source) -> bool:
     return (is_dialogue or is_work_log) and not is_commentary(_own_words(found), _MOST_HEADINGS_IN_ANSWERS)
 
 
-def _own_words(found: list[Entry]) -> Iterator[str]:
+def _own_words(found: list[LabelledBlock]) -> Iterator[str]:
     """Every row that is not a label, not fenced, and not the output of a command that prints a file."""
     shows_file = False
     for entry in found:

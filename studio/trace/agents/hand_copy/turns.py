@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from studio.model.session import Command, Event, Message, Note, Role, Session
 from studio.trace.agents.hand_copy.calls import tool_events, typed_command
-from studio.trace.agents.hand_copy.labels import TOOL_KINDS, Entry
+from studio.trace.agents.hand_copy.labels import TOOL_KINDS, LabelledBlock
 from studio.trace.agents.hand_copy.results import is_elision
 from studio.trace.readers.completeness import gap_note
 from studio.trace.readers.source import Source
@@ -22,7 +22,7 @@ _ANNOUNCEMENT = re.compile(r"(?:Editing|Updating|Running|Executing) ")
 _ROLES: dict[str, Role] = {"human": "human", "agent": "agent", "reasoning": "reasoning", "system": "system"}
 
 
-def session_of(source: Source, header: dict[str, str], found: list[Entry]) -> Session:
+def session_of(source: Source, header: dict[str, str], found: list[LabelledBlock]) -> Session:
     session = Session(source.name, "hand-copied", {source.name: source.lines}, hand_copied=True)
     session.agent, session.agent_version = header.get("agent") or None, header.get("version")
     session.date, session.model = header.get("date"), header.get("model")
@@ -50,7 +50,7 @@ def session_of(source: Source, header: dict[str, str], found: list[Entry]) -> Se
     return session
 
 
-def _spoken(entry: Entry, *, has_tools: bool, before_call: bool) -> list[Event]:
+def _spoken(entry: LabelledBlock, *, has_tools: bool, before_call: bool) -> list[Event]:
     body, kind = entry.body.trimmed(also=("---",)), entry.label.kind
     if kind == "human" and body.text.startswith("!"):
         return typed_command(entry)

@@ -1,4 +1,4 @@
-"""Checks that suit any assignment: no keys handed in."""
+"""`no-keys`: no key or token was handed in."""
 
 from studio.base.text import plural
 from studio.checks.spec import check

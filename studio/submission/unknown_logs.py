@@ -39,7 +39,7 @@ def is_json(text: str) -> bool:
     return _JSON_START.match(text) is not None
 
 
-def is_transcript(text: str) -> bool:
+def looks_like_a_log(text: str) -> bool:
     text = text[:_CHARACTERS_TO_JUDGE_BY]
     return _has_messages(text) if is_json(text) else _has_turns(text)
 
