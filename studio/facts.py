@@ -100,6 +100,7 @@ class Facts:
     @cached_property
     def own_work(self) -> "OwnWork":
         """The commits that are the student's own."""
+        from studio.submission.history import folder_in_repository
         from studio.trace.commits.own_work import OwnWork, Starter, own_work
         from studio.trace.commits.repositories import below
 
@@ -109,4 +110,6 @@ class Facts:
         root = self.project.root
         is_marked = "template" in self.rubric.source["task"] or named_places_in(root, self.rubric, self.submission)
         folder = below(root, self.history.root) if is_marked else None
+        if is_marked and not self.history.has_work_tree:
+            folder = folder or folder_in_repository(self.project.files, self.history)
         return own_work(self.history, Starter.of(self.rubric, folder or ""))

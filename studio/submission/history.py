@@ -1,11 +1,12 @@
 """A submission's git history: when it is needed, the files that only it holds, and the keys in it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from studio.model.rubric import Criterion, Rubric
 from studio.model.submission import Skipped, Submission
+from studio.submission.file_names import PROSE
 from studio.submission.intake.item import LINK
 from studio.submission.intake.names import tidy, under, without_clutter
 from studio.submission.intake.reader import add_files
@@ -40,11 +41,21 @@ def open_history(submission: Submission, rubric: Rubric) -> tuple[Submission, Hi
     return _checked_out(submission, history), history
 
 
+def folder_in_repository(names: Collection[str], history: History) -> str | None:
+    """The folder of the last commit that holds most of these files, as when one week's comes with a whole bundle."""
+    holders = Counter(folders_holding(names, history.head_versions))
+    most = [folder for folder, count in holders.items() if 2 * count > len(names)]
+    return most[0] if len(most) == 1 else None
+
+
 def _checked_out(submission: Submission, history: History) -> Submission:
     names = [name for name in without_clutter(sorted(history.head_versions)) if name in history.head_versions]
     for folder, count in Counter(folders_holding(names, submission.files)).most_common(1):
         if 2 * count > len(names):  # The project's own folder came too.
             history.root = folder
+    beside = [path.removeprefix(f"{history.root}/") for path in submission.files if not PROSE.search(path)]
+    if folder_in_repository(beside, history):
+        return submission
     files, skipped = {}, []
     for name in names:
         path, version = under(history.root, tidy(name)), history.head_versions[name]

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from studio.checks import check_named
@@ -173,3 +175,15 @@ def test_a_file_that_only_keeps_a_folder_is_no_edit_of_its_tests(repo):
     repo.commit("spec/.gitkeep")
     repo.commit("src/a.py")
     assert judge(repo.path, ORDER).status == "unmet"
+
+
+@pytest.mark.parametrize("place", ["", "week3"])
+def test_one_folder_of_a_repository_comes_with_a_bundle_of_it_all(repo, tmp_path, place):
+    repo.commit({f"week{week}/notes-{page}.txt": "Notes" for week in (1, 2) for page in range(3)})
+    repo.commit("week3/spec/a.py")
+    repo.commit("week3/src/a.py")
+    handed_in = shutil.copytree(repo.path / "week3", tmp_path / "handed-in" / place)
+    repo.git("bundle", "create", handed_in / "all.bundle", "--all")
+    criteria = [{"id": "order", "title": "Order", "points": 1, "check": "history", "with": ORDER}]
+    facts = facts_for(tmp_path / "handed-in", criteria=criteria)
+    assert check_named("history").run(facts, ORDER).status == "met"
