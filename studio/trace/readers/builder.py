@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timezone
 from heapq import merge
 from typing import Any, Literal, TypeVar
@@ -36,6 +36,7 @@ Repeated = Literal["message", "call", "result"]
 
 PICTURE = "[picture]"
 """The text of a prompt that has no words."""
+_REMOVED = "lines that were taken out of the log"
 _LOST_WORDS = "a prompt whose words are not shown"
 _LOST_PROMPT = Unseen(_LOST_WORDS, may_run=False, may_edit=False, may_talk=True)
 _KEPT_FROM_POLLS = 200_000
@@ -64,6 +65,7 @@ class Builder:
         self._settled: set[int] = set()
         self._unknown: Counter[str] = Counter()
         self._echoes: list[tuple[Repeated, str, Span]] = []
+        self._after_removals: list[Span] = []
 
     def request(
         self, span: Span, *, failed: bool = False, stop_reason: str | None = None, tokens: int | None = None
@@ -163,6 +165,9 @@ class Builder:
     def lost_start(self) -> None:
         self.gap(LOST_START, self.source.rows[0].span)
 
+    def lines_missing_before(self, spans: Iterable[Span]) -> None:
+        self._after_removals += spans
+
     def files_put_back(self, what: str, span: Span) -> None:
         self._add(Note(kind="gap", text=what, span=span, unseen=Unseen(what, may_run=False)), produced=True)
 
@@ -194,6 +199,7 @@ class Builder:
             if call.result is None and not call.actions and id(call) not in self._settled:
                 call.actions = tools.actions_for(call.name, call.arguments)
         self._place_echoes()
+        self._place_removals()
         self._place_broken_lines()
         self._complete_requests()
         if session.started is None:
@@ -227,6 +233,14 @@ class Builder:
             original = _nearest(originals.get((repeated, key), []), span.line)
             if original and span != original.span and span not in original.echoes[-1:]:
                 original.echoes.append(span)
+
+    def _place_removals(self) -> None:
+        broken = {span.end for span in self.source.broken}
+        if spans := [span for span in self._after_removals if span.line - 1 not in broken]:
+            self.session.damaged = True
+            self.session.warnings.append(f"Lines are missing just before line {spans[0].line}.")
+            gaps = [gap_note(_REMOVED, span) for span in spans]
+            self.session.events[:] = merge(gaps, self.session.events, key=lambda event: event.span.line)
 
     def _place_broken_lines(self) -> None:
         broken, events = self.source.broken, self.session.events

@@ -28,6 +28,12 @@ def gap_note(what: str, span: Span) -> Note:
     return Note(kind="gap", text=what, span=span, unseen=Unseen(what, may_talk=True))
 
 
+def lost_end(span: Span) -> Note:
+    """What the log does show stays sure: only later turns are in doubt."""
+    later = Unseen(LOST_END, may_run=False, may_edit=False, may_talk=True)
+    return Note(kind="gap", text=LOST_END, span=span, unseen=later)
+
+
 def mark_what_was_not_read(session: Session) -> None:
     unread = _unread_calls(session) or _unread_results(session)
     if unread:
@@ -41,9 +47,7 @@ def mark_what_was_not_read(session: Session) -> None:
     if unread or any(map(_is_unknown, session.events)):
         session.remedy = session.remedy or NEWER_FORM
     if session.parent_id is None and _stops_mid_turn(session):
-        # What the log does show stays sure: only later turns are in doubt.
-        later = Unseen(LOST_END, may_run=False, may_edit=False, may_talk=True)
-        session.events.append(Note(kind="gap", text=LOST_END, span=_last_line(session), unseen=later))
+        session.events.append(lost_end(_last_line(session)))
         session.remedy = session.remedy or WHOLE_LOG
     if session.prompts_shown and session.parent_id is None:
         _mark_missing_prompts(session)

@@ -8,6 +8,7 @@ from studio.trace.agents.claude_code.tool_uses import ToolUses
 from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands, reveal_subagent
 from studio.trace.readers.endings import between
+from studio.trace.readers.removals import broken_links
 from studio.trace.readers.source import JsonRow, Source
 from studio.trace.readers.tools import end_command
 from studio.trace.readers.values import (
@@ -60,6 +61,11 @@ def read(source: Source) -> Session:
     log = _Log(source)
     if log.session.parent_id is None and (source.starts_below_its_top or log.is_stream_without_start):
         log.out.lost_start()
+    # A progress row may follow another that was never written.
+    progress = {span for span, row in source.rows if row.get("type") == "progress"}
+    log.out.lines_missing_before(
+        each for each in broken_links(source.rows, "uuid", "parentUuid") if each not in progress
+    )
     for span, row in _calls_before_results(with_subagents_rows(source.rows)):
         log.read_row(row, span)
     for call in log.session.calls():

@@ -11,6 +11,7 @@ from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands
 from studio.trace.readers.endings import Ending, between
 from studio.trace.readers.forks import BEFORE_FORK, FORK_REMEDY
+from studio.trace.readers.removals import skipped_numbers
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import (
     Json,
@@ -61,6 +62,7 @@ def read(source: Source) -> Session:
     first = source.rows[0]
     if first.value.get("type") != "session_meta" and not _is_bare_header(first.value):
         log.out.lost_start()
+    log.out.lines_missing_before(skipped_numbers(source.rows[1:], "ordinal"))  # a fork goes on from its parent's
     for span, row in source.rows:
         log.read_row(row, span)
     return log.finish()

@@ -1,14 +1,19 @@
 """The events that `codex exec --json` prints. They hold no prompt, directory, time or request."""
 
+import re
+from collections.abc import Iterator
+
 from studio.model.session import Result, Session, Span, Unseen
 from studio.trace.agents.codex.items import command_of, edits_of
 from studio.trace.readers import tools
 from studio.trace.readers.builder import Builder
+from studio.trace.readers.completeness import lost_end
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import Json, first_string, mapping, optional, string, text_of
 
 NAME = "Codex `exec --json`"
 
+_ITEM_ID = re.compile(r"item_([0-9]{1,9})")
 _ITEM_EVENTS = ("item.started", "item.updated", "item.completed")
 _SUBAGENT_REMEDY = "This stream leaves out subagents' commands. Run `studio capture`, which copies the rollout files."
 
@@ -39,7 +44,22 @@ def read(source: Source) -> Session:
             out.note("turn-end", "completed" if kind == "turn.completed" else "error", span)
         elif kind != "turn.started":
             out.unknown(kind, row, span)
+    out.lines_missing_before(_skipped_items(source))
+    if source.rows[-1].value.get("type") in (*_ITEM_EVENTS, "turn.started"):
+        out.session.events.append(lost_end(source.rows[-1].span))
     return out.finish(_SUBAGENT_REMEDY)
+
+
+def _skipped_items(source: Source) -> Iterator[Span]:
+    """Each run numbers its items from 0, as they start."""
+    expected = None
+    for span, row in source.rows:
+        if row.get("type") == "thread.started":
+            expected = 0
+        elif expected is not None and (found := _ITEM_ID.fullmatch(string(mapping(row, "item").get("id")))):
+            if int(found[1]) > expected:
+                yield span
+            expected = max(expected, int(found[1]) + 1)
 
 
 def _item(out: Builder, item: Json, span: Span, *, done: bool) -> None:

@@ -4,6 +4,7 @@ from studio.model.session import Call, Session, Span
 from studio.trace.agents.copilot_cli import wording
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.calls import commands, mark_denied, mark_exit, reveal_subagent, take_plain_read
+from studio.trace.readers.removals import broken_links
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import (
     Json,
@@ -40,6 +41,7 @@ def read(source: Source) -> Session:
     out = Builder(source, "copilot-cli", "Copilot CLI", wording.ending)
     if not any(row.get("type") == "session.start" for row in source.opening):
         out.lost_start()
+    out.lines_missing_before(broken_links(source.rows, "id", "parentId"))
     cwd = tokens = None  # a response's usage is written before it
     inline: set[str | None] = set()
     spawners: dict[str | None, str] = {}

@@ -5,6 +5,7 @@ import re
 from studio.base.errors import StudioError
 from studio.model.session import Call, Message, Role, SentMessage, Session, Span
 from studio.trace.readers.builder import Builder
+from studio.trace.readers.removals import skipped_numbers
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import Json, integer, mapping, mappings, optional, string, text_of, tool_names, total
 
@@ -30,6 +31,7 @@ def read(source: Source) -> Session:
         session.provenance = "practice"
     elif header.get("provenance") == "teacher-recording":
         session.provenance = "teacher"
+    log.out.lines_missing_before(skipped_numbers(source.rows, "seq"))
     for span, row in source.rows[1:]:
         if row.get("kind") == "exchange":
             log.exchange(mapping(row, "request"), mapping(row, "response"), span)

@@ -5,6 +5,7 @@ from studio.model.session import Note, Session, Span
 from studio.trace.agents.dsh import wording
 from studio.trace.agents.dsh.tool_rows import ToolRows, answered_id, real_text
 from studio.trace.readers.builder import Builder
+from studio.trace.readers.removals import skipped_numbers
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import (
     Json,
@@ -51,6 +52,7 @@ def read(source: Source) -> Session:
     log = _Log(source)
     if not any(row.get("type") == "session" for row in source.opening):
         log.out.lost_start()
+    log.out.lines_missing_before(skipped_numbers(source.rows, "seq"))
     for span, row in source.rows:
         log.read_row(row, span)
     log.end_stream()

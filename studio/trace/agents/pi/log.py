@@ -6,6 +6,7 @@ from studio.model.session import Session, Span
 from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands, mark_not_run, take_plain_read
 from studio.trace.readers.endings import CODE, Ending, split_last, unmarked
+from studio.trace.readers.removals import broken_links
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import (
     Json,
@@ -51,6 +52,7 @@ def read(source: Source) -> Session:
     session = out.session
     if not _is_header(source.opening[0]):
         out.lost_start()
+    out.lines_missing_before(broken_links(source.rows, "id", "parentId"))
     seen: set[str | None] = set()
     latest = None
     for span, row in source.rows:

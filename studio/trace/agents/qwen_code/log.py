@@ -13,6 +13,7 @@ from studio.trace.readers.calls import (
     notice_powershell,
     take_plain_read,
 )
+from studio.trace.readers.removals import broken_links
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import (
     Json,
@@ -46,6 +47,7 @@ def read(source: Source) -> Session:
         session.parent_id, session.id = string(first.get("sessionId")), optional(first.get("agentId"))
     elif source.starts_below_its_top:
         out.lost_start()
+    out.lines_missing_before(broken_links(source.rows, "uuid", "parentUuid"))
     for span, row in source.rows:
         kind = string(row.get("type"))
         out.time = seconds(row.get("timestamp")) or out.time
