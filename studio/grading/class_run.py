@@ -7,8 +7,10 @@ from pathlib import Path
 
 from studio.base.errors import StudioError
 from studio.base.shipped import VERSION
+from studio.base.text import plural
 from studio.gradebook import load_assessment
-from studio.gradebook.rows import work_basis
+from studio.gradebook.marks import read_marks
+from studio.gradebook.rows import standing, work_basis
 from studio.gradebook.store import load_run
 from studio.grading.batch import Batch, Graded
 from studio.grading.first_release import note_upgrade
@@ -70,6 +72,19 @@ def _mark_as_added(entry: RunEntry, addition: Addition, class_basis: str | None,
         notes.append(f"{entry['id']}: {message}")
 
 
+def _flag_if_partial(batch: Batch, entry: RunEntry, replaced_key: str, notes: list[str]) -> None:
+    """A student who e-mails one corrected file does not mean it to stand for all their work."""
+    stored = (load_assessment(batch.out, key) for key in (entry["key"], replaced_key))
+    held, before = (len(each.get("files", ())) if each else 0 for each in stored)
+    if held < before:
+        message = (
+            f"The added work holds {plural(held, 'file')} where the work that it replaces holds {before}. "
+            "If the student sent only what changed, put all their files in one folder and add that."
+        )
+        entry["flags"].append(flag("partial-attempt", message))
+        notes.append(f"{entry['id']}: {message}")
+
+
 def grade_class(batch: Batch, students: Class, grade: Grader) -> Run:
     """Warnings are added to the class's notes."""
     superseded = [replace(entry, id=_SUPERSEDED + entry.id) for entry in students.superseded]
@@ -85,6 +100,8 @@ def grade_class(batch: Batch, students: Class, grade: Grader) -> Run:
             other = results.get(_SUPERSEDED + each.id)
             differs = other and _basis(batch, other.key) != _basis(batch, entry["key"])
             _mark_as_added(entry, addition, _basis(batch, other.key) if other and differs else None, students.notes)
+            if other:
+                _flag_if_partial(batch, entry, other.key, students.notes)
         entries.append(entry)
     note_upgrade(batch.out, entries)
     return {
@@ -130,7 +147,7 @@ def _joined(entry: Entry, run: Run, submitted: datetime | None, notes: list[str]
         notes.append(f"This replaces the work of {entry.id}. Marks on what has changed are now stale.")
     if earlier and not entry.submitted:
         entry.submitted = parse_time(earlier["submitted"] or "")
-        entry.marked_late |= any(each["id"] == "late" for each in earlier["flags"])
+        entry.marked_late |= not entry.submitted and any(each["id"] == "late" for each in earlier["flags"])
     return entry
 
 
@@ -153,9 +170,17 @@ def add_to_class(
         )
     graded, entries = grade(joined), {entry["id"]: entry for entry in run["entries"]}
     records = [_added_student(batch, entry, entries.get(entry.id)) for entry in joined]
+    marks = read_marks(batch.out).by_student
     keep(Addition(copy_in(batch.out, source), whole, records))
     for entry, record in zip(joined, records, strict=True):
         added = _run_entry(entry, graded[entry.id].key, [], batch.rubric)
+        if (earlier := entries.get(entry.id)) is not None:
+            _flag_if_partial(batch, added, earlier["key"], notes)
+        elif standing(marks.get(entry.id, ()), "total"):
+            notes.append(
+                f"{entry.id} was given a total for handing in nothing. The grade waits until you take that back: "
+                f"`studio mark OUT {entry.id} total --withdraw`."
+            )
         entries[entry.id] = {**added, "class_basis": record.replaces}
     for student, each in entries.items():
         if student not in graded and (stored := load_assessment(batch.out, each["key"])):

@@ -126,7 +126,7 @@ def _apply_addition(found: Class, addition: Addition, entries: dict[str, Entry])
 def _apply_roster(found: Class, roster: Roster, deadline: Deadline) -> None:
     matches = match(found.lms, {entry.id: entry.aliases for entry in found.entries}, roster)
     found.notes += roster.notes + matches.notes
-    from_source = []
+    from_source, others = [], []
     for entry in found.entries:
         student = matches.students.get(entry.id)
         if student is None:
@@ -135,16 +135,18 @@ def _apply_roster(found: Class, roster: Roster, deadline: Deadline) -> None:
         entry.name = student.name or entry.name
         entry.aliases |= _identifiers(student)
         if entry.id in found.added:
-            continue  # The roster's times and status are those of another attempt.
+            others.append((entry.aliases, student))
+            continue  # The roster's hand-in time and status are those of another attempt.
         from_source.append((entry, student))
         if roster.lms == "moodle" and student.fields.get("status", "").startswith("Draft"):
             entry.attempt = "A draft: it was uploaded to Moodle, but never submitted."
             found.flags.setdefault(entry.id, []).append(flag("draft-attempt", entry.attempt))
             found.notes.append(f"{entry.id} ({entry.name}): {entry.attempt}")
-    found.notes += apply_times(from_source, roster, deadline)
     for absent in matches.absent(roster):
         found.missing.append({"id": absent.id, "name": absent.name or absent.id})
         found.aliases_of_missing[absent.id] = _identifiers(absent) | {LABEL: absent.name}
+        others.append((found.aliases_of_missing[absent.id], absent))
+    found.notes += apply_times(from_source, others, roster, deadline)
     if not matches.students:
         found.notes.append(
             f"No submission matches {roster.table.path.name}: its ids look like {roster.students[0].id}, and the "

@@ -1,5 +1,6 @@
 """Many marks at once, from a spreadsheet."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from studio.base.text import clip, plural
 from studio.gradebook.marking import Decision, Receipt, RefusedDecisionsError, record_all
 from studio.gradebook.rows import TOTAL
 from studio.gradebook.store import load_run
-from studio.lms.table import Table, heading_key, number, read_table, tidy_cell, tidy_id
+from studio.lms.table import SheetRow, Table, heading_key, number, read_table, tidy_cell, tidy_id
 from studio.model.results import Run
 
 _HEADINGS = {
@@ -48,6 +49,11 @@ def _criterion_id(run: Run, cell: str) -> str:
     return TOTAL if not named and heading_key(cell) == "total" else cell
 
 
+def _is_split_decimal(table: Table, row: SheetRow, place: int) -> bool:
+    """7,5 typed between commas would be 7 points with the comment 5."""
+    return table.separator == "," and re.fullmatch(r"\d+,\d\d?", ",".join(row.cells[place : place + 2])) is not None
+
+
 def _refusal(path: Path, problems: dict[int, str]) -> StudioError:
     lines = [f"  line {line}: {problems[line]}" for line in sorted(problems)[:_MOST_LISTED]]
     lines += [f"  and {len(problems) - _MOST_LISTED} more"] * (len(problems) > _MOST_LISTED)
@@ -61,7 +67,7 @@ def record_sheet(out: Path, path: Path, by: str, *, settle: bool = False) -> She
     places = _places(table)
     decisions: dict[int, Decision] = {}
     first_lines: dict[tuple[str, str], int] = {}
-    blank, repeats = [], {}
+    blank, problems = [], {}
     for row in table.rows:
         if [cell.strip() for cell in row.cells] == table.header:
             continue  # Two markers' sheets were joined, headings and all.
@@ -71,14 +77,17 @@ def record_sheet(out: Path, path: Path, by: str, *, settle: bool = False) -> She
         if not points and not comment:
             blank.append(row.line)
             continue
+        if places.get("comment") == places["points"] + 1 and _is_split_decimal(table, row, places["points"]):
+            problems[row.line] = f"if {points},{row.cells[places['points'] + 1]} is the mark, write it with a full stop"
+            continue
         decision = Decision(student, _criterion_id(run, name), points, by, comment, settle)
         first = first_lines.setdefault((student, decision.criterion), row.line)
         if first == row.line:
             decisions[row.line] = decision
         elif (number(points), comment) != (number(decisions[first].points or ""), decisions[first].comment):
-            repeats[row.line] = f"line {first} gives {student} a different mark on {name}"
-    if repeats:
-        raise _refusal(path, repeats)
+            problems[row.line] = f"line {first} gives {student} a different mark on {name}"
+    if problems:
+        raise _refusal(path, problems)
     if not decisions:
         raise StudioError(f"{path} holds no marks.")
     try:

@@ -67,6 +67,8 @@ def match(lms: str | None, submitters: Submitters, roster: Roster) -> Matches:
         notes += _join_participants(joiner, submitters, roster)
     elif lms is None or roster.lms is None or (lms == roster.lms and lms != "brightspace"):
         joiner.join(lambda submission: [submission], lambda student: [student.id])
+        if lms == "canvas":  # Its ids are numbers, so a spreadsheet may have dropped their zeros.
+            joiner.join(lambda submission: [submission.lstrip("0")], lambda student: [student.id.lstrip("0")])
     if lms not in _PRIVATE_IDS:
         joiner.join(lambda submission: [submission.casefold()], _public_keys)
     joiner.join(lambda submission: identifiers(submitters[submission]), _public_keys if roster.lms else _all_keys)

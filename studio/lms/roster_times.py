@@ -33,8 +33,20 @@ def _column(roster: Roster, name: str, needed: set[int], problems: list[str]) ->
     return column.times
 
 
-def apply_times(joined: list[tuple[Entry, Student]], roster: Roster, deadline: Deadline) -> list[str]:
-    """Returns notes for the TA. A time that could cost points and cannot be read is refused."""
+def _status(student: Student, roster: Roster) -> str:
+    return student.fields.get("status", "") if roster.lms == "moodle" else ""
+
+
+def apply_times(
+    joined: list[tuple[Entry, Student]],
+    others: list[tuple[dict[str, str], Student]],
+    roster: Roster,
+    deadline: Deadline,
+) -> list[str]:
+    """Returns notes for the TA. A time that could cost points and cannot be read is refused.
+
+    `others` are the aliases of those whose work comes, or may come, by another way. They get only their due times.
+    """
     problems: list[str] = []
     submitted = _column(
         roster, "submitted", {student.row.line for entry, student in joined if not entry.submitted}, problems
@@ -47,13 +59,14 @@ def apply_times(joined: list[tuple[Entry, Student]], roster: Roster, deadline: D
             raise StudioError(" ".join([*problems, "Lateness depends on them, so nothing was graded.", advice]))
         problems.append(f"The rubric has no deadline, so no grade depends on that. {advice}")
     for entry, student in joined:
-        line, status = student.row.line, student.fields.get("status", "") if roster.lms == "moodle" else ""
-        entry.submitted = entry.submitted or submitted.get(line)
-        entry.marked_late = entry.marked_late or re.search(r"\blate\b", status) is not None
+        entry.submitted = entry.submitted or submitted.get(student.row.line)
+        entry.marked_late = entry.marked_late or re.search(r"\blate\b", _status(student, roster)) is not None
+    for aliases, student in [*((entry.aliases, student) for entry, student in joined), *others]:
+        line, status = student.row.line, _status(student, roster)
         granted = _GRANTED_UNTIL.search(status)
         until = extended.get(line) or (parse_time(granted[1]) if granted else None)
         if own := until or due.get(line):
-            entry.aliases[LMS_DUE] = own.isoformat()
+            aliases[LMS_DUE] = own.isoformat()
         if "Extension granted" in status and not until:
-            entry.aliases[LMS_EXTENSION] = status
+            aliases[LMS_EXTENSION] = status
     return [" ".join(problems)] if problems else []

@@ -56,3 +56,33 @@ def test_added_work_keeps_the_rubric_and_the_late_penalty(studio, out, tmp_path)
             ("Cy", 20),
         ]
         studio("grade", "class", *options, "--roster", "ids.csv")
+
+
+def test_added_work_is_due_when_the_roster_says(studio, out, tmp_path):
+    rubric = "format: 1\nid: a1\nextends: a1\ndeadline: {due: 2026-10-20 23:59, penalty_percent_per_day: 10}\n"
+    roster = "ID,Submitted,Due date\nann,,\nbo,2026-10-21 09:00,{}\ncy,,2026-10-25 23:59\n"
+    write(tmp_path, {"late.yaml": rubric, "ids.csv": roster.format("")})
+    studio("grade", "class", "--rubric", "late.yaml", "--roster", "ids.csv")
+    adding = ("grade", "mail/my work.zip", "--add", "--rubric", "late.yaml", "--id")
+    studio(*adding, "bo")
+    studio(*adding, "cy", "--submitted", "2026-10-24 09:00")
+    assert [row["penalty_percent"] for row in rows(out).values()] == [0, 10, 0]
+    write(tmp_path, {"ids.csv": roster.format("2026-10-22 23:59")})
+    studio("grade", "class", "--rubric", "late.yaml", "--roster", "ids.csv")
+    assert [row["penalty_percent"] for row in rows(out).values()] == [0, 0, 0]
+
+
+def test_one_added_file_in_place_of_many_is_flagged(studio, out, tmp_path):
+    studio("grade", "class")
+    write(tmp_path, {"mail/A1.md": "# A1\n\nCorrected."})
+    assert "holds 1 file where" in studio("grade", "mail/A1.md", "--add", "--id", "ann")[2]
+    studio("grade", "class")
+    assert "partial-attempt" in flags(out, "ann")
+
+
+def test_work_added_after_a_zero_says_how_to_take_the_zero_back(studio, out, tmp_path):
+    write(tmp_path, {"ids.csv": "ID\nann\nbo\ncy\n"})
+    studio("grade", "class", "--roster", "ids.csv")
+    studio("mark", out, "cy", "total", "0")
+    assert "cy total --withdraw" in studio("grade", "mail/my work.zip", "--add", "--id", "cy")[2]
+    assert rows(out)["cy"]["state"] == "stale"

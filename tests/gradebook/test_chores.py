@@ -91,6 +91,8 @@ def test_a_sheet_is_saved_whole_or_not_at_all(out, studio):
     assert "line 3: essay takes" in error and "line 4: there is no submission" in error
     Path("m.csv").write_text("id,criterion,points\nann,essay,8\nann,essay,7\n")
     assert "line 2 gives ann a different mark" in studio("mark", out, "--from", "m.csv")[2]
+    Path("m.csv").write_text("id,criterion,points,comment\nann,essay,7,5\n")
+    assert "if 7,5 is the mark" in studio("mark", out, "--from", "m.csv")[2]
     sheet = "Points;ID;Criterion;Comment\r\n7,5;ann;Essay;Très bien\r\n;bob;essay;\r\n0;cy;Total;\r\n"
     Path("m.csv").write_bytes(sheet.encode("cp1252"))
     assert "Skipped 1 row" in studio("mark", out, "--from", "m.csv")[1]

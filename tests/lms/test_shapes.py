@@ -76,8 +76,7 @@ def test_one_folder_of_students_among_students_is_pointed_out(tmp_path):
 def test_a_canvas_id_may_have_leading_zeros(tmp_path):
     files = {"annlee_00201_9001_a.py": b"", "bowu_202_9002_a.py": b""}
     assert list(opened(written(tmp_path / "class", files))[1]) == ["00201", "202"]
-    written(tmp_path, {"roster.csv": b"ID,Name\n201,Ann Lee\n202,Bo Wu\n"})
-    assert [entry.name for entry in opened(tmp_path / "class", tmp_path / "roster.csv")[0].entries] == [
-        "Ann Lee",
-        "Bo Wu",
-    ]
+    written(tmp_path, {"roster.csv": b"ID,Name\n201,Ann Lee\n0202,Bo Wu\n"})
+    entries = opened(tmp_path / "class", tmp_path / "roster.csv")[0].entries
+    # Marks go by id, so a roster that is given later must not change one.
+    assert [(entry.id, entry.name) for entry in entries] == [("00201", "Ann Lee"), ("202", "Bo Wu")]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from studio.lms.aliases import ATTACHMENT, LABEL
 from studio.lms.downloads.download import Download
@@ -74,9 +74,6 @@ def read(nodes: list[Node], known_ids: Collection[str]) -> Download:
     for node, readings in options.items():
         if readings:
             reading = _likeliest(readings, known_ids, uses)
-            # Canvas's ids are numbers, so a spreadsheet may have dropped zeros that the download has.
-            if reading.user not in known_ids and reading.user.lstrip("0") in known_ids:
-                reading = replace(reading, user=reading.user.lstrip("0"))
             by_user[reading.user][node] = reading
     if _plausible(by_user, known_ids):
         download.entries = [_entry(user, files) for user, files in by_user.items()]
