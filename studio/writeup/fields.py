@@ -15,7 +15,8 @@ from studio.writeup.sections import FoundSection, split_label, title_words
 
 _EMPTY_BOX = set("[]()☐ ")
 _NUMBERED = re.compile(r"\(?\d[.)] ?(?P<rest>.*)")
-_STRUCK = re.compile(r"~~[^~]{1,40}~~|_")
+_STRUCK_OUT = re.compile(r"~~[^~]{1,40}~~")
+_STRUCK = re.compile(f"{_STRUCK_OUT.pattern}|_")
 _LABEL_WORDS = 7
 
 
@@ -32,6 +33,7 @@ class FieldAnswer:
         return "\n".join(self.pieces)
 
     def add(self, line: WrittenLine, text: str) -> None:
+        text = _STRUCK_OUT.sub("", text).strip()
         if not is_placeholder(text) or re.search("[✓✔✅✗✘❌]", text):
             self.pieces.append(text)
             self.quotes += [line.quote] if line is not self.label else []

@@ -15,7 +15,7 @@ from studio.submission.documents import Block, Document, Table
 from studio.submission.documents.blocks import unescaped
 from studio.writeup.languages import UNSPACED
 
-BOX = re.compile(r"\[ ?[xXｘ✓✔✅✗✘×*√]? ?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
+BOX = re.compile(r"\[ ?[xXｘＸхХχ✓✔✅✗✘×*√+]? ?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
 _WORD = rf"[{UNSPACED}]|[^\W_{UNSPACED}]+"
 _ASCII_WORD = re.compile("[a-z0-9]+")
 _PLACEHOLDER = re.compile(

@@ -83,8 +83,9 @@ def _result_problems(claim: Claim, row: DissectionRow, log: LogIndex, facts: Fac
     if has_call and not place.calls:
         yield Problem("review", "The row gives a tool call, but the cited place holds none.")
     elif has_call and words(cell) and not denials(own_words) and not place.of("result"):
-        for result in claim.whole_place.of("result")[:1]:
-            yield Problem("review", f"The row gives a result, but cites only the call. It is at {result.where}.")
+        results = claim.whole_place.of("result")
+        if results and not any(each in aside.of("result") for _, aside in claim.asides for each in results):
+            yield Problem("review", f"The row gives a result, but cites only the call. It is at {results[0].where}.")
 
 
 def _absent_quotations(text: str, claim: Claim, log: LogIndex, least_words: int) -> Iterator[Problem]:

@@ -100,6 +100,8 @@ def test_counts(wanted, answer):
         (True, "\n  - [ ] visible ✔\n  - [ ] not visible"),
         (False, "\n  - \\[ \\] visible\n  - \\[x\\] not visible"),
         (True, "visible [x]   not visible [ ]"),
+        (True, "~~not visible~~ visible (line 2)"),
+        (True, "\n  - [\N{CYRILLIC SMALL LETTER HA}] visible\n  - [ ] not visible"),
         (False, "☐ visible ☑ not visible"),
         (False, "\n  - [ ] se ve\n  - [x] no se ve"),
     ],

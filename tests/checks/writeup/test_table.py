@@ -127,3 +127,11 @@ def with_last_cell(text):
 )
 def test_the_table(wanted, text):
     assert outcome("dissection-table", on_form(table=text)) == wanted
+
+
+def test_a_result_may_be_cited_in_its_own_cell():
+    def table(result):
+        row = f"| line 6 | source | Edit `raw.strip().lower()` | {result} | continue | One edit. | Enough; rerun. |"
+        return on_form(table=HEADER + "\n".join([ROWS[0], row, ROWS[2]]))
+
+    assert [outcome("citations", table(each)) for each in ("line 7: done", "done")] == ["provisional", "review"]
