@@ -68,7 +68,7 @@ def _stops_mid_turn(session: Session) -> bool:
             return False
         if isinstance(event, Message) and event.role in ("human", "agent"):
             return event.role == "human"
-    return False
+    return not any(session.calls())  # only its head is here
 
 
 def _last_line(session: Session) -> Span:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from studio.base.text import strip_escapes
 from studio.model.session import Call, Command, FileEdit, FileRead, Note, Session, Span, Unseen
@@ -89,6 +90,17 @@ class _Replay:
             return named_directory(directory) != self.root
         return named_directory(directory) is None and "redacted" in directory.lower()
 
+    def chooses_blanked_directory(self, call: Call) -> bool:
+        given = call.arguments.values() if isinstance(call.arguments, dict) else ()
+        places = (each.cwd for each in call.actions if isinstance(each, Command) and each.cwd)
+        return any(place in given and named_directory(place) is None and self.is_blanked(place) for place in places)
+
+    @cached_property
+    def most_calls_choose_one(self) -> bool:
+        """Some agents name the session's own directory in every call."""
+        calls = [call for call in self.session.calls() if any(isinstance(each, Command) for each in call.actions)]
+        return 2 * sum(map(self.chooses_blanked_directory, calls)) > len(calls)
+
     def command(self, command: Command, call: Call) -> None:
         if command.outcome == "not-run":
             return
@@ -96,6 +108,8 @@ class _Replay:
             command = replace(command, cwd=None)
         carried = command.cwd is None and command.persistent_shell
         cwd = self.shell_directories.get(call.subagent, self.root) if carried else self.start_of(command)
+        if self.chooses_blanked_directory(call) and not self.most_calls_choose_one:
+            cwd = None  # It was sent somewhere else than the others, and the log no longer says where.
         command = replace(command, output=strip_escapes(command.output))
         context = Context(
             self.workspace, call, command, cwd, dict(self.exported), certain=command.outcome == "finished"

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from studio.trace.readers.completeness import LOST_END
-from tests.trace.readers.logs import fixture, gaps, read
+from tests.checks.writeup.submissions import verdict_on
+from tests.trace.readers.logs import DRAFT, fixture, gaps, jsonl, read
 
 LINKED = ["claude-code", "codex", "codex-stream", "copilot-cli", "course-session", "dsh", "pi", "qwen-code"]
 REMOVED = "lines that were taken out of the log"
@@ -21,3 +24,28 @@ def test_a_call_taken_out_with_its_result_leaves_a_gap(form):
 def test_a_codex_stream_without_the_end_of_its_turn_is_cut():
     lines = fixture("codex-stream.jsonl").splitlines(keepends=True)
     assert [gap.what for gap in gaps(read(b"".join(lines[:4])))] == [LOST_END]
+
+
+@pytest.mark.parametrize("form", [*LINKED, "codex-0.145.0", "codex-0.50.0", "dsh-v0"])
+def test_a_log_that_ends_before_its_last_call_is_never_whole(form):
+    lines = fixture(f"{form}.jsonl").splitlines(keepends=True)
+    calls = list(read(b"".join(lines)).calls())
+    for end in range(calls[0].span.end, calls[-1].span.line):
+        assert gaps(read(b"".join(lines[:end]))), end
+
+
+def test_the_head_of_a_log_is_no_whole_log():
+    lines = fixture("pi.jsonl").splitlines(keepends=True)
+    assert [gap.what for gap in gaps(read(b"".join(lines[:3])))] == [LOST_END]
+
+
+def test_a_blanked_directory_that_one_call_chose_may_be_any():
+    def rerun(*directories):
+        rows = [json.loads(line) for line in fixture("codex-0.50.0.jsonl").splitlines()]
+        calls = [row["payload"] for row in rows if "python3 check_status.py" in row["payload"].get("arguments", "")]
+        for call, directory in zip(calls, directories, strict=True):
+            call["arguments"] = json.dumps(json.loads(call["arguments"]) | {"workdir": directory})
+        return verdict_on("passing-rerun", {"log.jsonl": jsonl(*rows)}, None).status
+
+    assert rerun(DRAFT, DRAFT) == "met"
+    assert rerun(DRAFT, "[REDACTED]") == "review"

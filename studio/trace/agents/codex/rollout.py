@@ -3,12 +3,13 @@
 import re
 
 from studio.base.text import plural
-from studio.model.session import Role, Session, Span
+from studio.model.session import Call, Role, Session, Span
 from studio.trace.agents.codex import wording
 from studio.trace.agents.codex.items import edits_of
 from studio.trace.agents.codex.work import Work
 from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands
+from studio.trace.readers.completeness import lost_end
 from studio.trace.readers.endings import Ending, between
 from studio.trace.readers.forks import BEFORE_FORK, FORK_REMEDY
 from studio.trace.readers.removals import skipped_numbers
@@ -85,6 +86,9 @@ class _Rollout:
         self.work.close_scripts(self.out.source.rows[-1].span)
         if not self.totals and any(not request.failed for request in self.out.requests):
             self.session.requests = None  # only token counts tell one response from the next
+            last = self.session.events[-1]
+            if isinstance(last, Call) and not (last.denied or last.by_human):
+                self.session.events.append(lost_end(self.out.source.rows[-1].span))
         counts = self.tokens.get("token_usage_record") or self.tokens.get("token_count", [])
         for request, count in zip((each for each in self.out.requests if not each.failed), counts, strict=False):
             request.tokens = count

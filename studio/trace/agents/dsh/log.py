@@ -5,6 +5,7 @@ from studio.model.session import Note, Session, Span
 from studio.trace.agents.dsh import wording
 from studio.trace.agents.dsh.tool_rows import ToolRows, answered_id, real_text
 from studio.trace.readers.builder import Builder
+from studio.trace.readers.completeness import lost_end
 from studio.trace.readers.removals import skipped_numbers
 from studio.trace.readers.source import Source
 from studio.trace.readers.values import (
@@ -55,7 +56,9 @@ def read(source: Source) -> Session:
     log.out.lines_missing_before(skipped_numbers(source.rows, "seq"))
     for span, row in source.rows:
         log.read_row(row, span)
+    is_cut = bool(log.chunks)
     log.end_stream()
+    log.session.events += [lost_end(source.rows[-1].span)] * is_cut
     log.session.events = [event for event in log.session.events if id(event) not in log.withdrawn]
     return log.out.finish(_SUBAGENT_REMEDY)
 
