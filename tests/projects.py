@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from studio.model.rubric import Suite
-from studio.rubric.export import write_files
 from studio.run.suites.environment import Environment
+from tests.drafts import write
 
 CODE, NEW_TEST = "shop/price.py", "tests/test_new.py"
 BUGGY = "def total(prices, off=0):\n    return sum(prices[1:]) - off if off else sum(prices)\n"
@@ -52,11 +52,6 @@ FAULTY = {
     "partial_credit": True,
     "with": {"suite": "unit", "faulty": ["faulty/no-floor", "faulty/adds"]},
 }
-
-
-def write(folder, files):
-    write_files(folder, {name: text.encode() for name, text in files.items()})
-    return folder
 
 
 def assignment(folder, *criteria, template=TEMPLATE, reference=None, source="shop/**", **suite):

@@ -5,7 +5,8 @@ import pytest
 from studio.authoring import proofs
 from studio.rubric import load_rubric
 from studio.run.sandbox import UNCONFINED, open_sandbox
-from tests.projects import CATCH, CODE, FAULTY, HIDDEN, RIGHT, SOLVED, TEMPLATE, assignment, write
+from tests.drafts import write
+from tests.projects import CATCH, CODE, FAULTY, HIDDEN, RIGHT, SOLVED, TEMPLATE, assignment
 
 pytestmark = pytest.mark.usefixtures("offline_pytest")
 MISPLACED = HIDDEN | {"with": {"suite": "unit", "add": {"tests/staff.py": "staff/test_staff.py"}}}

@@ -4,7 +4,8 @@ import pytest
 
 from studio.authoring.slips import MISTAKES
 from studio.rubric import load_rubric, shipped_rubrics
-from tests.rubric.assignments import CHECK, REFERENCE, STARTER, assignment, private, write
+from tests.drafts import write
+from tests.rubric.assignments import CHECK, REFERENCE, STARTER, assignment, private
 
 SCRIPT = "check: script-passes"
 

@@ -15,7 +15,8 @@ from studio.bundle import autograder, set_up
 from studio.bundle.packing import WHEEL_NAME
 from studio.run.sandbox import choose_sandbox
 from tests.checks.code.helpers import CHECK, REPAIRED
-from tests.projects import CATCH, CODE, FAULTY, GIVEN, RIGHT, SOLVED, assignment, write
+from tests.drafts import write
+from tests.projects import CATCH, CODE, FAULTY, GIVEN, RIGHT, SOLVED, assignment
 
 PRIVATE = """
 format: 1

@@ -7,11 +7,11 @@ from PIL import Image
 
 from studio.grading.engine import assess_facts
 from studio.run.sandbox import UNCONFINED, open_sandbox
+from tests.drafts import KEY
 from tests.project_logs import GREEN, RED, log
 from tests.repositories import Repo, facts_for
 
 NINE = int(datetime(2026, 10, 5, 9, tzinfo=timezone.utc).timestamp())
-KEY = "sk-" + "ant-api03-" + "Zq7Lm2Xv9Tb4Rc8Wn1Ks6Yd3" * 2
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from tests.drafts import write
+
 RUBRIC = """\
 format: 1
 id: double
@@ -34,12 +36,6 @@ criteria:
 STARTER = "def double(n):\n    return n\n"
 REFERENCE = "def double(n):\n    return 2 * n\n"
 CHECK = 'from double import double\n\nassert double(2) == 4, "doubling"\nprint("PASS")\n'
-
-
-def write(folder: Path, files: dict[str, str]) -> None:
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text.encode("utf-8"))
 
 
 def assignment(folder: Path, old: str = "", new: str = "") -> Path:

@@ -3,7 +3,7 @@
 from studio.checks import check_named
 from studio.rubric import load_rubric
 from tests.checks.writeup.submissions import facts_of
-from tests.rubric.assignments import write
+from tests.drafts import write
 
 CUES = """format: 1
 words: {negation: ['no|not']}

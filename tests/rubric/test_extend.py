@@ -2,7 +2,8 @@ import pytest
 
 from studio.base.errors import StudioError
 from studio.rubric import load_rubric
-from tests.rubric.assignments import assignment, private, write
+from tests.drafts import write
+from tests.rubric.assignments import assignment, private
 
 MORE_CASES = "criteria:\n  - id: cases\n    points: 16\n    with:\n      cases: [{args: [8], returns: 16}]\n"
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from studio.base import limits
 from studio.base.errors import LimitError, StudioError
 from studio.rubric import export_rubric, find_rubric, load_rubric, shipped_rubrics
-from tests.rubric.assignments import RUBRIC, assignment, write
+from tests.drafts import write
+from tests.rubric.assignments import RUBRIC, assignment
 
 SCRIPT = "check: script-passes"
 MISTAKES = [

@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 
-from tests.rubric.assignments import assignment, private, write
+from tests.drafts import write
+from tests.rubric.assignments import assignment, private
 
 SECRETS = ("7654321", "15308642", "hidden-case-name", "8765432", "9876543")
 PRIVATE = """\

@@ -4,9 +4,9 @@ import pytest
 
 from studio.base import limits
 from studio.checks import check_named
+from tests.drafts import KEY
 from tests.repositories import Repo, facts_for
 
-KEY = "sk-" + "ant-api03-" + "Zq7Lm2Xv9Tb4Rc8Wn1Ks6Yd3" * 2
 FILES = {"PROCESS.md": b"Mine\n", "src/a.js": b"a\n", "src/b.js": b"b\n"}
 
 

@@ -62,9 +62,17 @@ def test_a_file_that_is_not_python_is_compared_by_lines():
         assert judge("check-unchanged", None, files, params={"file": "prediction.md"}).status == status
 
 
-@pytest.mark.parametrize("check", ["x = " + "1+" * 40_000 + "1", "(" * 5_000, "#" * 200_000, "x = 0x" + "f" * 9_000])
-def test_outlandish_source_is_never_met_and_never_a_crash(check):
-    assert verdict_on(check).status != "met"
+@pytest.mark.parametrize("check", ["(" * 5_000, "x = 0x" + "f" * 9_000], ids=["brackets", "number"])
+def test_outlandish_source_is_a_change_and_no_crash(check):
+    assert verdict_on(check).status == "unmet"
+
+
+def test_source_too_long_to_compare_goes_to_a_person():
+    assert verdict_on("#" * 200_000).status == "review"
+
+
+def test_source_too_deep_for_some_pythons_to_parse_is_never_met():
+    assert verdict_on("x = " + "1+" * 40_000 + "1").status != "met"
 
 
 @given(st.binary(max_size=40), st.integers(0, len(CHECK)))

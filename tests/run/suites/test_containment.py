@@ -5,7 +5,6 @@ import select
 import socket
 import subprocess
 import sys
-import time
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -19,7 +18,8 @@ from studio.run.suites import choice
 from studio.run.suites.job import SuiteJob
 from studio.run.suites.plain import Plain
 from studio.run.suites.probe import prove
-from tests.projects import write
+from tests.drafts import write
+from tests.run.waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these sandboxes need Linux")
 SUITE = Suite("unit", "python main.py", "report", ("pytest",))
@@ -47,13 +47,6 @@ def running_with(word):
         with suppress(psutil.Error):
             found += [process] * (word in process.cmdline())
     return found
-
-
-def eventually(condition):
-    end = time.monotonic() + 60
-    while not condition() and time.monotonic() < end:
-        time.sleep(0.02)
-    return condition()
 
 
 def test_processes_threads_and_a_temporary_folder_work(run):

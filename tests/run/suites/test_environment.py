@@ -6,7 +6,8 @@ import pytest
 
 from studio.model.rubric import Suite
 from studio.run.suites.environment import Environment
-from tests.projects import CODE, GIVEN, SOLVED, assignment, write
+from tests.drafts import write
+from tests.projects import CODE, GIVEN, SOLVED, assignment
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the commands are a Unix shell's")
 SETUP = "mkdir lib && cp manifest lib/installed"

@@ -1,9 +1,10 @@
-"""Reading a text as a capture, and picking out what a test looks at."""
+"""Reading a text as a log, and picking out what a test looks at."""
 
 from pathlib import Path
 
 from studio.model.session import Call, Command, FileEdit, Unseen
 from studio.trace.readers import read_captures
+from tests.trace.readers.logs import actions
 
 FIXTURES = Path(__file__).parents[3] / "fixtures" / "text"
 SAMPLES = sorted(path for path in FIXTURES.rglob("*") if path.is_file())
@@ -25,10 +26,6 @@ def read(text):
     session = try_reading(text)
     assert session is not None
     return session
-
-
-def actions(session, kind):
-    return [action for call in session.calls() for action in call.actions if isinstance(action, kind)]
 
 
 def commands(session):
