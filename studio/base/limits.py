@@ -1,4 +1,4 @@
-"""Every limit on input, in one place. docs/limits.md lists them."""
+"""The limits on input and on running code. docs/limits.md lists them, and docs/repositories.md those of git."""
 
 MB = 1024 * 1024
 

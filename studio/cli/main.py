@@ -59,7 +59,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def run(arguments: list[str]) -> int:
-    """Exit status: 0 done, 1 the work falls short, 2 bad usage or input, 3 a fault of ours, 130 interrupted."""
+    """Exit status: 0 done, 1 the work falls short, 2 bad usage or input, 3 a fault in studio, 130 interrupted."""
     try:
         if arguments[:1] and arguments[0] in _WORDS_FOR_PACK:
             raise StudioError("run `studio pack`, then hand in the zip yourself. Nothing is uploaded for you.")

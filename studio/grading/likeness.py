@@ -78,7 +78,8 @@ def find_alike(prints: Mapping[str, list[str]]) -> dict[str, list[str]]:
                 alike[student].add(other)
                 alike[other].add(student)
         for band in bands:
-            band += [student] * (len(band) < MOST_LISTED)
+            if len(band) < MOST_LISTED:
+                band.append(student)
     return {student: sorted(others)[:MOST_LISTED] for student, others in alike.items()}
 
 

@@ -28,7 +28,7 @@ def check_feedback_target(run: Run, lms: str, path: Path) -> None:
         )
     if path.exists() and not _is_ours(path):
         raise StudioError(
-            f"{path} exists and is not a feedback zip of ours. It could be the download: choose another name."
+            f"{path} exists and is not a feedback zip that studio made. It could be the download: choose another name."
         )
 
 

@@ -10,6 +10,7 @@ from studio.trace.task_log.model import CheckRun, TaskLog, is_what_was_left
 
 HandedIn = Mapping[str, str]
 """The text of the task's files as handed in, by name. Empty when only the log is at hand."""
+_MOST_PASSES_JUDGED = 20
 
 
 def _irregularity(run: CheckRun, log: TaskLog) -> Answer | None:
@@ -132,7 +133,7 @@ def _absent(log: TaskLog, edited_at: int) -> Answer:
 
 def judge_passing_run(log: TaskLog, handed_in: HandedIn) -> Answer:
     passes = [run for run in log.runs if run.passed and run.own is not False]
-    answers = [_judge(run, log, handed_in) for run in reversed(passes[-20:])]
+    answers = [_judge(run, log, handed_in) for run in reversed(passes[-_MOST_PASSES_JUDGED:])]
     best = min(answers, key=lambda answer: RANK[answer.status], default=None)
     if best and best.status != "unmet":
         return best

@@ -126,9 +126,8 @@ def _judge(ready: RubricSuite, project: Project, added: Files, staff_only: bool)
         verdict.fraction = sum(map(outcomes.passes, counted)) / len(counted)
         verdict.fraction_known = outcomes.whole and bool(failed)
         verdict.repeatable = run.overrun != "time"
-        verdict.next_step = "Look for a loop that never ends, or for work that the task does not need." * bool(
-            run.overrun
-        )
+        if run.overrun:
+            verdict.next_step = "Look for a loop that never ends, or for work that the task does not need."
         notes = [f"{name}: {_why_not(name, outcomes)}" for name in hidden]
         verdict.staff_note = "\n".join(filter(None, [*notes, trouble * bool(hidden)]))
     if expected.guessed:
