@@ -55,7 +55,7 @@ class Expanding:
 
 
 def log_too_large() -> LimitError:
-    return LimitError(f"holds more than {limits.CAPTURE_BYTES // limits.MB} MB, the limit for a log")
+    return LimitError(f"holds more than {limits.LOG_BYTES // limits.MB} MB, the limit for a log")
 
 
 def expand(data: bytes) -> tuple[bytes, bool]:
@@ -63,8 +63,8 @@ def expand(data: bytes) -> tuple[bytes, bool]:
     if (kind := compression_of(data)) is None:
         return data, True
     content = io.BytesIO()
-    whole = Expanding(kind, io.BytesIO(data)).copy_up_to(content, limits.CAPTURE_BYTES)
-    if content.tell() > limits.CAPTURE_BYTES:
+    whole = Expanding(kind, io.BytesIO(data)).copy_up_to(content, limits.LOG_BYTES)
+    if content.tell() > limits.LOG_BYTES:
         raise log_too_large()
     if not content.tell():
         raise StudioError("is compressed, but is empty or damaged")

@@ -26,7 +26,7 @@ def command(
     Example:
       studio adjust studio-out 1001 --points=-20 --reason "Shared a log" --by ana
     """
-    from studio.gradebook.marking import adjust, marker_name, withdraw_adjustments
+    from studio.gradebook.decisions import adjust, marker_name, withdraw_adjustments
 
     if withdraw == (points is not None):
         raise StudioError("give either --points with --reason, or --withdraw")

@@ -11,7 +11,7 @@ from studio.cli.console import say, warn
 from studio.cli.options import OutDir
 
 if TYPE_CHECKING:
-    from studio.gradebook.marking import Decision, Receipt
+    from studio.gradebook.decisions import Decision, Receipt
 
 Marker = Annotated[
     str | None,
@@ -33,7 +33,7 @@ def show_new_score(receipt: "Receipt") -> None:
 
 
 def _mark(out: Path, decision: "Decision") -> None:
-    from studio.gradebook.marking import record
+    from studio.gradebook.decisions import record
     from studio.gradebook.rows import TOTAL, describe_marks
 
     receipt = record(out, decision)
@@ -73,7 +73,7 @@ def _mark_from_sheet(out: Path, sheet: Path, by: str, settle: bool) -> None:
 
 
 def _resolve(out: Path, student: str, flag: str, note: str | None, by: str) -> None:
-    from studio.gradebook.marking import resolve_flag
+    from studio.gradebook.decisions import resolve_flag
 
     receipt = resolve_flag(out, student, flag, note, by)
     say(f"Saved: {student}, {flag} is {'open again' if note is None else 'resolved'}, by {by}.", "good")
@@ -122,7 +122,7 @@ def command(
       studio mark studio-out 1005 --resolve duplicate-capture --comment "They were allowed to pair."
       studio mark studio-out --from marks.csv
     """
-    from studio.gradebook.marking import Decision, marker_name
+    from studio.gradebook.decisions import Decision, marker_name
 
     if sheet is not None:
         if student is not None or withdraw or resolve or comment:

@@ -26,7 +26,7 @@ def command(
     import threading
     import webbrowser
 
-    from studio.gradebook.marking import marker_name
+    from studio.gradebook.decisions import marker_name
     from studio.gradebook.publishing import open_gradebook
     from studio.review.desk import Desk
     from studio.review.server import ReviewServer

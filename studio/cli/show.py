@@ -92,11 +92,11 @@ def _log_in(folder: Path | None, rubric: str | None) -> Path:
 
 
 def _open(file: Path, rubric: str | None) -> "Session":
-    from studio.submission.opening import NotACapture, open_log, open_unknown_form
+    from studio.submission.opening import NotALog, open_log, open_unknown_form
 
     try:
         return open_log(file)
-    except NotACapture:
+    except NotALog:
         from studio.student.logs import rubric_near
 
         if session := open_unknown_form(file, rubric_near(file, rubric)):

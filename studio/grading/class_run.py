@@ -98,8 +98,9 @@ def grade_class(batch: Batch, students: Class, grade: Grader) -> Run:
         )
         if addition := students.added.get(each.id):
             other = results.get(_SUPERSEDED + each.id)
-            differs = other and _basis(batch, other.key) != _basis(batch, entry["key"])
-            _mark_as_added(entry, addition, _basis(batch, other.key) if other and differs else None, students.notes)
+            downloaded = _basis(batch, other.key) if other else None
+            differs = downloaded != _basis(batch, entry["key"])
+            _mark_as_added(entry, addition, downloaded if differs else None, students.notes)
             if other:
                 _flag_if_partial(batch, entry, other.key, students.notes)
         entries.append(entry)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from studio.base.errors import StudioError
 from studio.base.text import clip, plural
-from studio.gradebook.marking import Decision, Receipt, RefusedDecisionsError, record_all
+from studio.gradebook.decisions import Decision, Receipt, RefusedDecisionsError, record_all
 from studio.gradebook.rows import TOTAL
 from studio.gradebook.store import load_run
-from studio.lms.table import SheetRow, Table, heading_key, number, read_table, tidy_cell, tidy_id
+from studio.lms.table import CsvTable, SheetRow, heading_key, number, read_table, tidy_cell, tidy_id
 from studio.model.results import Run
 
 _HEADINGS = {
@@ -29,7 +29,7 @@ class SheetReport:
     """The lines that had neither points nor a comment."""
 
 
-def _places(table: Table) -> dict[str, int]:
+def _places(table: CsvTable) -> dict[str, int]:
     places = {name: place for name, headings in _HEADINGS.items() if (place := table.column(*headings)) is not None}
     if absent := [name for name in ("id", "criterion", "points") if name not in places]:
         raise StudioError(
@@ -49,7 +49,7 @@ def _criterion_id(run: Run, cell: str) -> str:
     return TOTAL if not named and heading_key(cell) == "total" else cell
 
 
-def _is_split_decimal(table: Table, row: SheetRow, place: int) -> bool:
+def _is_split_decimal(table: CsvTable, row: SheetRow, place: int) -> bool:
     """7,5 typed between commas would be 7 points with the comment 5."""
     return table.separator == "," and re.fullmatch(r"\d+,\d\d?", ",".join(row.cells[place : place + 2])) is not None
 

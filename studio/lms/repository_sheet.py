@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from studio.base.errors import StudioError
 from studio.base.text import one_line
-from studio.lms.table import Table, heading_key, read_table
+from studio.lms.table import CsvTable, heading_key, read_table
 
 # The likeliest first. Those with underscores are GitHub Classroom's.
 _IDS = ("id", "student id", "student number", "identifier", "roster_identifier", "sis user id", "user id", "username",
@@ -78,7 +78,7 @@ def _tidy(cell: str) -> str:
     return cell.strip().strip("\u200b\ufeff").removeprefix("'").strip()
 
 
-def _address_column(table: Table) -> int | None:
+def _address_column(table: CsvTable) -> int | None:
     """A form's sheet has a question as its heading, so the cells decide where no heading does."""
     if (named := table.column(*_ADDRESSES)) is not None:
         return named

@@ -7,7 +7,7 @@ from pathlib import Path
 from studio.base.errors import StudioError
 from studio.base.text import clip
 from studio.lms.aliases import EMAIL, SID, USERNAME
-from studio.lms.table import SheetRow, Table, heading_key, number, read_table, tidy_cell, tidy_id
+from studio.lms.table import CsvTable, SheetRow, heading_key, number, read_table, tidy_cell, tidy_id
 
 DOWNLOAD_ID = "Download ID"
 """A column that a TA can add to any roster, to say which submission is a student's."""
@@ -64,7 +64,7 @@ class Student:
 @dataclass
 class Roster:
     lms: str | None
-    table: Table
+    table: CsvTable
     students: list[Student] = field(default_factory=list)
     headings: dict[str, str] = field(default_factory=dict)
     """How this file spells the heading of each field that it has."""
@@ -74,7 +74,7 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     table = read_table(path, lambda cells: len(_KNOWN & set(map(heading_key, cells))))
     if len(table.header) == 1 and heading_key(table.header[0]) not in _KNOWN:
-        table = Table(path, ["ID"], [SheetRow(1, table.header), *table.rows], table.separator, table.encoding)
+        table = CsvTable(path, ["ID"], [SheetRow(1, table.header), *table.rows], table.separator, table.encoding)
     roster = Roster(_whose(table), table)
     places = {name: place for name, found in _HEADINGS.items() if (place := table.column(*found)) is not None}
     if roster.lms == "moodle" and table.column("Identifier") is None:
@@ -91,7 +91,7 @@ def read_roster(path: Path) -> Roster:
     return roster
 
 
-def _whose(table: Table) -> str | None:
+def _whose(table: CsvTable) -> str | None:
     def has(*headings: str) -> bool:
         return all(table.column(heading) is not None for heading in headings)
 
@@ -109,7 +109,7 @@ def _whose(table: Table) -> str | None:
     return "moodle" if numbered and worksheet else None
 
 
-def moodle_maximum_column(table: Table) -> int | None:
+def moodle_maximum_column(table: CsvTable) -> int | None:
     """Moodle translates its headings, but the maximum is always the last column with one number all the way down."""
     if (place := table.column("Maximum grade")) is not None:
         return place
@@ -120,7 +120,7 @@ def moodle_maximum_column(table: Table) -> int | None:
     return None
 
 
-def _translated_places(table: Table) -> dict[str, int]:
+def _translated_places(table: CsvTable) -> dict[str, int]:
     """A worksheet starts with the identifier, and then, unless marking is anonymous, the name and the address."""
     cells = table.rows[0].cells
     email = next((place for place, cell in enumerate(cells[:5]) if "@" in cell), None)

@@ -29,7 +29,7 @@ class SheetRow:
 
 
 @dataclass(frozen=True)
-class Table:
+class CsvTable:
     path: Path
     header: list[str]
     rows: list[SheetRow]
@@ -62,7 +62,7 @@ def tidy_id(text: str) -> str:
     return found[1] if (found := re.fullmatch(r"([0-9]{1,20})[.,]0{1,2}", text)) else text
 
 
-def read_table(path: Path, known_headings: Callable[[list[str]], int], kind: str = "roster") -> Table:
+def read_table(path: Path, known_headings: Callable[[list[str]], int], kind: str = "roster") -> CsvTable:
     """The header is the early row, under whichever separator, with the most headings that the caller knows."""
     data = _read(path, kind)
     text = re.sub(r'\A"?sep=."?[,;\t]*\n', "\n", decode(data)).rstrip("\x1a\0")
@@ -80,7 +80,7 @@ def read_table(path: Path, known_headings: Callable[[list[str]], int], kind: str
     headings = [heading.strip() for heading in header.cells]
     while not headings[-1]:
         headings.pop()
-    return Table(
+    return CsvTable(
         path,
         headings,
         [_fitted(path, row, len(header.cells), len(headings)) for row in rows],

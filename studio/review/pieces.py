@@ -6,7 +6,7 @@ from flask import request
 
 from studio.base import limits
 from studio.gradebook import markup
-from studio.gradebook.marking import find_criterion
+from studio.gradebook.decisions import find_criterion
 from studio.gradebook.rows import TOTAL, WAITING, CriterionRow, evidence_beyond
 from studio.gradebook.students import is_absent
 from studio.grading.raw_logs import lines_around

@@ -5,8 +5,8 @@ from typing import Any
 
 from flask import abort, request
 
-from studio.gradebook import marking
-from studio.gradebook.marking import Decision, Receipt
+from studio.gradebook import decisions
+from studio.gradebook.decisions import Decision, Receipt
 from studio.review.desk import Desk, Snapshot
 from studio.review.hiding import HIDDEN
 from studio.review.items import all_items, own_comment
@@ -58,7 +58,7 @@ def mark(desk: Desk) -> dict[str, Any]:
         overrides_need_reason=True,
         id=_request_id(),
     )
-    receipt = marking.record(desk.out, decision)
+    receipt = decisions.record(desk.out, decision)
     now = Snapshot(desk)
     # Other people's marks and a new grading are answered only once they have been on the screen.
     items = [
@@ -75,14 +75,16 @@ def mark(desk: Desk) -> dict[str, Any]:
 
 def adjust(desk: Desk) -> dict[str, Any]:
     if withdrawn := posted("withdraw", str, type(None)):
-        return _answer(marking.withdraw_adjustments(desk.out, _student(desk), desk.marker, [withdrawn], _request_id()))
+        return _answer(
+            decisions.withdraw_adjustments(desk.out, _student(desk), desk.marker, [withdrawn], _request_id())
+        )
     points, reason = posted("points", str), posted("comment", str)
-    return _answer(marking.adjust(desk.out, _student(desk), points, reason, desk.marker, _request_id()))
+    return _answer(decisions.adjust(desk.out, _student(desk), points, reason, desk.marker, _request_id()))
 
 
 def resolve(desk: Desk) -> dict[str, Any]:
     flag, note = posted("flag", str), posted("comment", str, type(None))
-    return _answer(marking.resolve_flag(desk.out, _student(desk), flag, note, desk.marker, _request_id()))
+    return _answer(decisions.resolve_flag(desk.out, _student(desk), flag, note, desk.marker, _request_id()))
 
 
 def switch_names(desk: Desk) -> dict[str, bool]:

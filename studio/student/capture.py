@@ -14,7 +14,7 @@ from studio.base.text import decode, is_text
 from studio.model.rubric import Task
 from studio.model.session import Command, FileEdit, Session
 from studio.student.draft import EVIDENCE, Draft
-from studio.submission.opening import NotACapture, open_capture
+from studio.submission.opening import NotALog, open_capture
 from studio.submission.unknown_logs import UNKNOWN_FORM, looks_like_a_log, of_unknown_form
 from studio.trace.readers import read_captures
 from studio.trace.task_log import holds_prompt
@@ -42,7 +42,7 @@ def open_log_to_copy(path: Path, task: Task) -> Session:
     """A log in a form that no reader knows is still evidence for a person, so it too is redacted and copied."""
     try:
         return open_capture(path)
-    except NotACapture:
+    except NotALog:
         data = path.read_bytes()
         text = decode(data) if is_text(data) and path.suffix != ".py" else ""
         if not holds_prompt(text, task) and not looks_like_a_log(text):

@@ -11,7 +11,7 @@ from studio.base.compression import expand
 from studio.base.errors import StudioError
 from studio.model.session import Note, Session
 from studio.student.draft import MARKER
-from studio.submission.opening import NotACapture, open_capture
+from studio.submission.opening import NotALog, open_capture
 from studio.trace.readers.locations import is_same_place, known_locations
 from studio.trace.readers.registry import Location, agents
 from studio.trace.readers.subagents import join_subagents
@@ -109,7 +109,7 @@ def _files_recorded_in(location: Location, directory: Path, problems: list[str])
         try:
             session = open_capture(path)
         except (StudioError, OSError) as error:
-            if (certain or _starts_in(head, real)) and not (in_draft and isinstance(error, NotACapture)):
+            if (certain or _starts_in(head, real)) and not (in_draft and isinstance(error, NotALog)):
                 problems.append(str(error).partition(" These forms")[0])
             continue
         if certain or _is_part_of(session.cwd, real):
@@ -132,9 +132,9 @@ def _head(path: Path) -> bytes:
     """Down to the line that names the directory. A picture in the first prompt can push that far down."""
     try:
         with path.open("rb") as stream:
-            parts = [stream.read(_HEAD_BYTES) + stream.readline(limits.CAPTURE_LINE_BYTES)]
+            parts = [stream.read(_HEAD_BYTES) + stream.readline(limits.LOG_LINE_BYTES)]
             while parts[-1] and b'"cwd"' not in parts[-1] and len(parts) < _MOST_LINES_BEFORE_CWD:
-                parts.append(stream.readline(limits.CAPTURE_LINE_BYTES))
+                parts.append(stream.readline(limits.LOG_LINE_BYTES))
         return expand(b"".join(parts))[0]
     except (StudioError, OSError):
         return b""

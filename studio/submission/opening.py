@@ -26,7 +26,7 @@ _LOG_NAMES = ("*.jsonl", "*.jsonl.zst*", "*.json")
 _MOST_NEIGHBOURS = 300
 
 
-class NotACapture(StudioError):
+class NotALog(StudioError):
     """No reader knows the file's form."""
 
 
@@ -53,7 +53,7 @@ def open_capture(path: Path) -> Session:
         raise type(error)(f"{path} {error}.") from None
     if session is None:
         forms = "".join(f"\n  {reader.NAME}" for reader in readers())
-        raise NotACapture(f"{path} is not a log of an agent's session. These forms are read:{forms}")
+        raise NotALog(f"{path} is not a log of an agent's session. These forms are read:{forms}")
     if archive is None and any(map(hides_subagent, session.calls())):
         join_subagents([session, *_subagents_near(path, session)])
     return session
@@ -62,10 +62,10 @@ def open_capture(path: Path) -> Session:
 def read_bounded(path: Path) -> bytes:
     if path.is_dir():
         raise StudioError("is a folder; name the log file in it")
-    if path.stat().st_size > limits.CAPTURE_BYTES:
+    if path.stat().st_size > limits.LOG_BYTES:
         raise log_too_large()
     with path.open("rb") as stream:
-        return stream.read(limits.CAPTURE_BYTES + 1)
+        return stream.read(limits.LOG_BYTES + 1)
 
 
 def _members(path: Path, data: bytes) -> dict[str, bytes] | None:
@@ -91,7 +91,7 @@ def _main_session(files: dict[str, bytes]) -> Session | None:
 
 
 def _subagents_near(path: Path, parent: Session) -> Iterator[Session]:
-    room = limits.CAPTURE_BYTES
+    room = limits.LOG_BYTES
     spawned = {name for call in parent.calls() for name in call.spawned}
     for other in islice(dict.fromkeys(_neighbours(path, parent)), _MOST_NEIGHBOURS):
         try:

@@ -3,8 +3,8 @@
 import json
 
 from studio.gradebook import publish, store_assessment
+from studio.gradebook.decisions import Decision, record
 from studio.gradebook.layout import text_digest
-from studio.gradebook.marking import Decision, record
 
 WRITEUP = "# A1\n\nThe check **failed** first.\n\n| Location | Claim |\n|---|---|\n| line 3 | It failed on padding |\n"
 DIFF = "--- a/label.py\n+++ b/label.py\n@@ -1 +1 @@\n-raw.lower()\n+raw.strip().lower()\n"

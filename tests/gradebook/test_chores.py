@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from studio.gradebook import feedback_path, publish
-from studio.gradebook.marking import Decision, record_all
+from studio.gradebook.decisions import Decision, record_all
 from studio.model.results import flag
 from tests.gradebook.classes import assessment, criterion, grade, mark, published, rows, standing
 

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from studio.gradebook import marking
+from studio.gradebook import decisions
 from tests.gradebook.classes import grade, rows
 from tests.review.browsing import STUDENTS, essays, see, stop_the_clock, type_and_save
 
@@ -20,8 +20,8 @@ def out(tmp_path):
 @pytest.fixture
 def stall(monkeypatch):
     """Saves wait until it is set."""
-    going, record = threading.Event(), marking.record
-    monkeypatch.setattr(marking, "record", lambda *arguments: going.wait(120) and record(*arguments))
+    going, record = threading.Event(), decisions.record
+    monkeypatch.setattr(decisions, "record", lambda *arguments: going.wait(120) and record(*arguments))
     yield going
     going.set()
 

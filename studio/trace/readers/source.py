@@ -62,13 +62,13 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        if len(self.data) > limits.CAPTURE_BYTES:
-            raise LimitError(f"is larger than {limits.CAPTURE_BYTES // limits.MB} MB, the limit for a log")
-        if len(self.text) > limits.CAPTURE_LINES and self.text.count("\n") > limits.CAPTURE_LINES:
-            raise LimitError(f"has more than {limits.CAPTURE_LINES:,} lines, the limit for a log")
+        if len(self.data) > limits.LOG_BYTES:
+            raise LimitError(f"is larger than {limits.LOG_BYTES // limits.MB} MB, the limit for a log")
+        if len(self.text) > limits.LOG_LINES and self.text.count("\n") > limits.LOG_LINES:
+            raise LimitError(f"has more than {limits.LOG_LINES:,} lines, the limit for a log")
         lines = split_lines(self.text)
-        if max(map(len, lines), default=0) > limits.CAPTURE_LINE_BYTES:
-            raise LimitError(f"has a line longer than {limits.CAPTURE_LINE_BYTES // limits.MB} MB, the limit")
+        if max(map(len, lines), default=0) > limits.LOG_LINE_BYTES:
+            raise LimitError(f"has a line longer than {limits.LOG_LINE_BYTES // limits.MB} MB, the limit")
         return lines
 
     @cached_property
@@ -134,8 +134,8 @@ class Source:
             values = _objects_in(line)
             span = Span(self.name, number, number)
             rows += [JsonRow(span, value) for value in values]
-            if len(rows) + len(broken) > limits.CAPTURE_RECORDS:
-                raise LimitError(f"has more than {limits.CAPTURE_RECORDS:,} entries, the limit for a log")
+            if len(rows) + len(broken) > limits.LOG_ENTRIES:
+                raise LimitError(f"has more than {limits.LOG_ENTRIES:,} entries, the limit for a log")
             if values:
                 continue
             if line.startswith(("{", "\0")) or '":' in line or line.endswith("}"):

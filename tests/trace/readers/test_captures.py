@@ -64,9 +64,9 @@ def test_input_past_a_limit_is_refused(monkeypatch):
     log = fixture("dsh.jsonl")
     assert "levels deep" in refusal(log + b'{"a":' * 201 + b"1" + b"}" * 201)
     assert read(log + b'{"a": "' + b"[" * 5000 + b'"}')
-    monkeypatch.setattr(limits, "CAPTURE_LINE_BYTES", 100)
+    monkeypatch.setattr(limits, "LOG_LINE_BYTES", 100)
     assert "line longer" in refusal(log)
-    monkeypatch.setattr(limits, "CAPTURE_BYTES", 5000)
+    monkeypatch.setattr(limits, "LOG_BYTES", 5000)
     assert "limit" in refusal(log)
     assert "limit" in refusal(zstandard.compress(b" " * 1_000_000))
 

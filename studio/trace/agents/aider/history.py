@@ -9,8 +9,8 @@ from studio.model.session import Call, Command, FileEdit, Replacement, Result, S
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.calls import commands, mark_denied, notice_powershell
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import FENCE, Block, body_of
-from studio.trace.readers.text.recognition import transcript_start
+from studio.trace.readers.text.blocks import FENCE, TextBlock, body_of
+from studio.trace.readers.text.recognition import log_start
 
 NAME = "Aider chat histories (no command output)"
 _REMEDY = (
@@ -34,7 +34,7 @@ _SEARCH, _DIVIDER, _REPLACE = (re.compile(each) for each in (r"<{5,9} SEARCH", r
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, lambda row: _START.match(row) or row.startswith("> Aider v"))
+    return log_start(source, lambda row: _START.match(row) or row.startswith("> Aider v"))
 
 
 def recognises(source: Source) -> bool:
@@ -57,7 +57,7 @@ def _speakers(rows: list[str], ending: str) -> Iterator[_Speaker]:
         yield who
 
 
-def _parts(body: Block, ending: str) -> Iterator[tuple[_Speaker, Block]]:
+def _parts(body: TextBlock, ending: str) -> Iterator[tuple[_Speaker, TextBlock]]:
     start = 0
     for who, run in groupby(_speakers(body.rows, ending)):
         stop = start + len(list(run))
@@ -95,7 +95,7 @@ class _History:
         self.out = Builder(source, "aider", "Aider")
         self.asked = False
         """Until then, unmarked text is the rest of one of the program's messages."""
-        self.answer: Block | None = None
+        self.answer: TextBlock | None = None
 
     def typed(self, text: str, span: Span) -> None:
         slash = _SLASH.fullmatch(text)
@@ -110,7 +110,7 @@ class _History:
         elif name in ("/test", "/lint", "/load") or rest:
             self.out.unseen(f"what `{name}` ran", span)
 
-    def notices(self, part: Block) -> None:
+    def notices(self, part: TextBlock) -> None:
         out, session = self.out, self.out.session
         lines = [row[1:].strip() for row in part.rows]
         if any(sign in line for line in lines for sign in _EDIT_FAILED):

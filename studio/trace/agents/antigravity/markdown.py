@@ -4,9 +4,9 @@ import re
 
 from studio.model.session import Session
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import Block, body_of
+from studio.trace.readers.text.blocks import TextBlock, body_of
 from studio.trace.readers.text.chats import read_chat
-from studio.trace.readers.text.recognition import transcript_start
+from studio.trace.readers.text.recognition import log_start
 
 NAME = "Antigravity exports (prompts and answers only)"
 _REMEDY = (
@@ -19,14 +19,14 @@ _ACTION = re.compile(r"\*(?:User|[A-Z][a-z]+ed|Running) ")
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, "# Chat Conversation".__eq__)
+    return log_start(source, "# Chat Conversation".__eq__)
 
 
 def recognises(source: Source) -> bool:
     return _start(source) is not None
 
 
-def _prompt_in(said: Block) -> str:
+def _prompt_in(said: TextBlock) -> str:
     """What the agent did first stands under the prompt, in italics."""
     return said.part(0, said.find(_ACTION.match)).text
 

@@ -17,8 +17,8 @@ from studio.trace.agents.claude_code.screen_calls import (
 )
 from studio.trace.readers.completeness import gap_note
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import Block, body_of, gap, message
-from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, transcript_start
+from studio.trace.readers.text.blocks import TextBlock, body_of, gap, message
+from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, log_start
 from studio.trace.readers.text.screens import RULE, banner_folder, finish_screen, is_write_up, screen_width, unwrap
 from studio.trace.readers.text.shell_text import unattributed_work
 
@@ -49,7 +49,7 @@ _FINISHED = re.compile(r'[●⏺] (?:Agent|Background command) ".{0,300}" (?:fin
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, lambda row: _BANNER.match(row) or _OPENING.match(row))
+    return log_start(source, lambda row: _BANNER.match(row) or _OPENING.match(row))
 
 
 def recognises(source: Source) -> bool:
@@ -78,7 +78,7 @@ def read(source: Source) -> Session:
     return finish_screen(session, has_banner=bool(banner), remedy=_REMEDY)
 
 
-def _blocks(body: Block) -> list[Block]:
+def _blocks(body: TextBlock) -> list[TextBlock]:
     """Output and the agent's words are indented, so only the program can put a marker in the first column."""
     starts = [0]
     for index, row in enumerate(body.rows[1:], 1):
@@ -97,7 +97,7 @@ def _blocks(body: Block) -> list[Block]:
     return body.cut_at(starts)
 
 
-def _is_summary(block: Block, index: int) -> bool:
+def _is_summary(block: TextBlock, index: int) -> bool:
     """A line that stands for collapsed calls. It may wrap once."""
     row = block.rows[index].rstrip()
     sequel = "".join(block.rows[index + 1 : index + 2]).strip()
@@ -107,11 +107,11 @@ def _is_summary(block: Block, index: int) -> bool:
     )
 
 
-def _is_stray(block: Block) -> bool:
+def _is_stray(block: TextBlock) -> bool:
     return bool(block.head[:1].strip()) and not _MARKER.match(block.rows[0])
 
 
-def _events(block: Block, width: int) -> list[Event]:
+def _events(block: TextBlock, width: int) -> list[Event]:
     head = block.head
     title, parts = split_results(block)
     if _is_summary(block, 0):
@@ -133,7 +133,7 @@ def _events(block: Block, width: int) -> list[Event]:
     return [*unattributed_work(block)] if _is_stray(block) else _orphan(parts, width)
 
 
-def _prompt(block: Block, title: Block, width: int) -> list[Event]:
+def _prompt(block: TextBlock, title: TextBlock, width: int) -> list[Event]:
     text = unwrap(title.rows, repeat(2), width - 4)
     if re.match(r"/[a-z-]+(?:\s|$)", text) and not asks_something(*text.partition(" ")[::2]):
         events: list[Event] = [message("injected", block, text)]
@@ -143,7 +143,7 @@ def _prompt(block: Block, title: Block, width: int) -> list[Event]:
     return [message("human", title, text)]
 
 
-def _typed_command(title: Block, parts: list[Block], width: int) -> Call:
+def _typed_command(title: TextBlock, parts: list[TextBlock], width: int) -> Call:
     text = unwrap(title.rows, repeat(2), width).removeprefix("!").strip()
     texts = result_texts(parts, width)
     action = shell_action(text, texts)
@@ -154,7 +154,7 @@ def _typed_command(title: Block, parts: list[Block], width: int) -> Call:
     )
 
 
-def _bullet(block: Block, title: Block, parts: list[Block], width: int) -> list[Event]:
+def _bullet(block: TextBlock, title: TextBlock, parts: list[TextBlock], width: int) -> list[Event]:
     if call := read_call(title, parts, width):
         return [call]
     text = unwrap(title.rows, repeat(2), width)
@@ -170,14 +170,14 @@ def _bullet(block: Block, title: Block, parts: list[Block], width: int) -> list[
     return [message("agent", title, text), *_orphan(parts, width), *_nested_work(title)]
 
 
-def _nested_work(title: Block) -> list[Event]:
+def _nested_work(title: TextBlock) -> list[Event]:
     """Parallel subagents are drawn as a tree under one bullet."""
     if any("tool use" in row and row.lstrip().startswith(("├", "└")) for row in title.rows):
         return [gap(title.span, "the work of subagents")]
     return []
 
 
-def _orphan(parts: list[Block], width: int) -> list[Event]:
+def _orphan(parts: list[TextBlock], width: int) -> list[Event]:
     """A result whose call is not on the screen."""
     texts = result_texts(parts, width)
     result = result_of(parts, texts)
@@ -190,7 +190,7 @@ def _orphan(parts: list[Block], width: int) -> list[Event]:
     return [Call(span=result.span, name="(not shown)", result=result, actions=[action])]
 
 
-def _collapsed(title: Block, parts: list[Block], width: int) -> Event:
+def _collapsed(title: TextBlock, parts: list[TextBlock], width: int) -> Event:
     summary = one_line(title.text).lstrip("●⏺ ").partition(" (ctrl+")[0]
     whole = parts[-1].span if parts else title.span
     if summary == "Did not run 1 call" and parts and (asked := RESULT.sub("", parts[0].text, 1)).startswith("$ "):

@@ -7,7 +7,7 @@ from textwrap import dedent
 from studio.model.session import Action, Call, Command, FileEdit, FileRead, Result, Span, Unseen
 from studio.trace.agents.claude_code import wording
 from studio.trace.readers import endings
-from studio.trace.readers.text.blocks import Block
+from studio.trace.readers.text.blocks import TextBlock
 from studio.trace.readers.text.screens import CUT_ROW, numbered_edit, unwrap
 from studio.trace.readers.tools import actions_for, end_command
 
@@ -30,13 +30,13 @@ _WROTE = re.compile(r"Wrote (\d{1,9}) lines?")
 _LISTED = re.compile(r" {0,24}(\d{1,9})(?: (.*)|$)")
 
 
-def split_results(block: Block) -> tuple[Block, list[Block]]:
+def split_results(block: TextBlock) -> tuple[TextBlock, list[TextBlock]]:
     """What stands above the first `⎿`, and a block for each `⎿`."""
     starts = [index for index, row in enumerate(block.rows) if "⎿" in row and RESULT.match(row)]
     return block.part(0, starts[0] if starts else None).trimmed(), [part.trimmed() for part in block.cut_at(starts)]
 
 
-def result_text(part: Block, width: int) -> str:
+def result_text(part: TextBlock, width: int) -> str:
     """Output is joined again only where a wrap is certain, since a full row is often a whole line."""
     margin = found.end() if (found := RESULT.match(part.rows[0])) else 0
     texts = [(row[margin:] if row[:margin].isspace() else row).rstrip() for row in part.rows[1:]]
@@ -56,17 +56,17 @@ def _joint(above: str, text: str, width: int) -> str:
     return "\n"
 
 
-def result_texts(parts: list[Block], width: int) -> list[str]:
+def result_texts(parts: list[TextBlock], width: int) -> list[str]:
     return [result_text(part, width) for part in parts]
 
 
-def result_of(parts: list[Block], texts: list[str]) -> Result | None:
+def result_of(parts: list[TextBlock], texts: list[str]) -> Result | None:
     if not parts:
         return None
     return Result(span=Span(parts[0].file, parts[0].first, parts[-1].span.end), text="\n".join(texts))
 
 
-def read_call(title: Block, parts: list[Block], width: int) -> Call | None:
+def read_call(title: TextBlock, parts: list[TextBlock], width: int) -> Call | None:
     """`None` if the bullet is the agent's own words."""
     found = _CALL.fullmatch(unwrap(title.rows, chain([2], repeat(6)), width))
     if not found or not (parts or (found[1] in (*_SHELLS, *_EDITS, "Read") and not found[3])):
@@ -109,7 +109,7 @@ def _count(counted: re.Pattern[str], summary: str) -> int:
     return int(found[1] or found[2]) if (found := counted.search(summary)) else 0
 
 
-def _edit(path: str, parts: list[Block], width: int) -> FileEdit:
+def _edit(path: str, parts: list[TextBlock], width: int) -> FileEdit:
     if not parts:
         return FileEdit(path)
     rows = parts[0].rows

@@ -8,8 +8,8 @@ from studio.model.session import Call, Event, FileEdit, Note, Result, Role, Sess
 from studio.trace.agents.codex.printed_commands import REMEDY, command_call
 from studio.trace.readers.patches import diff_replacements
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import Block, body_of, gap, message, quoted_work, sections, with_remedy
-from studio.trace.readers.text.recognition import transcript_start
+from studio.trace.readers.text.blocks import TextBlock, body_of, gap, message, quoted_work, sections, with_remedy
+from studio.trace.readers.text.recognition import log_start
 
 NAME = "Codex /export files"
 
@@ -27,7 +27,7 @@ _HARMLESS = re.compile(
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, _TITLE.__eq__)
+    return log_start(source, _TITLE.__eq__)
 
 
 def recognises(source: Source) -> bool:
@@ -46,12 +46,12 @@ def read(source: Source) -> Session:
             session.events += [message(role, section, body.text), *quoted_work(section, _ACTIVITY)]
         elif body.rows:
             session.events.append(
-                _activity(Block(body.file, body.first, [row.removeprefix("    ") for row in body.rows]))
+                _activity(TextBlock(body.file, body.first, [row.removeprefix("    ") for row in body.rows]))
             )
     return with_remedy(session, REMEDY)
 
 
-def _activity(body: Block) -> Event:
+def _activity(body: TextBlock) -> Event:
     if body.head.startswith("$ "):
         return command_call(body)
     if changes := _CHANGES.match(body.head):
@@ -65,7 +65,7 @@ def _activity(body: Block) -> Event:
     return gap(body.span, f'an activity that is not understood ("{clip(redact_keys(body.head), 60)}")')
 
 
-def _file_changes(body: Block, applied: bool | None, count: int) -> Call:
+def _file_changes(body: TextBlock, applied: bool | None, count: int) -> Call:
     files = body.cut_at(index for index, row in enumerate(body.rows) if _CHANGE.match(row))
     call = Call(span=body.span, name="apply_patch", result=Result(span=body.span, text=body.text))
     if len(files) != count:

@@ -8,7 +8,7 @@ from itertools import chain, repeat
 from studio.base import limits
 from studio.model.session import Call, Command, Result
 from studio.trace.readers.endings import Ending, was_denied
-from studio.trace.readers.text.blocks import Block
+from studio.trace.readers.text.blocks import TextBlock
 from studio.trace.readers.text.screens import CUT_ROW, unwrap
 from studio.trace.readers.text.shell_text import command_length, displays_text, looks_like_command
 from studio.trace.readers.tools import end_command, shell_actions, unwrap_shell
@@ -24,7 +24,7 @@ _INDENT = "    "
 _LONGEST_COMMAND = 2_000  # rows
 
 
-def command_call(block: Block, width: int | None = None) -> Call:
+def command_call(block: TextBlock, width: int | None = None) -> Call:
     """`width` is the screen's, if the rows were wrapped."""
     block = block.trimmed()
     length = _command_rows(block.rows, width or sys.maxsize)
@@ -33,7 +33,7 @@ def command_call(block: Block, width: int | None = None) -> Call:
     return finished_call(asked, text, rest, _ending(rest.rows))
 
 
-def finished_call(asked: Block, text: str, rest: Block, ending: Ending) -> Call:
+def finished_call(asked: TextBlock, text: str, rest: TextBlock, ending: Ending) -> Call:
     command = _command(text)
     end_command(command, ending)
     command.truncated |= any(map(CUT_ROW.match, rest.rows))

@@ -7,8 +7,8 @@ from studio.model.session import Call, Command, Event, FileEdit, Note, Result, S
 from studio.trace.agents.codex.printed_commands import FOOTER, REMEDY, command_call, finished_call
 from studio.trace.readers.endings import Ending
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import Block, body_of, gap, message
-from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, transcript_start
+from studio.trace.readers.text.blocks import TextBlock, body_of, gap, message
+from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, log_start
 from studio.trace.readers.text.screens import (
     RULE,
     banner_folder,
@@ -37,7 +37,7 @@ _ONLY_LOOKED = re.compile(r"• (?:Explor(?:ed|ing)|Updated Plan|Searched|Viewed
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, lambda row: _BANNER.match(row) or row.startswith(_OPENING))
+    return log_start(source, lambda row: _BANNER.match(row) or row.startswith(_OPENING))
 
 
 def recognises(source: Source) -> bool:
@@ -50,7 +50,7 @@ def recognises(source: Source) -> bool:
     return any(block.head.startswith(("› ", "• ")) for block in blocks) and not is_write_up(stray)
 
 
-def _banner_row(body: Block) -> int | None:
+def _banner_row(body: TextBlock) -> int | None:
     """The shell's own `$ codex` may stand above it."""
     found = body.find(lambda row: _BANNER.match(row) or row.startswith(("› ", "• ")) or FOOTER.match(row.rstrip()))
     return found if _BANNER.match(body.part(found, found + 1).head) else None
@@ -71,17 +71,17 @@ def read(source: Source) -> Session:
     return finish_screen(session, has_banner=bool(banner), remedy=REMEDY)
 
 
-def _without_input_box(blocks: list[Block]) -> list[Block]:
+def _without_input_box(blocks: list[TextBlock]) -> list[TextBlock]:
     """A last prompt with nothing after it is the hint in the empty input box."""
     last = max((index for index, block in enumerate(blocks) if block.head.startswith(_OPENING)), default=0)
     return blocks[:last] + blocks[last + 1 :] if blocks[last].head.startswith("› ") else blocks
 
 
-def _is_stray(block: Block) -> bool:
+def _is_stray(block: TextBlock) -> bool:
     return bool(block.head[:1].strip()) and not _MARKER.match(block.rows[0]) and not block.head.startswith("│")
 
 
-def _blocks(body: Block) -> list[Block]:
+def _blocks(body: TextBlock) -> list[TextBlock]:
     """Output is not indented, so a command's block runs to its own footer whatever the rows look like."""
     footers = _matching_footers(body.rows)
     starts, index = [], 0
@@ -114,7 +114,7 @@ def _matching_footers(rows: list[str]) -> dict[int, int]:
     return footers
 
 
-def _unmatched_end(body: Block, start: int) -> int:
+def _unmatched_end(body: TextBlock, start: int) -> int:
     """Either its output holds a `$` row that took its footer, or it never finished."""
     rows, shows_text = body.rows, displays_text(body.rows[start][2:])
     for index in range(start + 1, len(rows)):
@@ -125,7 +125,7 @@ def _unmatched_end(body: Block, start: int) -> int:
     return len(rows) - 1
 
 
-def _events(block: Block, width: int) -> list[Event]:
+def _events(block: TextBlock, width: int) -> list[Event]:
     head = block.head
     if head.startswith("$ "):
         return [command_call(block, width)]
@@ -147,7 +147,7 @@ def _events(block: Block, width: int) -> list[Event]:
     return [*unattributed_work(block)] if _is_stray(block) and not RULE.match(head) else []
 
 
-def _bullet(block: Block, width: int) -> list[Event]:
+def _bullet(block: TextBlock, width: int) -> list[Event]:
     below = block.find(lambda row: row.startswith("  └"))
     is_call = below < len(block.rows) and all(row.startswith("  │") for row in block.rows[1:below])
     if is_call and (ran := _RAN.match(block.head)):
@@ -160,7 +160,7 @@ def _bullet(block: Block, width: int) -> list[Event]:
     return [said, *unattributed_work(block.part(0, 1), prose=True)]
 
 
-def _short_command(asked: Block, rest: Block, ran: re.Match[str], width: int) -> Call:
+def _short_command(asked: TextBlock, rest: TextBlock, ran: re.Match[str], width: int) -> Call:
     """`• Ran command`, as the plain screen shows it until the turn ends. Success is marked by colour alone."""
     text = unwrap(asked.rows, chain([2], repeat(4)), width).removeprefix(ran[1]).strip()
     output = "\n".join(row[4:].rstrip() for row in rest.rows)
@@ -177,7 +177,7 @@ def _short_command(asked: Block, rest: Block, ran: re.Match[str], width: int) ->
     return call
 
 
-def _edits(block: Block) -> Call:
+def _edits(block: TextBlock) -> Call:
     files = block.cut_at(index for index, row in enumerate(block.rows) if _CHANGED.match(row))
     call = Call(span=block.span, name="apply_patch", result=Result(span=block.span, text=block.text))
     for part in files[1:] or files:

@@ -9,7 +9,7 @@ from studio.trace.readers.builder import Builder
 from studio.trace.readers.patches import diff_replacements
 from studio.trace.readers.source import Source
 from studio.trace.readers.text.blocks import (
-    Block,
+    TextBlock,
     body_of,
     fences,
     gap,
@@ -18,7 +18,7 @@ from studio.trace.readers.text.blocks import (
     sections,
     with_remedy,
 )
-from studio.trace.readers.text.recognition import transcript_start
+from studio.trace.readers.text.recognition import log_start
 from studio.trace.readers.text.shares import header_field, local_date
 from studio.trace.readers.tools import actions_for
 from studio.trace.readers.values import Json, mapping, parsed
@@ -38,7 +38,7 @@ _WRAPPING = ("<details>", "</details>", "<summary>")
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, _TITLE.match)
+    return log_start(source, _TITLE.match)
 
 
 def recognises(source: Source) -> bool:
@@ -64,7 +64,7 @@ def read(source: Source) -> Session:
     return with_remedy(session, _REMEDY)
 
 
-def _events(entry: Block) -> list[Event]:
+def _events(entry: TextBlock) -> list[Event]:
     if tool := _TOOL.match(entry.head):
         return [
             _call(
@@ -84,7 +84,7 @@ def _events(entry: Block) -> list[Event]:
     return [gap(entry.span, "an entry that is not understood")]
 
 
-def _call(entry: Block, name: str, *, failed: bool, refused: bool) -> Call:
+def _call(entry: TextBlock, name: str, *, failed: bool, refused: bool) -> Call:
     fenced = list(fences(entry.rows))
     arguments: Any = None
     if fenced and "<summary>Arguments" in entry.rows[max(fenced[0][0] - 2, 0)]:
@@ -120,14 +120,14 @@ def _json(text: str) -> Any:
     return mapping(parsed(f'{{"value": {text}}}')).get("value", text)
 
 
-def _without_wrapping(block: Block) -> Block:
+def _without_wrapping(block: TextBlock) -> TextBlock:
     stop = len(block.rows)
     while stop > 1 and (not block.rows[stop - 1].strip() or block.rows[stop - 1].startswith(_WRAPPING)):
         stop -= 1
     return block.part(0, stop)
 
 
-def _arguments(block: Block) -> Json:
+def _arguments(block: TextBlock) -> Json:
     """Under a description in bold stands a command or a path."""
     start = block.find(lambda row: row.startswith(("$ ", "`$ ")))
     if start < len(block.rows):

@@ -7,7 +7,7 @@ from studio.trace.agents.cursor.wording import REMEDY
 from studio.trace.readers.source import Source
 from studio.trace.readers.text.blocks import body_of
 from studio.trace.readers.text.chats import read_chat
-from studio.trace.readers.text.recognition import transcript_start
+from studio.trace.readers.text.recognition import log_start
 
 NAME = "Cursor exports (prompts and answers only)"
 
@@ -16,7 +16,7 @@ _LABEL = re.compile(r"\*\*(?:(?P<person>User)|Cursor)\*\*\s*$")
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, _STAMP.match)
+    return log_start(source, _STAMP.match)
 
 
 def recognises(source: Source) -> bool:

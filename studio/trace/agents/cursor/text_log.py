@@ -7,7 +7,7 @@ from studio.trace.agents.cursor.wording import REMEDY, prompt_in
 from studio.trace.readers.source import Source
 from studio.trace.readers.text.blocks import body_of
 from studio.trace.readers.text.chats import read_chat
-from studio.trace.readers.text.recognition import transcript_start
+from studio.trace.readers.text.recognition import log_start
 
 NAME = "Cursor's older logs (prompts and answers only)"
 
@@ -15,7 +15,7 @@ _LABEL = re.compile(r"(?:(?P<person>user)|assistant|A):\s*$")
 
 
 def recognises(source: Source) -> bool:
-    tagged = re.search(r"(?m)^user:\s+<", source.head) and transcript_start(source, "user:".__eq__) is not None
+    tagged = re.search(r"(?m)^user:\s+<", source.head) and log_start(source, "user:".__eq__) is not None
     return bool(tagged) and "<user_query>" in source.text
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from studio.model.session import Session, Span
 from studio.trace.agents.gemini_cli import log
 from studio.trace.readers.source import JsonRow, Source
-from studio.trace.readers.text.blocks import Block, body_of
-from studio.trace.readers.text.recognition import transcript_start
+from studio.trace.readers.text.blocks import TextBlock, body_of
+from studio.trace.readers.text.recognition import log_start
 from studio.trace.readers.values import Json, mapping, parsed
 
 NAME = "Gemini CLI Markdown shares"
@@ -20,7 +20,7 @@ _CONTEXT_END = "</session_context>"
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, _HEADING.match)
+    return log_start(source, _HEADING.match)
 
 
 def recognises(source: Source) -> bool:
@@ -51,7 +51,7 @@ class _Share(Source):
     def span_of(self, holder: Json, key: str | None = None) -> Span:
         return self._places[id(holder)]
 
-    def _entry(self, section: Block) -> JsonRow:
+    def _entry(self, section: TextBlock) -> JsonRow:
         role = "model" if "MODEL" in section.head else "user"
         parts = []
         for block, part in _parts(section, role):
@@ -60,7 +60,7 @@ class _Share(Source):
         return JsonRow(section.span, {"role": role, "parts": parts})
 
 
-def _parts(section: Block, role: str) -> Iterator[tuple[Block, Json]]:
+def _parts(section: TextBlock, role: str) -> Iterator[tuple[TextBlock, Json]]:
     """One part may start on the row where another ends. Only the program answers a call, under the user's heading."""
     rows, position = section.rows, 1
     marker, key = ("Command", "functionCall") if role == "model" else ("Response", "functionResponse")
@@ -68,7 +68,7 @@ def _parts(section: Block, role: str) -> Iterator[tuple[Block, Json]]:
         at = section.find(lambda row: row.rstrip().endswith(f"**Tool {marker}**:"), position)
         above = [*rows[position:at], *(_TOOL.sub("", row.rstrip()) for row in rows[at : at + 1])]
         above[0] = above[0].removeprefix("```") if position > 1 else above[0]
-        yield from _texts(Block(section.file, section.first + position, above).trimmed())
+        yield from _texts(TextBlock(section.file, section.first + position, above).trimmed())
         if at == len(rows):
             return
         position = section.find(lambda row: row.startswith("```"), at + 2)
@@ -76,7 +76,7 @@ def _parts(section: Block, role: str) -> Iterator[tuple[Block, Json]]:
         yield section.part(at, position), {key: value or {"name": "(damaged)"}}
 
 
-def _texts(block: Block) -> Iterator[tuple[Block, Json]]:
+def _texts(block: TextBlock) -> Iterator[tuple[TextBlock, Json]]:
     """The first prompt follows the program's own context on the same row."""
     pieces = [block]
     if block.head.startswith("<session_context>") and (end := block.find(lambda row: _CONTEXT_END in row)) < len(
@@ -84,8 +84,8 @@ def _texts(block: Block) -> Iterator[tuple[Block, Json]]:
     ):
         context, tag, prompt = block.rows[end].partition(_CONTEXT_END)
         pieces = [
-            Block(block.file, block.first, [*block.rows[:end], context + tag]),
-            Block(block.file, block.first + end, [prompt, *block.rows[end + 1 :]]),
+            TextBlock(block.file, block.first, [*block.rows[:end], context + tag]),
+            TextBlock(block.file, block.first + end, [prompt, *block.rows[end + 1 :]]),
         ]
     return (
         (piece, {"other" if _LABELLED_JSON.search(piece.text) else "text": piece.text})

@@ -2,4 +2,4 @@
 
 from studio.trace.readers.registry import Agent
 
-AGENT = Agent(screens={"transcript": []})
+AGENT = Agent(screens={"log": []})

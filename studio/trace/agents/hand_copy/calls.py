@@ -8,7 +8,7 @@ from studio.model.session import Action, Call, Command, Event, FileEdit, FileRea
 from studio.trace.agents.hand_copy.labels import Label, LabelledBlock
 from studio.trace.agents.hand_copy.results import ResultBlock, answer_of, is_status
 from studio.trace.readers.patches import diff_replacements, parse_patch
-from studio.trace.readers.text.blocks import FENCE, Block, gap
+from studio.trace.readers.text.blocks import FENCE, TextBlock, gap
 from studio.trace.readers.text.shell_text import (
     PROMPT,
     command_length,
@@ -71,7 +71,7 @@ def tool_events(run: list[LabelledBlock], earlier: list[Event]) -> list[Event]:
 def typed_command(entry: LabelledBlock) -> list[Event]:
     """`User: !command`, with its output under it."""
     body = entry.body.trimmed()
-    events = _terminal(Block(body.file, body.first, ["$ " + body.rows[0][1:].strip(), *body.rows[1:]]), "shell")
+    events = _terminal(TextBlock(body.file, body.first, ["$ " + body.rows[0][1:].strip(), *body.rows[1:]]), "shell")
     for event in events:
         if isinstance(event, Call):
             event.by_human = True
@@ -161,7 +161,7 @@ def _id(label: Label) -> str | None:
     return found[found.lastindex or 0] if found else None
 
 
-def _tool_and_body(entry: LabelledBlock) -> tuple[str | None, Block]:
+def _tool_and_body(entry: LabelledBlock) -> tuple[str | None, TextBlock]:
     """The tool's name, from the label's brackets, the label itself or the first words under it, and all the rest."""
     label, body = entry.label, entry.body
     body = body.part(0, body.trimmed(also=("---",)).span.end - body.first + 1)
@@ -191,7 +191,7 @@ def _command(call: Call) -> Command | None:
     return next((action for action in call.actions if isinstance(action, Command)), None)
 
 
-def _terminal(body: Block, name: str) -> list[Event]:
+def _terminal(body: TextBlock, name: str) -> list[Event]:
     """Commands with their output straight under them, as a terminal shows them."""
     body = replace(body, rows=["" if FENCE.match(row) else row for row in body.rows])
     start = body.find(lambda row: PROMPT.match(row) or looks_like_command(row))
@@ -206,7 +206,7 @@ def _terminal(body: Block, name: str) -> list[Event]:
         call = _call_of(asked, name, asked.rows)
         events.append(call)
         if body.part(below, end).text or end < len(body.rows):
-            printed = Block(body.file, body.first + below - 1, ["", *body.rows[below:end]])
+            printed = TextBlock(body.file, body.first + below - 1, ["", *body.rows[below:end]])
             events += _answer(call, printed, printed)
         if end < len(body.rows) and displays_text(str(call.arguments)):
             return [*events, gap(body.part(end).span, "text that may be more commands, or the output of the last one")]
@@ -236,7 +236,7 @@ def _pair(calls: list[Call], answers: list[LabelledBlock], known: list[Call]) ->
     return events
 
 
-def _answer(call: Call, body: Block, place: Block, note: str = "") -> list[Note]:
+def _answer(call: Call, body: TextBlock, place: TextBlock, note: str = "") -> list[Note]:
     """Gives the call its result, and returns notes for whatever stands under the result but is not part of it."""
     command = _command(call)
     answer = answer_of(body, note, command.text if command else "")
@@ -263,7 +263,7 @@ def _named_tool(text: str) -> tuple[str, str] | None:
     return (name, text[found.end() :].removeprefix("command: ").strip()) if _tool_kind(name) else None
 
 
-def _call_of(asked: Block, name: str | None, rows: list[str]) -> Call:
+def _call_of(asked: TextBlock, name: str | None, rows: list[str]) -> Call:
     """`rows` are what was written after the tool's name, starting with the rest of the label's row."""
     first, below = _unquoted(rows[0]), [row.rstrip() for row in rows[1:] if not FENCE.match(row)]
     given = _structured("\n".join([rows[0], *below]).strip())

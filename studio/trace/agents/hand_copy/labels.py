@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal, cast
 
-from studio.trace.readers.text.blocks import Block, fenced_rows
+from studio.trace.readers.text.blocks import TextBlock, fenced_rows
 
 Kind = Literal["human", "agent", "reasoning", "system", "call", "tool", "command", "result", "stranger"]
 """`tool` may be a call or a result; `command` is a call or its arguments; `stranger` is a label that we do not know."""
@@ -115,12 +115,12 @@ def label_of(row: str, agent: str = "") -> Label | None:
 @dataclass(frozen=True, slots=True)
 class LabelledBlock:
     label: Label
-    block: Block
+    block: TextBlock
 
     @property
-    def body(self) -> Block:
+    def body(self) -> TextBlock:
         """The rows under the label, after whatever shares its row."""
-        return Block(self.block.file, self.block.first, [self.label.rest, *self.block.rows[1:]])
+        return TextBlock(self.block.file, self.block.first, [self.label.rest, *self.block.rows[1:]])
 
 
 def _inner_label(outer: Label) -> Label | None:
@@ -131,7 +131,7 @@ def _inner_label(outer: Label) -> Label | None:
     return inner if inner and inner.kind in ("call", "result") and outer.kind != "tool" else None
 
 
-def entries(body: Block, agent: str) -> list[LabelledBlock]:
+def entries(body: TextBlock, agent: str) -> list[LabelledBlock]:
     body = replace(body, rows=["" if _CLOSING_TAG.match(row) else row for row in body.rows])
     quoted = fenced_rows(body.rows)
     found = {index: label_of(row, agent) for index, row in enumerate(body.rows) if row.strip() and index not in quoted}

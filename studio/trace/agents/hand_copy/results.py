@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from studio.trace.readers import endings
 from studio.trace.readers.endings import Ending
-from studio.trace.readers.text.blocks import FENCE, Block, fences
+from studio.trace.readers.text.blocks import FENCE, TextBlock, fences
 from studio.trace.readers.text.screens import CUT_ROW
 from studio.trace.readers.text.shell_text import PROMPT, displays_text, marks_work
 
@@ -40,12 +40,12 @@ _SENTENCE = re.compile(r"[A-Z][a-z]*[,.!]? ")
 
 @dataclass(slots=True)
 class ResultBlock:
-    block: Block
+    block: TextBlock
     """The label and the output."""
     text: str
     ending: Ending
     cut: bool
-    leftover: Block
+    leftover: TextBlock
     """What stands under the same label but is not output."""
 
 
@@ -58,7 +58,7 @@ def is_status(row: str) -> bool:
     return found is not None and not row[found.end() :].strip()
 
 
-def answer_of(body: Block, note: str, command: str) -> ResultBlock:
+def answer_of(body: TextBlock, note: str, command: str) -> ResultBlock:
     """`body` starts with what shares the label's row. `note` is what the label holds in brackets."""
     end, certain = _output_end(body.rows)
     if (work := _other_work(body.part(0, end), command)) < end:
@@ -72,7 +72,7 @@ def answer_of(body: Block, note: str, command: str) -> ResultBlock:
     return ResultBlock(body.part(0, end), text, ending, cut, body.part(end).trimmed(also=("---",)))
 
 
-def _other_work(output: Block, command: str) -> int:
+def _other_work(output: TextBlock, command: str) -> int:
     """The first row that announces some other run or edit. An edit's own result may well say "Edited file"."""
     announces = marks_work if command else PROMPT.match
     index = output.find(announces)

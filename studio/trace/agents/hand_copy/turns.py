@@ -10,7 +10,7 @@ from studio.trace.agents.hand_copy.labels import TOOL_KINDS, LabelledBlock
 from studio.trace.agents.hand_copy.results import is_elision
 from studio.trace.readers.completeness import gap_note
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import Block, body_of, fenced_rows, gap, message, with_remedy
+from studio.trace.readers.text.blocks import TextBlock, body_of, fenced_rows, gap, message, with_remedy
 from studio.trace.readers.text.shell_text import unattributed_work
 
 _REMEDY = (
@@ -64,7 +64,7 @@ def _spoken(entry: LabelledBlock, *, has_tools: bool, before_call: bool) -> list
         return [gap(entry.block.part(0, 1).span, "the agent's tool calls, which this copy does not label"), said]
     # In a copy that labels its calls, what the agent puts in a fence is its own quotation.
     quoted = fenced_rows(body.rows) if role else set()
-    unquoted = Block(body.file, body.first, ["" if index in quoted else row for index, row in enumerate(body.rows)])
+    unquoted = TextBlock(body.file, body.first, ["" if index in quoted else row for index, row in enumerate(body.rows)])
     if any(map(is_elision, unquoted.rows)) and kind != "human":
         return [said, gap_note("a part that the copy leaves out", body.span)]
     if before_call and unquoted.rows and _ANNOUNCEMENT.match(unquoted.rows[-1]):

@@ -7,8 +7,8 @@ from studio.trace.agents.opencode import wording
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.calls import notice_powershell
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import FENCE, Block, body_of, message, with_remedy
-from studio.trace.readers.text.recognition import transcript_start
+from studio.trace.readers.text.blocks import FENCE, TextBlock, body_of, message, with_remedy
+from studio.trace.readers.text.recognition import log_start
 from studio.trace.readers.text.shares import header_field, local_date
 from studio.trace.readers.tools import actions_for
 from studio.trace.readers.values import parsed, string
@@ -28,7 +28,7 @@ _MOST_FENCES_IN_OUTPUT = 200
 def _start(source: Source) -> int | None:
     if "**Created:**" not in source.head:
         return None
-    return transcript_start(source, lambda row: row.startswith("**Session ID:** ses_"))
+    return log_start(source, lambda row: row.startswith("**Session ID:** ses_"))
 
 
 def recognises(source: Source) -> bool:
@@ -54,7 +54,7 @@ def read(source: Source) -> Session:
     return with_remedy(out.finish(), _REMEDY)
 
 
-def _add_step(out: Builder, section: Block, events: list[Event], about: list[str], *, unprompted: bool) -> None:
+def _add_step(out: Builder, section: TextBlock, events: list[Event], about: list[str], *, unprompted: bool) -> None:
     """A `!command` is exported as an empty prompt and a step with one shell call."""
     if about[0] == "Compaction":
         out.compaction(section.part(1).text, section.span)
@@ -72,7 +72,7 @@ def _add_step(out: Builder, section: Block, events: list[Event], about: list[str
 class _Document:
     """Read from top to bottom, because what a row means depends on whether a tool's output is open."""
 
-    def __init__(self, body: Block) -> None:
+    def __init__(self, body: TextBlock) -> None:
         self.body = body
         self.rows = [row.rstrip() for row in body.rows]
         self.position = 0
@@ -140,7 +140,7 @@ class _Document:
         self.position = index + 2
         return True
 
-    def _take(self, fence: int) -> Block:
+    def _take(self, fence: int) -> TextBlock:
         content = self.body.part(self.position, fence)
         self.position = min(fence + 1, len(self.rows))
         return content

@@ -76,4 +76,4 @@ def _ask(directory: Path, *arguments: str) -> bytes:
         except (subprocess.SubprocessError, OSError):
             raise StudioError(f"`opencode {' '.join(arguments)}` failed. {_BY_HAND}") from None
         output.seek(0)
-        return output.read(limits.CAPTURE_BYTES + 1)
+        return output.read(limits.LOG_BYTES + 1)

@@ -13,8 +13,8 @@ from studio.trace.readers.builder import Builder
 from studio.trace.readers.calls import commands, notice_powershell, reveal_subagent
 from studio.trace.readers.endings import Ending, between
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import FENCE, Block, body_of, fenced_rows
-from studio.trace.readers.text.recognition import transcript_start
+from studio.trace.readers.text.blocks import FENCE, TextBlock, body_of, fenced_rows
+from studio.trace.readers.text.recognition import log_start
 from studio.trace.readers.tools import end_command
 from studio.trace.readers.values import seconds
 
@@ -41,7 +41,7 @@ _NOT_SAID = ("Caveat: The messages below", "[Image: ", "Base directory for this 
 
 
 def _start(source: Source) -> int | None:
-    return transcript_start(source, _TITLE.match)
+    return log_start(source, _TITLE.match)
 
 
 def recognises(source: Source) -> bool:
@@ -105,7 +105,7 @@ def read(source: Source) -> Session:
 
 
 class _Messages:
-    def __init__(self, source: Source, body: Block) -> None:
+    def __init__(self, source: Source, body: TextBlock) -> None:
         about = _SESSION.search(source.head)
         agent = _NAMES.get(about[1], about[1]) if about else None
         self.is_claude = agent == "Claude Code"
@@ -122,7 +122,7 @@ class _Messages:
         session.requests = None  # each block of a response has a heading of its own
         session.hides_workdir = not self.is_claude
         session.leaves_out = () if self.is_claude else ("read", "denial", "interruption")
-        outside = Block(body.file, body.first, list(body.rows))
+        outside = TextBlock(body.file, body.first, list(body.rows))
         for start, end in self.ends.items():
             outside.rows[start + 1 : end + 1] = [""] * (end - start)
         headings = list(_headings(outside.rows))
@@ -141,7 +141,7 @@ class _Messages:
         session.remedy = _REMEDY if session.remedy or any(unshown) else None
         return session
 
-    def message(self, part: Block) -> None:
+    def message(self, part: TextBlock) -> None:
         out, heading, top = self.out, _HEADING.match(part.head), part.first - self.body.first
         role, about = (heading[1], heading[3] or "") if heading else ("", "")
         out.time = _time(about) or out.time
@@ -163,7 +163,7 @@ class _Messages:
         else:
             out.gap(f"a message from `{role}`, which studio does not understand", part.span)
 
-    def answer(self, part: Block, calls: list[int]) -> None:
+    def answer(self, part: TextBlock, calls: list[int]) -> None:
         top, quoted, position = part.first - self.body.first, fenced_rows(part.rows) if calls else set(), 1
         self.slash_command = False
         for start in calls:
@@ -179,7 +179,7 @@ class _Messages:
             read_call(self.out, element, silence_is_output=self.is_claude and ended)
         self.words(part.part(position))
 
-    def words(self, block: Block) -> None:
+    def words(self, block: TextBlock) -> None:
         block = block.trimmed(also=("---",))
         thought = _THOUGHT.match(block.text)
         self.out.message("reasoning", thought[1].strip() if thought else "", block.span)

@@ -7,7 +7,7 @@ from studio.model.session import Call, FileEdit, FileRead, Span
 from studio.trace.readers import tools
 from studio.trace.readers.builder import Builder
 from studio.trace.readers.calls import commands, edits
-from studio.trace.readers.text.blocks import FENCE, Block
+from studio.trace.readers.text.blocks import FENCE, TextBlock
 from studio.trace.readers.values import Json
 
 OPENING = re.compile(r'<tool-use [^>]{0,200}?data-tool-name="([^"]{0,200})"')
@@ -31,11 +31,11 @@ _VECTOR = re.compile(r"\[\S*sh -l?c (.*)\]")
 _CWD_RESET = re.compile(r"^Shell cwd was reset to (.+)$", re.MULTILINE)
 
 
-def is_blank(element: Block) -> bool:
+def is_blank(element: TextBlock) -> bool:
     return len(element.rows) <= 4 and not element.part(2, -1).text and element.part(1).head.endswith("**</summary>")
 
 
-def read_call(out: Builder, element: Block, *, silence_is_output: bool) -> None:
+def read_call(out: Builder, element: TextBlock, *, silence_is_output: bool) -> None:
     """`silence_is_output`: a call that shows no result had an empty one."""
     opening = OPENING.match(element.head)
     name = opening[1] if opening else ""
@@ -54,13 +54,13 @@ def read_call(out: Builder, element: Block, *, silence_is_output: bool) -> None:
         _refine(out, call, kind)
 
 
-def _closing(block: Block, opened: int) -> int:
+def _closing(block: TextBlock, opened: int) -> int:
     mark = block.rows[opened].strip()
     ticks = mark[: len(mark) - len(mark.lstrip("`~"))]
     return block.find(lambda row: row.rstrip() == ticks, opened + 1)
 
 
-def _split(inside: Block, kind: str | None, subject: str) -> tuple[Block, Block]:
+def _split(inside: TextBlock, kind: str | None, subject: str) -> tuple[TextBlock, TextBlock]:
     """What was asked for, and the result. A result's fence may hold others, so it runs to the end."""
     index, rows = 0, inside.rows
     has_text = kind in ("shell", "powershell") and not subject  # the first fence may then be the command
@@ -85,7 +85,7 @@ def _split(inside: Block, kind: str | None, subject: str) -> tuple[Block, Block]
     return inside.part(0, index), inside.part(index).trimmed()
 
 
-def _end_of_content(inside: Block, opened: int) -> int:
+def _end_of_content(inside: TextBlock, opened: int) -> int:
     """A written file may hold fences. Its own is the one that the result, or the next file, follows."""
     rows, end = inside.rows, _closing(inside, opened)
     ticks = rows[end].rstrip() if end < len(rows) else ""
@@ -102,18 +102,18 @@ def _is_verdict(row: str) -> bool:
     return row.startswith((*_REFUSALS, "The user ", "Exit code", "Success", "apply_patch", "Error", "{"))
 
 
-def _unwrapped(answer: Block) -> str:
+def _unwrapped(answer: TextBlock) -> str:
     if label := _RESULT_LABEL.match(answer.head):
-        answer = Block(answer.file, answer.first, [label[1] or "", *answer.rows[1:]]).trimmed()
+        answer = TextBlock(answer.file, answer.first, [label[1] or "", *answer.rows[1:]]).trimmed()
     fenced = len(answer.rows) > 1 and FENCE.match(answer.rows[0]) and FENCE.match(answer.rows[-1])
     return "\n".join(answer.rows[1:-1] if fenced else answer.rows)
 
 
-def _failed(answer: Block) -> bool | None:
+def _failed(answer: TextBlock) -> bool | None:
     return True if answer.head.startswith("**Error:") or _unwrapped(answer).startswith(_REFUSALS) else None
 
 
-def _arguments(asked: Block, kind: str | None, subject: str) -> Json:
+def _arguments(asked: TextBlock, kind: str | None, subject: str) -> Json:
     opened = asked.find(FENCE.match)
     above, rows = asked.rows[:opened], asked.trimmed().rows
     given: Json = {found[1].lower(): found[2] for row in above if (found := _NAMED.match(row))}

@@ -7,7 +7,7 @@ from studio.model.session import Session
 from studio.trace.readers.source import Source
 from studio.trace.readers.text.blocks import body_of, gap, message, plain_row
 from studio.trace.readers.text.chats import read_chat
-from studio.trace.readers.text.recognition import is_commentary, transcript_start
+from studio.trace.readers.text.recognition import is_commentary, log_start
 
 NAME = "text copied from VS Code's Copilot Chat (prompts and answers only)"
 _REMEDY = (
@@ -32,7 +32,7 @@ def _person(source: Source) -> tuple[int, str] | None:
     # A prompt, or a note above it, can hold other words with a colon. The name comes back after each answer.
     again = Counter(found[1] for found in _AFTER_BLANK.finditer(source.text[:_MOST_TO_COUNT]) if found[1] in names)
     name = "User" if "User" in names else max(names, key=lambda each: again[each], default=None)
-    start = transcript_start(source, lambda row: row.startswith(f"{name}: ")) if name else None
+    start = log_start(source, lambda row: row.startswith(f"{name}: ")) if name else None
     return None if start is None or name is None else (start, name)
 
 
@@ -45,7 +45,7 @@ def recognises(source: Source) -> bool:
         above = source.head.partition(f"\n{_ANSWER}")[0].split("\n")
         is_chat = person[1] == "User" or not is_commentary(above, most_headings=1)
         return is_chat and (action is not None or not _HAND_LABEL.search(source.head))
-    return action is not None and transcript_start(source, _ACTION.match) is not None
+    return action is not None and log_start(source, _ACTION.match) is not None
 
 
 def read(source: Source) -> Session:

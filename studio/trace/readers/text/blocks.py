@@ -20,7 +20,7 @@ FENCE = re.compile(r" {0,8}(`{3,}|~{3,})([^`]*)$")
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class TextBlock:
     file: str
     first: int
     """The physical line of `rows[0]`."""
@@ -39,10 +39,10 @@ class Block:
         filled = self.trimmed()
         return Span(self.file, filled.first, filled.first + max(len(filled.rows) - 1, 0))
 
-    def part(self, start: int, stop: int | None = None) -> "Block":
-        return Block(self.file, self.first + start, self.rows[start:stop])
+    def part(self, start: int, stop: int | None = None) -> "TextBlock":
+        return TextBlock(self.file, self.first + start, self.rows[start:stop])
 
-    def trimmed(self, also: tuple[str, ...] = ()) -> "Block":
+    def trimmed(self, also: tuple[str, ...] = ()) -> "TextBlock":
         """Without the blank rows at both ends, nor the rows `also` at the bottom."""
         start, stop = 0, len(self.rows)
         while stop and self.rows[stop - 1].strip() in ("", *also):
@@ -55,16 +55,16 @@ class Block:
         """The index of the first such row, or the number of rows."""
         return next((index for index in range(start, len(self.rows)) if matches(self.rows[index])), len(self.rows))
 
-    def cut_at(self, starts: Iterable[int]) -> list["Block"]:
+    def cut_at(self, starts: Iterable[int]) -> list["TextBlock"]:
         """One block from each of these rows to the next. What stands before the first is left out."""
         edges = [*starts, len(self.rows)]
         return [self.part(start, stop) for start, stop in pairwise(edges)]
 
 
-def body_of(source: Source, start: int = 0, stop: int | None = None) -> Block:
+def body_of(source: Source, start: int = 0, stop: int | None = None) -> TextBlock:
     """The file from row `start` on, without colour codes, and with no-break spaces as plain ones."""
     rows = [plain_row(line) if "\x1b" in line or "\xa0" in line else line for line in source.lines[start:stop]]
-    return Block(source.name, start + 1, rows)
+    return TextBlock(source.name, start + 1, rows)
 
 
 def plain_row(line: str) -> str:
@@ -93,7 +93,7 @@ def fenced_rows(rows: list[str]) -> set[int]:
     return {index for opened, closed in fences(rows) for index in range(opened, closed + 1)}
 
 
-def sections(block: Block, headings: list[int], is_prompt: Callable[[int], bool]) -> list[Block]:
+def sections(block: TextBlock, headings: list[int], is_prompt: Callable[[int], bool]) -> list[TextBlock]:
     """Cut at each of these rows that stands outside a code fence.
 
     People leave fences open in prompts. One that swallows a heading is stray, unless it quotes a whole fence too.
@@ -113,7 +113,7 @@ def sections(block: Block, headings: list[int], is_prompt: Callable[[int], bool]
     return block.cut_at(starts)
 
 
-def message(role: Role, block: Block, text: str | None = None, request: int | None = None) -> Message:
+def message(role: Role, block: TextBlock, text: str | None = None, request: int | None = None) -> Message:
     return Message(span=block.span, role=role, text=block.text if text is None else text, request=request)
 
 
@@ -124,7 +124,7 @@ def gap(span: Span, what: str, *, may_run: bool = True, may_edit: bool = True) -
     )
 
 
-def quoted_work(block: Block, marker: re.Pattern[str]) -> list[Note]:
+def quoted_work(block: TextBlock, marker: re.Pattern[str]) -> list[Note]:
     """A gap if a message holds the marker of a call: it is a quotation, or a stray fence has swallowed real work."""
     found = block.find(marker.match, 1)
     return [gap(block.part(found).span, "a tool call quoted inside a message")] if found < len(block.rows) else []

@@ -5,18 +5,18 @@ from collections.abc import Callable
 
 from studio.model.session import Session
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import Block, gap, message, sections
+from studio.trace.readers.text.blocks import TextBlock, gap, message, sections
 
 
 def read_chat(
     source: Source,
     form: str,
     agent: str,
-    body: Block,
+    body: TextBlock,
     *,
     label: re.Pattern[str],
     remedy: str,
-    prompt_in: Callable[[Block], str] = lambda said: said.text,
+    prompt_in: Callable[[TextBlock], str] = lambda said: said.text,
 ) -> Session:
     """`label` matches the start of each part, and has the group `person` where the student speaks."""
     session = Session(source.name, form, {source.name: source.lines}, agent=agent, remedy=remedy)
@@ -25,7 +25,7 @@ def read_chat(
     hidden = f"what {agent} ran and changed, which this form of log leaves out"
     # A label can stand before an opening fence.
     rows = [row[labels[index].end() :] if index in labels else row for index, row in enumerate(body.rows)]
-    parts = sections(Block(body.file, body.first, rows), list(labels), lambda index: bool(labels[index]["person"]))
+    parts = sections(TextBlock(body.file, body.first, rows), list(labels), lambda index: bool(labels[index]["person"]))
     for part in parts:
         said = part.trimmed(also=("---",))
         if labels.pop(part.first - body.first)["person"]:

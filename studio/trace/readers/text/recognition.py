@@ -21,7 +21,7 @@ _COMMENTARY = re.compile(
 )
 
 
-def transcript_start(source: Source, starts: Callable[[str], object]) -> int | None:
+def log_start(source: Source, starts: Callable[[str], object]) -> int | None:
     """The index of the first row that `starts` accepts, if no more than a title and a few notes stand above it."""
     characters = headings = 0
     for index, line in enumerate(source.head.split("\n", _MOST_ROWS_BEFORE)[:_MOST_ROWS_BEFORE]):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from studio.model.session import Call, FileEdit, Message, Note, Session, Span
 from studio.trace.readers.completeness import gap_note
 from studio.trace.readers.patches import diff_replacements
-from studio.trace.readers.text.blocks import Block, with_remedy
+from studio.trace.readers.text.blocks import TextBlock, with_remedy
 from studio.trace.readers.text.recognition import is_commentary
 from studio.trace.readers.text.shell_text import HERE_DOCUMENT
 
@@ -84,7 +84,7 @@ def _lost_space(above: str, rest: str) -> str:
     return " " if above.endswith(" ") and between_words and not rest.startswith(" ") else ""
 
 
-def banner_folder(banner: Block, text: str) -> str | None:
+def banner_folder(banner: TextBlock, text: str) -> str | None:
     """The working directory. `~` is spelled out if the copy shows the same folder in full somewhere."""
     found = (_FOLDER.search(row[:400]) for row in banner.rows[:16])
     folder = next(

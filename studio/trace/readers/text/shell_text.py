@@ -3,7 +3,7 @@
 import re
 
 from studio.model.session import Note
-from studio.trace.readers.text.blocks import Block, gap
+from studio.trace.readers.text.blocks import TextBlock, gap
 
 PROMPT = re.compile(
     r"\s{0,8}(?:\([\w.-]{1,30}\) )?(?:[$%]|PS [^>]{1,200}>|[A-Z]:\\[^>]{0,200}>"
@@ -92,7 +92,7 @@ def is_paraphrase(command: str) -> bool:
     return not looks_like_command(command) and _WORDS.fullmatch(command) is not None
 
 
-def unattributed_work(block: Block, *, prose: bool = False) -> list[Note]:
+def unattributed_work(block: TextBlock, *, prose: bool = False) -> list[Note]:
     """A gap if rows that belong to no call could be a run or an edit. In `prose`, a quoted error or diff is neither."""
     runs = [row for row in block.rows if _names_a_run(row) or (not prose and looks_like_command(row))]
     may_run = bool(runs) or (not prose and any(map(_CRASH.match, block.rows)))

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from studio.model.session import Session
 from studio.trace.agents.hand_copy.labels import TOOL_KINDS, LabelledBlock, entries, label_of
 from studio.trace.readers.source import Source
-from studio.trace.readers.text.blocks import Block, body_of, fenced_rows
-from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, is_commentary, transcript_start
+from studio.trace.readers.text.blocks import TextBlock, body_of, fenced_rows
+from studio.trace.readers.text.recognition import ROWS_TO_JUDGE_BY, is_commentary, log_start
 
 NAME = "logs copied by hand, with a label such as `User:` or `Tool call:` above each part"
 
@@ -47,7 +47,7 @@ def _header(source: Source, start: int) -> dict[str, str]:
 
 
 def _entries(source: Source, stop: int | None = None) -> tuple[dict[str, str], list[LabelledBlock]]:
-    start = transcript_start(source, _opens)
+    start = log_start(source, _opens)
     if start is None:
         return {}, []
     header = _header(source, start)
@@ -57,7 +57,7 @@ def _entries(source: Source, stop: int | None = None) -> tuple[dict[str, str], l
     return header, entries(body, header["agent"])
 
 
-def _inside_fence(body: Block) -> Block:
+def _inside_fence(body: TextBlock) -> TextBlock:
     """The whole log may be fenced. If more follows the fence, it is an excerpt in some other document."""
     body = body.trimmed()
     return (
