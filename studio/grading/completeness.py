@@ -65,8 +65,15 @@ def given_unread_files(verdict: Verdict, reads: Sequence[Source], facts: Facts) 
     return replace(doubted, findings=verdict.findings, staff_note=verdict.staff_note, repeatable=verdict.repeatable)
 
 
+def _is_hollow(facts: Facts) -> bool:
+    """As when files that are still in the cloud are zipped: the names are there, and nothing else."""
+    return not any(data.strip(b"\0 \r\n") for data in facts.submission.files.values())
+
+
 def _has_work(facts: Facts) -> bool:
     roles = facts.roles
+    if _is_hollow(facts):
+        return bool(facts.history)
     if roles.has_code or roles.logs or roles.has_given_files or facts.history:
         return True
     return bool(found_sections(facts) if facts.rubric.form.sections else facts.get(writeup_files))
@@ -80,6 +87,8 @@ def without_work(facts: Facts) -> Verdict | None:
     names = list(facts.submission.files)
     if unread:
         found = f"{unread[0].name} {unread[0].reason}"
+    elif names and _is_hollow(facts):
+        found = "all its files are empty"
     else:
         found = f"it holds only {first_few(names, _MOST_CITED)}" if names else "it holds no files"
     evidence = dict.fromkeys(names, "") | {each.name: each.reason for each in unread}

@@ -48,6 +48,7 @@ def assessed(tmp_path):
         {"a1.zip": b""},
         {"a1.zip": b"PK\x05\x06" + bytes(18)},
         {"a1.zip": SIGN_IN},
+        dict.fromkeys(HONEST, b""),
         {"A1.pdf": SIGN_IN},
         {"A1.md": "https://example.org/ada/week1\n"},
         {"link.txt": "My repo: example.org/ada/week1"},
