@@ -19,6 +19,7 @@ NEWER_FORM = (
     "the log in as it is: a person will read what `studio` cannot."
 )
 _CALL_SIGN = re.compile(r'(?i)^\s{0,8}(?:\$ \w|<details|<tool|\W{1,4}tool\b)|"(?:command|cmd)\\*": ?[\\"\[]')
+_HANDS_IN = re.compile(r"""\bstudio(?:\.exe)?["']? +(?:capture|verify|pack)\b""")
 _LONGEST_HEADER = 500
 _ASKS_FOR_TOOL = re.compile("(?i)tool.?(?:use|call)")
 
@@ -53,6 +54,13 @@ def mark_what_was_not_read(session: Session) -> None:
         _mark_missing_prompts(session)
 
 
+def expects_more(call: Call) -> bool:
+    """Whether a whole log would go on after it. It would not if the call ends the task, or copied this very log."""
+    if call.result is None and any(_HANDS_IN.search(command.text) for command in commands(call)):
+        return False
+    return not call.denied and kind_of(call.name) != "harmless"
+
+
 def _stops_mid_turn(session: Session) -> bool:
     """An agent answers every prompt and every result, unless it is stopped or fails. Else the copy was cut."""
     if not session.requests and any(map(is_response, session.events)):
@@ -63,7 +71,7 @@ def _stops_mid_turn(session: Session) -> bool:
         if event.subagent or (isinstance(event, Call) and event.by_human):
             continue
         if isinstance(event, Call):
-            return not event.denied and kind_of(event.name) != "harmless"  # such as one that ends the task
+            return expects_more(event)
         if isinstance(event, Note) and (event.kind != "unknown" or event.unseen):
             return False
         if isinstance(event, Message) and event.role in ("human", "agent"):

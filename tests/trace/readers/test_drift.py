@@ -139,5 +139,5 @@ def test_a_new_kind_of_record_is_named_in_a_note_and_never_passes_a_never_rule()
     facts = facts_of((FIXTURES / "captures/json/pi.jsonl").read_text() + json.dumps(new))
     verdict = judge_logs(facts.trace, Rule(never={"runs": "git push --force"}))
     assert verdict.status == "review"
-    assert "`remote.job` record" in verdict.message
+    assert "`remote.job` entry" in verdict.message
     assert "newer version" in verdict.next_step

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from studio.trace.readers.completeness import LOST_END
+from studio.trace.readers.completeness import LOST_END, LOST_START
 from tests.checks.writeup.submissions import verdict_on
 from tests.trace.readers.logs import DRAFT, fixture, gaps, jsonl, read
 
@@ -49,3 +49,8 @@ def test_a_blanked_directory_that_one_call_chose_may_be_any():
 
     assert rerun(DRAFT, DRAFT) == "met"
     assert rerun(DRAFT, "[REDACTED]") == "review"
+
+
+def test_a_later_run_in_a_stream_does_not_stand_for_its_lost_start():
+    lines = fixture("claude-code-stream.jsonl").splitlines(keepends=True)
+    assert LOST_START in [gap.what for gap in gaps(read(b"".join([lines[-1], *lines])))]

@@ -121,6 +121,8 @@ def test_a_log_that_stops_before_an_answer_is_cut_unless_the_person_stopped_it()
     work = [use("a", command="ls"), result("a", "done")]
     assert [is_cut(), is_cut(work[0]), is_cut(*work)] == [True, True, True]
     assert not is_cut(*work, row("assistant", "Done."))
+    assert not is_cut(*work, use("b", command="cd draft && studio capture"))
+    assert is_cut(use("b", command="studio verify"), result("b", "Nothing is missing."))
     assert not is_cut(*work, row("user", "[Request interrupted by user]"))
     assert not is_cut(work[0], result("a", "The user doesn't want to proceed with this tool use.", failed=True))
 

@@ -1,5 +1,7 @@
 """Claude Code: the log under `~/.claude/projects`, a subagent's file, and `--output-format stream-json`."""
 
+from itertools import takewhile
+
 from studio.model.session import Call, Message, Request, Result, Session, Span
 from studio.trace.agents.claude_code import wording
 from studio.trace.agents.claude_code.progress import with_subagents_rows
@@ -114,7 +116,8 @@ class _Log:
         self.typed: Call | None = None
         self.only_queued = only_queued(source.rows)
         self.session.prompts_shown = form == "claude-code"
-        self.is_stream_without_start = form != "claude-code" and not any(map(_is_init, source.opening))
+        before_work = takewhile(lambda row: row.get("type") not in ("assistant", "result"), source.opening)
+        self.is_stream_without_start = form != "claude-code" and not any(map(_is_init, before_work))
 
     def read_row(self, row: Json, span: Span) -> None:
         out, kind = self.out, string(row.get("type"))

@@ -9,7 +9,7 @@ from studio.trace.agents.codex.items import edits_of
 from studio.trace.agents.codex.work import Work
 from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands
-from studio.trace.readers.completeness import lost_end
+from studio.trace.readers.completeness import expects_more, lost_end
 from studio.trace.readers.endings import Ending, between
 from studio.trace.readers.forks import BEFORE_FORK, FORK_REMEDY
 from studio.trace.readers.removals import skipped_numbers
@@ -87,7 +87,7 @@ class _Rollout:
         if not self.totals and any(not request.failed for request in self.out.requests):
             self.session.requests = None  # only token counts tell one response from the next
             last = self.session.events[-1]
-            if isinstance(last, Call) and not (last.denied or last.by_human):
+            if isinstance(last, Call) and not last.by_human and expects_more(last):
                 self.session.events.append(lost_end(self.out.source.rows[-1].span))
         counts = self.tokens.get("token_usage_record") or self.tokens.get("token_count", [])
         for request, count in zip((each for each in self.out.requests if not each.failed), counts, strict=False):
