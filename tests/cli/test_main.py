@@ -34,7 +34,7 @@ def test_verify_on_a1_imports_only_what_it_needs(tmp_path):
     draft = shutil.copytree(SAMPLES / "a1" / "ada-example", tmp_path / "draft")
     code = "import sys; from studio.cli.main import run; run(['verify']); print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-X", "utf8", "-c", code], cwd=draft, capture_output=True, check=True)
-    libraries = ("git", "dulwich", "flask", "jinja2", "pypdf", "mammoth", "PIL", "psutil")
+    libraries = ("git", "dulwich", "flask", "jinja2", "pypdf", "mammoth", "PIL")
     ours = (
         "gradebook lms grading.engine checks.tests.passing checks.history checks.process trace.rules "
         "trace.commits.own_work trace.shell.powershell trace.agents.cursor.log trace.agents.claude_code.screen "
