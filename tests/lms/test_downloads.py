@@ -219,3 +219,9 @@ def test_any_names_give_distinct_students_or_no_download(names):
     download = recognise([Node(name, Path("nowhere", name)) for name in sorted(names)], set())
     ids = [entry.id for entry in download.entries] if download else []
     assert all(ids) and len(set(ids)) == len(ids)
+
+
+def test_attempts_that_cannot_be_put_in_order_are_flagged(tmp_path):
+    files = {f"104-7 - Di Ab - {day} okt. 2026 10_01/a.py": b"" for day in (9, 10)}
+    found = downloaded(tmp_path, files)[0]
+    assert [flag["id"] for flag in found.flags["104"]] == ["partial-attempt"]

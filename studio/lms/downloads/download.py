@@ -21,7 +21,7 @@ class Download:
     single: bool = False
     """The source is one student's work."""
     partial: dict[str, str] = field(default_factory=dict)
-    """By id, a warning where the graded attempt holds less than an earlier one."""
+    """By id, a warning where the graded attempt holds less than an earlier one, or may not be the latest."""
     other_times: dict[str, list[datetime]] = field(default_factory=dict)
     """By id, when the attempts that are not graded were handed in."""
     fetch: Callable[[list[Entry]], list[str]] | None = None
@@ -38,6 +38,7 @@ class Download:
                 f"One of {len(attempts)} attempts. Not every date could be read, so it may not be the latest."
             )
             self.notes.append(f"{latest.id} ({latest.name}): {latest.attempt}")
+            self.partial[latest.id] = latest.attempt
             return
         latest.attempt = f"The latest of {len(attempts)} attempts, handed in at {show_time(latest.submitted)}."
         self.other_times[latest.id] = [attempt.submitted for attempt in earlier if attempt.submitted]
