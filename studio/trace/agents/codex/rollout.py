@@ -6,7 +6,7 @@ from studio.base.text import plural
 from studio.model.session import Call, Role, Session, Span
 from studio.trace.agents.codex import wording
 from studio.trace.agents.codex.items import edits_of
-from studio.trace.agents.codex.work import Work
+from studio.trace.agents.codex.work import ToolWork
 from studio.trace.readers.builder import PICTURE, Builder
 from studio.trace.readers.calls import commands
 from studio.trace.readers.completeness import expects_more, lost_end
@@ -74,7 +74,7 @@ class _Rollout:
         self.out = Builder(source, "codex", "Codex", wording.ending)
         self.session = self.out.session
         self.base_prompt = ""
-        self.work = Work(self.out)
+        self.work = ToolWork(self.out)
         self.totals: list[object] = []
         self.tokens: dict[str, list[int | None]] = {}
         """Each response's count, by the kind of record that gave it."""

@@ -16,7 +16,7 @@ from studio.trace.readers.values import Json, first_string, identifier, mapping,
 _MOST_OPEN_SCRIPTS = 16
 
 
-class Work:
+class ToolWork:
     def __init__(self, out: Builder) -> None:
         self.out = out
         self.cwd: str | None = None
