@@ -1,18 +1,18 @@
 """Everything that checks may know about one submission. Each fact is worked out once, when first asked for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from studio.model.rubric import Rubric
+from studio.model.rubric import Criterion, Rubric
 from studio.model.session import Session
 from studio.model.submission import Submission
 from studio.run.sandbox import Sandbox
 from studio.submission.changes import diffs_against_starter
 from studio.submission.code_files import CodeFile
 from studio.submission.leaks import Leak
-from studio.submission.project import Project, named_places_in
+from studio.submission.project import Project, named_places_in, paths_named_in
 from studio.submission.roles import Roles
 from studio.trace.commits.history import History
 from studio.trace.events import Trace
@@ -35,6 +35,8 @@ class Facts:
     """The keys that were taken out of `submission`."""
     history: History | None = None
     """`None` if no repository was handed in."""
+    named: tuple[str, ...] = ()
+    """Globs that help to find the project, where no starter marks it."""
     _derived: dict[Callable[["Facts"], Any], Any] = field(default_factory=dict)
 
     def get(self, derive: Callable[["Facts"], T]) -> T:
@@ -43,9 +45,22 @@ class Facts:
             self._derived[derive] = derive(self)
         return cast(T, self._derived[derive])
 
+    def for_criterion(self, criterion: Criterion) -> "Facts":
+        """Without a starter, a criterion's own paths may show that the project is elsewhere. Another's never do."""
+        named = tuple(paths_named_in(criterion.params))
+        if not named or self.has_starter:
+            return self
+        own = replace(self, named=named, _derived={})
+        is_repository = self.history is None or (self.history.has_work_tree and self.history.root == own.project.root)
+        return self if own.project.root == self.project.root and is_repository else own
+
+    @property
+    def has_starter(self) -> bool:
+        return "template" in self.rubric.source["task"]
+
     @cached_property
     def roles(self) -> Roles:
-        return Roles(self.rubric, self.submission)
+        return Roles(self.rubric, self.submission, self.named)
 
     @property
     def project(self) -> Project:
@@ -108,7 +123,7 @@ class Facts:
             return OwnWork({}, set())
         # A write-up alone does not show that the project is one folder of a larger repository.
         root = self.project.root
-        is_marked = "template" in self.rubric.source["task"] or named_places_in(root, self.rubric, self.submission)
+        is_marked = self.has_starter or named_places_in(root, self.rubric.task, self.submission, self.named)
         folder = below(root, self.history.root) if is_marked else None
         if is_marked and not self.history.has_work_tree:
             folder = folder or folder_in_repository(self.project.files, self.history)

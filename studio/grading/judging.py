@@ -111,6 +111,7 @@ class Faults:
 
 
 def _verdict_on(facts: Facts, criterion: Criterion) -> Verdict:
+    facts = facts.for_criterion(criterion)
     verdict = _given_partial_credit(check_named(criterion.check).run(facts, criterion.params), criterion)
     return given_unread_files(verdict, sources_of(criterion), facts)
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -115,26 +115,26 @@ def _is_worked_on(project: Project) -> bool:
     return any(each.how == "changed" or (each.how == "new" and beside_starter) for each in project.changes)
 
 
-def _globs_in(value: object, wanted: bool = False) -> Iterator[str]:
+def paths_named_in(value: object, wanted: bool = False) -> Iterator[str]:
+    """The globs in a criterion's parameters that start from the top of the project."""
     if isinstance(value, Mapping):
         for key, each in value.items():
-            yield from _globs_in(each, key in ("edits", "file"))
+            yield from paths_named_in(each, key in ("edits", "file"))
     elif isinstance(value, list | tuple):
         for each in value:
-            yield from _globs_in(each, wanted)
-    elif wanted and isinstance(value, str):
+            yield from paths_named_in(each, wanted)
+    elif wanted and isinstance(value, str) and not value.startswith("*"):
         yield value
 
 
-def named_places_in(root: str, rubric: Rubric, submission: Submission) -> int:
-    """How many of the paths that the criteria name lie in this folder. Without a starter, little else marks it."""
+def named_places_in(root: str, task: Task, submission: Submission, named: Iterable[str]) -> int:
+    """How many of these globs, and of the task's, match in this folder. Without a starter, little else marks it."""
     prefix = f"{root}/" if root else ""
     names = [path[len(prefix) :] for path in submission.files if path.startswith(prefix)]
-    named = {glob for each in rubric.criteria for glob in _globs_in(each.params) if not glob.startswith("*")}
-    return sum(matches_any(names, glob) for glob in {*named, *rubric.task.source, *rubric.task.tests})
+    return sum(matches_any(names, glob) for glob in {*named, *task.source, *task.tests})
 
 
-def _likely_roots(rubric: Rubric, submission: Submission, writeup: str | None) -> Counter[str]:
+def _likely_roots(rubric: Rubric, submission: Submission, writeup: str | None, named: Sequence[str]) -> Counter[str]:
     """Each with how many of the files that a project should have are there."""
     task, has_starter = rubric.task, "template" in rubric.source["task"]
     marks = {*task.template, *([writeup] if writeup else [])}
@@ -151,15 +151,15 @@ def _likely_roots(rubric: Rubric, submission: Submission, writeup: str | None) -
     roots.update(root for root, _ in sorted(holders))
     if not has_starter:
         for root in {_common_folder(submission.files), *(root for root, _ in roots.most_common(_MOST_ROOTS))}:
-            roots[root] += named_places_in(root, rubric, submission) + (posixpath.basename(root) == task.directory)
+            roots[root] += named_places_in(root, task, submission, named) + (posixpath.basename(root) == task.directory)
         return +roots
     return roots
 
 
-def find_project(rubric: Rubric, submission: Submission, writeup: str | None = None) -> Project:
+def find_project(rubric: Rubric, submission: Submission, writeup: str | None, named: Sequence[str]) -> Project:
     """Work beats an untouched starter; then the plainer place and the fuller copy win."""
     task = rubric.task
-    roots = _likely_roots(rubric, submission, writeup) or Counter([_common_folder(submission.files)])
+    roots = _likely_roots(rubric, submission, writeup, named) or Counter([_common_folder(submission.files)])
     projects = [_project_at(root, task, submission) for root, _ in roots.most_common(_MOST_ROOTS)]
     worked_on = [project for project in projects if len(projects) > 1 and _is_worked_on(project)]
 

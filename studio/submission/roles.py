@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from studio.base.text import decode, is_plain_text, is_text, one_line
@@ -39,7 +39,8 @@ def _stem(path: str) -> str:
 
 
 class Roles:
-    def __init__(self, rubric: Rubric, submission: Submission) -> None:
+    def __init__(self, rubric: Rubric, submission: Submission, named: Sequence[str] = ()) -> None:
+        self._named = named
         self._rubric, self._task, self._form, self._submission = rubric, rubric.task, rubric.form, submission
         self._writeup_name: str | None = (rubric.source.get("writeup") or {}).get("file")
 
@@ -58,7 +59,7 @@ class Roles:
 
     @cached_property
     def project(self) -> Project:
-        return find_project(self._rubric, self._submission, self._writeup_name)
+        return find_project(self._rubric, self._submission, self._writeup_name, self._named)
 
     @cached_property
     def written_code(self) -> dict[str, bytes]:

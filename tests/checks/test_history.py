@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from studio.checks import check_named
+from studio.grading import judging
 from tests.repositories import Repo, facts_for
 
 ORDER = {"in_order": [{"edits": "spec/**"}, {"edits": "src/**"}]}
@@ -167,8 +168,8 @@ def test_an_open_brief_lies_where_the_paths_that_its_criteria_name_are(repo, pro
         repo.commit(name)
     criterion = {"id": "order", "title": "Order", "points": 1, "check": "history", "with": ORDER}
     facts = facts_for(repo.path, criteria=[criterion], writeup={"file": "PROCESS.md", "sections": {"a": "Account"}})
-    assert facts.project.root == project.rstrip("/")
-    assert check_named("history").run(facts, ORDER).status == "met"
+    assert facts.for_criterion(facts.rubric.criteria[0]).project.root == project.rstrip("/")
+    assert [each.status for each in judging.judge(facts).verdicts] == ["met"]
 
 
 def test_a_file_that_only_keeps_a_folder_is_no_edit_of_its_tests(repo):
@@ -186,4 +187,22 @@ def test_one_folder_of_a_repository_comes_with_a_bundle_of_it_all(repo, tmp_path
     repo.git("bundle", "create", handed_in / "all.bundle", "--all")
     criteria = [{"id": "order", "title": "Order", "points": 1, "check": "history", "with": ORDER}]
     facts = facts_for(tmp_path / "handed-in", criteria=criteria)
-    assert check_named("history").run(facts, ORDER).status == "met"
+    assert [each.status for each in judging.judge(facts).verdicts] == ["met"]
+
+
+def test_the_paths_of_one_criterion_do_not_move_the_project_for_another(repo):
+    repo.commit("site/PROCESS.md")
+    for name in ("site/src/a.py", "site/lib/a.py", "site/spec/a.py", "notes/a.txt"):
+        repo.commit(name)
+
+    def statuses(*globs):
+        rules = ({"count": {"edits": glob}, "at_least": 1} for glob in globs)
+        criteria = [
+            {"id": f"rule{number}", "title": "Rule", "points": 1, "check": "history", "with": rule}
+            for number, rule in enumerate(rules)
+        ]
+        facts = facts_for(repo.path, criteria=criteria, writeup={"file": "PROCESS.md", "sections": {"a": "A"}})
+        return [each.status for each in judging.judge(facts).verdicts]
+
+    inside = ["src/**", "lib/**", "spec/**"]
+    assert statuses("notes/**", inside) == [*statuses("notes/**"), *statuses(inside)] == ["met", "met"]

@@ -7,4 +7,5 @@ def test_of_several_weeks_in_one_repository_the_tasks_own_folder_is_graded(tmp_p
     rule = {"count": {"edits": "src/**"}, "at_least": 1}
     criterion = {"id": "code", "title": "Code", "points": 1, "check": "history", "with": rule}
     facts = facts_for(repo.path, criteria=[criterion], writeup={"file": "PROCESS.md", "sections": {"a": "Account"}})
+    facts = facts.for_criterion(facts.rubric.criteria[0])
     assert facts.project.root == "work"

@@ -59,7 +59,8 @@ sqlite3.connect(folder + "/db").execute("create table t (n)")
 os.rename(folder + "/db", "db")
 open("report", "wb").write(said)
 """
-    assert run(code).reports == [b"42\n"]
+    ending = run(code)
+    assert ending.reports == [b"42\n"], ending.output
 
 
 def test_with_namespaces_a_server_can_listen_on_a_loopback_of_its_own(sandbox, run):
