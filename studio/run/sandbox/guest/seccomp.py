@@ -23,6 +23,7 @@ _FEIGN: Instruction = (_RETURN, 0, 0, 0x00050000)
 _ABSENT: Instruction = (_RETURN, 0, 0, 0x00050000 | errno.ENOSYS)
 _NO_SOCKETS: Instruction = (_RETURN, 0, 0, 0x00050000 | errno.EAFNOSUPPORT)
 _FIRST_NEWER_CALL = 424
+_CLOSE_RANGE = 436  # `posix_spawn` would fall back to /proc, which Landlock hides
 
 _PR_SET_SECCOMP, _FILTER_MODE = 22, 2
 _CLONE_THREAD, _SOCK_STREAM = 0x10000, 1
@@ -73,7 +74,8 @@ def _search(numbers: list[int]) -> list[Instruction]:
 def _opening(column: int, rules: list[_Rule]) -> list[Instruction]:
     """Refuses other architectures and newer calls, then applies each rule to its call."""
     steps = [(_LOAD, 0, 0, _ARCH), (_JUMP_IF_EQUAL, 1, 0, syscalls.AUDIT_ARCHES[column]), _ABSENT]
-    steps += [(_LOAD, 0, 0, _NUMBER), (_JUMP_IF_AT_LEAST, 0, 1, _FIRST_NEWER_CALL), _ABSENT]
+    steps += [(_LOAD, 0, 0, _NUMBER), (_JUMP_IF_EQUAL, 0, 1, _CLOSE_RANGE), _ALLOW]
+    steps += [(_JUMP_IF_AT_LEAST, 0, 1, _FIRST_NEWER_CALL), _ABSENT]
     for numbers, guard in rules:
         if (number := numbers[column]) is not None:
             steps += [(_JUMP_IF_EQUAL, 0, len(guard), number), *guard]
