@@ -63,7 +63,7 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     """
     partial = path.with_name(f".{os.getpid()}-{threading.get_ident():x}-{path.name[:100]}{PARTIAL_SUFFIX}")
     try:
-        unnamed = _open_unnamed(path.parent)
+        unnamed = _open_unnamed(path.parent) if durable else None
         with unnamed or partial.open("wb") as stream:
             yield stream
             stream.flush()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from studio.base.errors import StudioError
+from studio.base.keys import redact_keys
 from studio.base.quoting import shell_word
 from studio.base.storage import write_atomically
 from studio.gradebook.layout import RUN, result_path
@@ -46,7 +47,7 @@ def _has_fields(value: Any, fields: frozenset[str]) -> bool:
 def store_assessment(out: Path, key: str, assessment: Assessment) -> None:
     path = result_path(out, key)
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, json.dumps(assessment, separators=(",", ":")))
+    write_atomically(path, redact_keys(json.dumps(assessment, separators=(",", ":"), check_circular=False)))
 
 
 def load_assessment(out: Path, key: str) -> Assessment | None:

@@ -10,8 +10,9 @@ from pathlib import Path
 from studio.gradebook import load_assessment, store_assessment
 from studio.grading.basis import file_hashes, short_hashes
 from studio.grading.cache import result_key, setting_digest
-from studio.grading.engine import assess
+from studio.grading.engine import assessment_of
 from studio.grading.flags import fault_flag
+from studio.grading.judging import gather_facts, judge
 from studio.grading.pool import Lost, Pool, usable_workers
 from studio.grading.readiness import patience
 from studio.model.results import Assessment, Flag, run_criterion, waiting_assessment
@@ -51,7 +52,8 @@ def _grade(batch: Batch, setting: bytes, sandbox: Sandbox, parts: list[Part]) ->
     if stored and stored["repeatable"]:
         return Graded(key, stored["fingerprints"], reused=True)
     try:
-        assessment = assess(batch.rubric, submission, sandbox)
+        facts = gather_facts(batch.rubric, submission, sandbox)
+        assessment = assessment_of(facts, judge(facts))
     except Exception as error:
         assessment = _unassessed(batch, fault_flag("this submission", error))
         assessment["files"] = short_hashes(file_hashes(submission))

@@ -35,11 +35,12 @@ def _add_bases(facts: Facts, results: list[CriterionResult]) -> dict[str, str]:
 
 
 def assessment_of(facts: Facts, judgement: Judgement) -> Assessment:
+    """It may still hold a key, which is taken out when it is stored or printed."""
     faults = Faults(judgement.faults)
     files = faults.guard("the list of files", None, _add_bases, facts, judgement.criteria)
     prints: list[str] = faults.guard("the search for copies", [], _run_prints, facts)
     materials = faults.guard("the marker's materials", no_materials(), gather_materials, facts, judgement.verdicts)
-    assessment: Assessment = {
+    return {
         "format": RESULT_FORMAT,
         "sandbox": facts.sandbox.name,
         "repeatable": not faults.flags and all(verdict.repeatable for verdict in judgement.verdicts),
@@ -49,11 +50,10 @@ def assessment_of(facts: Facts, judgement: Judgement) -> Assessment:
         "materials": materials,
         "files": files or short_hashes(file_hashes(facts.submission)),
     }
-    return without_keys(assessment)
 
 
 def assess_facts(facts: Facts) -> Assessment:
-    return assessment_of(facts, judge(facts))
+    return without_keys(assessment_of(facts, judge(facts)))
 
 
 def assess(rubric: Rubric, submission: Submission, sandbox: Sandbox) -> Assessment:

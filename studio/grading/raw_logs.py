@@ -2,9 +2,10 @@
 
 import base64
 import json
-import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
+
+import zstandard
 
 from studio.model.results import RawLog
 
@@ -54,14 +55,14 @@ def _pack(lines: dict[int, str]) -> str:
     numbers = sorted(lines)
     text = "\n".join(lines[number] for number in numbers)
     data = f"{json.dumps(numbers)}\n{text}".encode("utf-8", "backslashreplace")
-    return base64.b64encode(zlib.compress(data, 1)).decode("ascii")
+    return base64.b64encode(zstandard.compress(data, 1)).decode("ascii")
 
 
 def _unpack(log: RawLog) -> dict[int, str]:
     try:
-        numbers, *texts = zlib.decompress(base64.b64decode(log["packed"])).decode("utf-8").split("\n")
+        numbers, *texts = zstandard.decompress(base64.b64decode(log["packed"])).decode("utf-8").split("\n")
         return dict(zip(json.loads(numbers), texts, strict=True))
-    except (ValueError, zlib.error):
+    except (ValueError, zstandard.ZstdError):
         return {}
 
 

@@ -73,7 +73,7 @@ def _without_quotations(low: str) -> str:
     return QUOTED.sub(keep_citation, low)
 
 
-@lru_cache(maxsize=256)  # Several criteria ask about the same sentence.
+@lru_cache(maxsize=1024)  # Several criteria ask about the same sentence.
 def find_citations(text: str) -> tuple[Citation, ...]:
     text = in_digits(text)
     low = text.lower().replace("i\u0307", "i")

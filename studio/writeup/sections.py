@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import product
 
 from studio.model.form import Form, Section
@@ -59,12 +60,14 @@ class FoundSection:
         return [lines[number].quote for number in sorted(lines)]
 
 
+@lru_cache(maxsize=1024)  # A class's write-ups share the form's lines.
 def split_label(text: str) -> tuple[str, str] | None:
     """`Label: the rest`, also with a bold label, a tab or an arrow."""
     found = _BOLD_LEAD.fullmatch(text) or _LABEL.fullmatch(text)
     return (found["label"], found["rest"].lstrip("*_ ")) if found else None
 
 
+@lru_cache(maxsize=1024)
 def title_words(text: str) -> str:
     return _NUMBERING.sub("", wording(text) + " ").strip()
 

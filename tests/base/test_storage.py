@@ -10,7 +10,7 @@ from studio.base.storage import PARTIAL_SUFFIX, write_atomically
 KILLED = """
 import os, pathlib, sys
 from studio.base.storage import replacing
-with replacing(pathlib.Path(sys.argv[1])) as stream:
+with replacing(pathlib.Path(sys.argv[1]), durable=True) as stream:
     stream.write(bytes(100_000))
     os._exit(9)
 """
