@@ -12,6 +12,7 @@ from studio.base.errors import StudioError
 from studio.model.session import Note, Session
 from studio.student.draft import MARKER
 from studio.submission.opening import NotALog, open_capture
+from studio.trace.readers.completeness import LOST_END
 from studio.trace.readers.locations import is_same_place, known_locations
 from studio.trace.readers.registry import Location, agents
 from studio.trace.readers.subagents import join_subagents
@@ -71,7 +72,7 @@ def _session_with_id(path: Path, wanted: str) -> Found | None:
 
 def _holds_work(session: Session) -> bool:
     """Opening an agent and leaving it again also writes a log."""
-    is_hidden = any(isinstance(event, Note) and event.unseen for event in session.events)
+    is_hidden = any(isinstance(event, Note) and event.unseen and event.text != LOST_END for event in session.events)
     asked = any(session.messages("human")) if session.requests is None else bool(session.requests)
     return asked or is_hidden or any(session.calls())
 

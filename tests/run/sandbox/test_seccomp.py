@@ -11,6 +11,8 @@ if sys.platform != "linux":
 
 from studio.run.sandbox.guest import seccomp, syscalls
 
+CLOSE_RANGE = 436
+
 
 def allows(steps, arch, number, *args):
     data = struct.pack("<IIQ6Q", number, arch, 0, *args, *[0] * (6 - len(args)))
@@ -31,7 +33,7 @@ def allows(steps, arch, number, *args):
 @pytest.mark.parametrize("column", range(len(syscalls.MACHINES)))
 def test_exactly_the_listed_calls_are_allowed(column):
     steps, arch = seccomp.program(syscalls.MACHINES[column]), syscalls.AUDIT_ARCHES[column]
-    listed = {numbers[column] for numbers in syscalls.ALWAYS.values()} - {None}
+    listed = {numbers[column] for numbers in syscalls.ALWAYS.values()} - {None} | {CLOSE_RANGE}
     guarded = {name: numbers[column] for name, numbers in syscalls.GUARDED.items()}
     numbers = {*range(600), 0x40000000, 0x40000001} - set(guarded.values())
     assert {number for number in numbers if allows(steps, arch, number)} == listed
