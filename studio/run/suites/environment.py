@@ -124,7 +124,8 @@ class Environment:
             return
         if self.has_python:
             bare = ["--without-pip"] * (not suite.pip and not suite.setup)
-            yield "python -m venv", [sys.executable, "-m", "venv", *bare, str(self.folder / "python")]
+            # Python 3.10 would link to the environment that studio runs in, which the sandbox hides.
+            yield "python -m venv", [os.path.realpath(sys.executable), "-m", "venv", *bare, str(self.folder / "python")]
         if suite.pip:
             install = [str(self.programs_folder / "python"), "-m", "pip", "install", "--no-input", *suite.pip]
             yield f"pip install {' '.join(suite.pip)}", install
