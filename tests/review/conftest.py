@@ -12,7 +12,7 @@ _CHROMIUMS = ("chromium", "chromium-browser", "google-chrome")
 
 
 def _unavailable(reason):
-    (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(reason)
+    (pytest.fail if os.environ.get("STUDIO_NEEDS_BROWSER") else pytest.skip)(reason)
 
 
 @pytest.fixture(autouse=True)
