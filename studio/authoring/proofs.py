@@ -92,6 +92,11 @@ def _no_reference(rubric: Rubric, places: Places) -> Remark:
 def prove(rubric: Rubric, source: LocatedDict | None, sandbox: Sandbox) -> Iterator[Remark]:
     """Raises SuiteUnavailable if a suite cannot be set up, or passes no test on the reference."""
     task, places = rubric.task, Places(source)
+    solved = [*task.template, *task.reference]
+    if task.source and task.reference and not any(matches(name, task.source) for name in solved):
+        text = "`source` matches no file of the starter or the reference, so no student's code would be graded."
+        yield Remark("failed", text, places.of_task("source"))
+        return
     if task.check:
         yield starter_fails(task, places, sandbox)
     if task.check and task.reference:

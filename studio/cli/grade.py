@@ -87,7 +87,7 @@ def command(
     """
     from studio.authoring.proofs import proof_warnings
     from studio.cli.class_table import show_class
-    from studio.cli.regrading import LastRun, chosen_options
+    from studio.cli.regrading import LastRun, chosen_options, passed_over
     from studio.gradebook import current_notices, publish, sole_grader
     from studio.gradebook.store import require_run
     from studio.grading.batch import Batch
@@ -130,5 +130,5 @@ def command(
                 students.notes += last.dropped_options(rubric, roster)
             summaries = publish(out, run)
     show_class(run, summaries, out, {entry.id: graded[entry.id].reused for entry in students.entries})
-    for note in [*students.notes, *current_notices(out)]:
+    for note in [*students.notes, *passed_over(loaded), *current_notices(out)]:
         warn(f"Note: {note}")

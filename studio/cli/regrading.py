@@ -50,6 +50,14 @@ class LastRun:
             )
 
 
+def passed_over(rubric: Rubric) -> list[str]:
+    """A folder's name means its `rubric.yaml`, which is easily taken to include the hidden tests beside it."""
+    private = rubric.path.with_name("private.yaml")
+    if rubric.path.name == "rubric.yaml" and private.is_file():
+        return [f"This run left out what {private} adds. If that was a slip, grade again with it as --rubric."]
+    return []
+
+
 def chosen_options(rubric: str | None, roster: Path | None) -> dict[str, str]:
     given = {"--rubric": None if rubric == default_rubric() else rubric, "--roster": roster}
     return {option: Path(value).name for option, value in given.items() if value}

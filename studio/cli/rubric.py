@@ -67,7 +67,8 @@ def check(
         text = f"{remark.place}: {remark.text}" if remark.place else remark.text
         say(label.ljust(_LABEL_WIDTH) + text.replace("\n", "\n" + " " * _LABEL_WIDTH), style)
     counts = Counter(remark.kind for remark in remarks)
-    outcome = f"valid, but {plural(counts['failed'], 'proof')} failed" if counts["failed"] else "valid and proved"
+    outcome = "valid and proved" if counts["proved"] else "valid"
+    outcome = f"valid, but {plural(counts['failed'], 'proof')} failed" if counts["failed"] else outcome
     warnings = f", with {plural(counts['warning'], 'warning')}" if counts["warning"] else ""
     say(f"The rubric is {outcome}{warnings}." + f" Sandbox: {sandbox.name}." * bool(loaded.task.candidates))
     raise typer.Exit(int(counts["failed"] > 0))

@@ -33,6 +33,13 @@ def test_each_slip_is_named(studio, tmp_path, criterion, options, status, words)
     assert (got, words in out + error) == (status, True)
 
 
+def test_a_source_glob_that_matches_nothing_is_the_one_failure(studio, tmp_path):
+    rubric = assignment(tmp_path)
+    (tmp_path / "typo.yaml").write_text(f"format: 1\nid: x\nextends: {rubric}\ntask: {{source: [elsewhere/*]}}\n")
+    status, out, _ = studio("rubric", "check", tmp_path / "typo.yaml")
+    assert (status, out.count("FAILED"), "`source` matches no file" in out) == (1, 1, True)
+
+
 def test_grade_warns_of_a_rubric_that_fails_its_proof(studio, tmp_path):
     write(tmp_path / "class/ann", SOLVED)
     rubric = assignment(tmp_path / "staff", MISPLACED)

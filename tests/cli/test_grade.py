@@ -42,6 +42,13 @@ def test_a_forgotten_rubric_or_roster_is_pointed_out(studio, tmp_path):
     assert "The last run had --roster people.csv" in error
 
 
+def test_a_private_rubric_that_was_passed_over_is_pointed_out(studio, tmp_path):
+    head = "format: 1\nid: lab\nextends: "
+    write(tmp_path / "lab", {"rubric.yaml": f"{head}a1\n", "private.yaml": f"{head}rubric.yaml\n"})
+    assert "private.yaml adds" in studio("grade", "class", "--rubric", "lab")[2]
+    assert "private.yaml adds" not in studio("grade", "class", "--rubric", "lab/private.yaml")[2]
+
+
 def test_a_read_only_out_comes_with_a_remedy(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # Real permissions would not stop root.
     with pytest.raises(StudioError, match="work on a copy"), sole_grader(tmp_path):
