@@ -26,8 +26,11 @@ EVENT_KEYS = {
         "Any event of this kind.", "prompt", "call", "request", "denial", "interruption", "plan", "subagent", "commit"
     ),
     "tool": _one_or_more("A call of the tool with this name, in any letter case. `*` stands for any text."),
-    "prompt": _one_or_more("A prompt that holds these words, in any letter case."),
-    "message": _one_or_more("A commit whose message holds these words, in any letter case."),
+    "prompt": _one_or_more(
+        "A prompt that holds these words, in any letter case. `test*` also takes `tests`; "
+        "without the `*`, a person decides about a longer word."
+    ),
+    "message": _one_or_more("A commit whose message holds these words, matched as for `prompt`."),
 }
 EventKeys = Annotated[
     Mapping[str, Any], Keywords(title="event", properties=EVENT_KEYS, additionalProperties=False, minProperties=1)

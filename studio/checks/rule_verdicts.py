@@ -97,7 +97,7 @@ class _Judge:
         elif answer.holds:
             more = len(found) // 2 - 1
             message = _capital(f"{say.noun(found[0])} {relation} {say.noun(found[1])}{unbroken}.")
-            message += f" The same holds for the {'other' if more == 1 else f'{more} others'}." if more else ""
+            message += f" The same holds for the {'other one' if more == 1 else f'{more} others'}." if more else ""
         elif not found or not subject.matches(found[0]):
             message = (
                 f"The {self.subject} shows no {sought(subject)}{f' that {relation} {_article(needed)}' * bool(found)}."

@@ -146,6 +146,10 @@ class Call(BaseEvent):
     """The person typed it (`!command`); it is a run, but not one of the agent's tool calls."""
     spawned: list[str] = field(default_factory=list)
     """Ids of the subagents that it started."""
+    spawned_tokens: dict[str, int] = field(default_factory=dict)
+    """What each of those used, where its own log says."""
+    inner: dict[str, bool] = field(default_factory=dict)
+    """For a script that calls other tools: their names, and for each whether it surely ran."""
     may_repeat: bool = False
     """It may be another call shown a second time, which could not be matched with it."""
     denied: bool = False
@@ -158,7 +162,7 @@ class Call(BaseEvent):
 class Note(BaseEvent):
     """A record that is neither a message nor a call."""
 
-    kind: Literal["compaction", "feedback", "turn-end", "interruption", "rewind", "gap", "unknown"]
+    kind: Literal["compaction", "feedback", "turn-end", "interruption", "rewind", "plan", "gap", "unknown"]
     """`rewind`: turns were taken back, though what ran in them still ran. `gap`: work hidden outside any one call.
     `unknown`: a record that we do not understand."""
     text: str

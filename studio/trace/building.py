@@ -25,6 +25,7 @@ from studio.trace.events import (
 from studio.trace.gaps import gaps_of
 from studio.trace.outcomes import runs_of_tests
 from studio.trace.project_place import replay_in_project
+from studio.trace.readers.tools import kind_of
 from studio.trace.replay.clues import main_words
 from studio.trace.replay.model import Launch, Surprise, Timeline
 from studio.trace.replay.paths import resolve
@@ -107,7 +108,8 @@ def _requests(session: Session, timeline: Timeline) -> Iterator[ModelRequest]:
             answer = next(answers, None)
         step = answer[1] - 1 if answer else timeline.end + 1
         text, time = f"request {request.number}", answer[0].time if answer else None
-        yield ModelRequest(step=step, span=request.span, text=text, time=time, tokens=request.tokens)
+        tokens = request.tokens or 0 if request.failed else request.tokens
+        yield ModelRequest(step=step, span=request.span, text=text, time=time, tokens=tokens)
 
 
 def _named_files(prompt: Message, timeline: Timeline) -> dict[str, bool]:
@@ -123,15 +125,23 @@ def _conversation(session: Session, timeline: Timeline) -> Iterator[Event]:
             yield Prompt(**place, text=event.text)
             for path, shown in _named_files(event, timeline).items():
                 yield Read(**place, text=path, path=path, certain=shown)
-        elif isinstance(event, Note) and event.kind == "interruption":
-            yield Interruption(**place, text=event.text)
+        elif isinstance(event, Note) and event.kind in ("interruption", "plan"):
+            yield (Plan if event.kind == "plan" else Interruption)(**place, text=event.text)
         elif isinstance(event, Call) and not event.by_human:
-            place |= {"call": event, "text": event.name}
-            yield ToolCall(**place, name=event.name, certain=not event.may_repeat)
-            if event.denied:
-                yield Denial(**place)
-            elif event.purpose:
-                yield (Plan if event.purpose == "plan" else SubagentStart)(**place)
+            yield from _call_events(event, place | {"call": event, "text": event.name})
+
+
+def _call_events(call: Call, place: dict[str, Any]) -> Iterator[Event]:
+    yield ToolCall(**place, name=call.name, inner=call.inner, certain=not call.may_repeat)
+    if call.denied:
+        yield Denial(**place)
+    purposes = [(kind_of(name), sure) for name, sure in call.inner.items()]
+    for purpose, sure in purposes if call.denied else [(call.purpose, True), *purposes]:
+        if purpose == "plan":
+            yield Plan(**place, certain=sure)
+        elif purpose == "subagent":
+            counted = call.spawned and call.spawned_tokens.keys() == set(call.spawned)
+            yield SubagentStart(**place, certain=sure, tokens=sum(call.spawned_tokens.values()) if counted else None)
 
 
 def _is_wrapped(launch: Launch) -> bool:

@@ -79,6 +79,8 @@ class Prompt(Event):
 @dataclass(kw_only=True, slots=True, eq=False)
 class ToolCall(Event):
     name: str
+    inner: dict[str, bool] = field(default_factory=dict)
+    """The tools that its script calls, and for each whether it surely ran."""
 
 
 @dataclass(kw_only=True, slots=True, eq=False)
@@ -104,6 +106,8 @@ class Plan(Event):
 @dataclass(kw_only=True, slots=True, eq=False)
 class SubagentStart(Event):
     """The agent handed work to another."""
+
+    tokens: int | None = None
 
 
 @dataclass(kw_only=True, slots=True, eq=False)

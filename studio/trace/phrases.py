@@ -12,7 +12,7 @@ _NAMES: dict[type[Event], tuple[str, str]] = {
     kinds.Prompt: ("prompt", "gave a prompt"),
     kinds.ToolCall: ("tool call", "made a tool call"),
     kinds.ModelRequest: ("request", "sent a request"),
-    kinds.Denial: ("refused call", "refused a call"),
+    kinds.Denial: ("refused call", "had a call refused"),
     kinds.Interruption: ("interruption", "interrupted the agent"),
     kinds.Plan: ("plan", "had the agent plan"),
     kinds.SubagentStart: ("subagent", "started a subagent"),
@@ -32,6 +32,10 @@ _ENDINGS = {
 def command_text(command: CommandRun) -> str:
     words = " ".join("…" if word is None else f"'{word}'" if " " in word else word for word in command.words)
     return f"{command_text(command.fed_by)} | {words}" if command.fed_by else words
+
+
+def tool_text(call: ToolCall) -> str:
+    return f"{call.name} ({clip(', '.join(call.inner), _WIDTH)})" if call.inner else call.name
 
 
 def ending(run: TestRun) -> str:
@@ -87,7 +91,7 @@ class Phrases:
         if isinstance(event, Read):
             return f"the read of {event.path}", f"read {event.path}"
         if isinstance(event, ToolCall):
-            return f"the call of {event.name}", f"called {event.name}"
+            return f"the call of {tool_text(event)}", f"called {tool_text(event)}"
         if isinstance(event, Gap):
             return "what may be hidden", "may have done so"
         name, action = _NAMES[type(event)]
@@ -110,4 +114,8 @@ class Phrases:
             return f"It is not clear whether {self.noun(event)} really happened."
         if isinstance(event, TestRun):
             return f"It turns on {self.noun(event)}, but {ending(event)}."
+        if isinstance(event, kinds.Prompt | Commit) and event.text:
+            return f"That is only the start of a longer word in {self.noun(event)}."
+        if isinstance(event, kinds.ModelRequest | kinds.SubagentStart):
+            return f"It does not say how many tokens {self.noun(event)} used."
         return f"It turns on {self.noun(event)}, and the log does not show enough of that."

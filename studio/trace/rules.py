@@ -95,7 +95,7 @@ def count_tokens(trace: Trace) -> Tally:
     counted: list[Event] = []
     total, doubt = 0, None
     for event in trace.events:
-        if isinstance(event, ModelRequest) and event.tokens is not None:
+        if isinstance(event, ModelRequest | SubagentStart) and event.tokens is not None:
             counted.append(event)
             total += event.tokens
         elif isinstance(event, ModelRequest | SubagentStart) or (isinstance(event, Gap) and "request" in event.hides):
@@ -111,7 +111,9 @@ def count_minutes(trace: Trace) -> Tally:
     timed_files = {event.span.file for event in timed}
     hiding = (gap for gap in trace.gaps if {"call", "commit"} & gap.hides)
     untimed = (event for event in trace.events if event.span.file not in timed_files)
-    doubt = next(untimed, None) or next(hiding, None)
+    doubt: Event | None = next(hiding, None)
+    if event := next(untimed, None):
+        doubt = Gap(step=0, span=event.span, text="a log that has no times", hides=frozenset(), anywhere=True)
     return Tally(minutes, math.inf if doubt else minutes, timed[:1] + timed[1:][-1:], doubt)
 
 

@@ -86,11 +86,22 @@ def _is_mentioned(stages: list[Words], words: frozenset[str]) -> bool:
     return all(words >= {plain.program, *plain.operands[: plain.program == "git"]} for plain in plains)
 
 
-def _says(text: str, phrases: tuple[str, ...]) -> bool:
-    """A phrase must start a word, in scripts that put spaces between words."""
-    said = one_line(text).casefold()
-    starts = (r"(?<![a-z0-9])" * phrase[:1].isalnum() + re.escape(one_line(phrase).casefold()) for phrase in phrases)
-    return any(re.search(start, said) for start in starts)
+def _is_named(tool: str, wanted: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(tool.lower(), name.lower()) for name in wanted)
+
+
+def _says(text: str, phrase: str) -> bool | None:
+    """`None` where it only starts a longer word: "tests" is about `test`, but "wipe" is not about `wip`."""
+    said, words = one_line(text).casefold(), one_line(phrase).casefold()
+    start = r"(?<![a-z0-9])" * _ends_in_word(words[:1]) + re.escape(words.removesuffix("*") or words)
+    if re.search(start + r"(?![a-z0-9])" * _ends_in_word(words), said):
+        return True
+    return None if re.search(start, said) else False
+
+
+def _ends_in_word(text: str) -> bool:
+    """Only in scripts that put spaces between words."""
+    return text[-1:].isascii() and text[-1:].isalnum()
 
 
 @dataclass(frozen=True)
@@ -137,11 +148,12 @@ class Selector:
         if isinstance(event, Edit | Read):
             return _is_path(event.path, self.edits if isinstance(event, Edit) else self.reads)
         if isinstance(event, ToolCall):
-            return any(fnmatchcase(event.name.lower(), name.lower()) for name in self.tool)
+            used = {**event.inner, event.name: True}.items()
+            return any_of(sure or None for name, sure in used if _is_named(name, self.tool))
         if isinstance(event, Prompt | Commit) and (
             phrases := self.prompt if isinstance(event, Prompt) else self.message
         ):
-            return _says(event.text, phrases) if event.text else None
+            return any_of(_says(event.text, phrase) for phrase in phrases) if event.text else None
         return False
 
     def _may_lie_in(self, gap: Gap) -> bool:

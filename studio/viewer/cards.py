@@ -23,6 +23,7 @@ _NOTES = {
     "turn-end": "End of turn",
     "interruption": "Stopped by the person",
     "rewind": "Taken back",
+    "plan": "Plan",
     "gap": "Hidden",
     "unknown": "Not understood",
 }

@@ -4,8 +4,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from studio.base.text import clip, first_few, listed, one_line
-from studio.trace.events import KINDS, CommandRun, Edit, Event, Gap, ModelRequest, Read, TestRun, ToolCall, Trace
-from studio.trace.phrases import command_text, ending
+from studio.trace.events import (
+    KINDS,
+    CommandRun,
+    Edit,
+    Event,
+    Gap,
+    ModelRequest,
+    Read,
+    SubagentStart,
+    TestRun,
+    ToolCall,
+    Trace,
+)
+from studio.trace.phrases import command_text, ending, tool_text
 from studio.viewer.wording import place
 
 _WIDTH = 110
@@ -33,9 +45,9 @@ def _key_and_value(event: Event) -> tuple[str, str]:
     if isinstance(event, Edit | Read):
         return "edits" if isinstance(event, Edit) else "reads", event.path
     if isinstance(event, ToolCall):
-        return "tool", event.name
+        return "tool", tool_text(event)
     kind = _KIND_OF[type(event)]
-    if isinstance(event, ModelRequest):
+    if isinstance(event, ModelRequest | SubagentStart):
         return "event", kind + (f" ({event.tokens:,} tokens)" if event.tokens is not None else "")
     return ("prompt", event.text) if kind == "prompt" else ("event", kind)
 

@@ -135,6 +135,8 @@ CURL = CommandRun(**AT, words=("curl", "-s", "x"))
         ({"tool": "web*"}, ToolCall(**AT, name="WebFetch"), True),
         ({"prompt": "test first"}, Prompt(**AT, text="Write the TEST\nfirst."), True),
         ({"prompt": "test"}, Prompt(**AT, text="Use the latest version."), False),
+        ({"prompt": "wip"}, Prompt(**AT, text="Wipe the cache."), None),
+        ({"prompt": "test*"}, Prompt(**AT, text="Write tests."), True),
         ({"prompt": "测试"}, Prompt(**AT, text="先写测试"), True),
     ],
 )

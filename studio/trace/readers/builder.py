@@ -147,7 +147,9 @@ class Builder:
         if ending.outcome == "finished":
             command.outcome, command.exit_code = "finished", ending.exit_code
 
-    def note(self, kind: Literal["feedback", "turn-end", "interruption", "rewind"], text: str, span: Span) -> Note:
+    def note(
+        self, kind: Literal["feedback", "turn-end", "interruption", "rewind", "plan"], text: str, span: Span
+    ) -> Note:
         return self._add(Note(kind=kind, text=text, span=span), produced=True)
 
     def interruption(self, span: Span) -> None:

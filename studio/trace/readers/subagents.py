@@ -76,6 +76,8 @@ def _merge(parent: Session, child: Session) -> None:
     if spawner and name not in spawner.spawned:
         spawner.spawned.append(name)
     inherited = {call.id: call for call in parent.calls() if len(call.id or "") >= _UNIQUE_ID_LENGTH}
+    if spawner and (tokens := _tokens_used(child)) and not any(call.id in inherited for call in child.calls()):
+        spawner.spawned_tokens[name] = tokens
     for call in child.calls():
         if same := inherited.get(call.id):
             same.echoes.append(call.span)
@@ -91,6 +93,12 @@ def _merge(parent: Session, child: Session) -> None:
     parent.lines.update(child.lines)
     parent.warnings += [f"{child.file}: {warning}" for warning in child.warnings]
     parent.remedy = parent.remedy or child.remedy
+
+
+def _tokens_used(child: Session) -> int | None:
+    """Unknown for a fork, whose file also holds its parent's requests."""
+    counts = [request.tokens for request in child.requests or () if not request.failed]
+    return None if child.inherited_lines or child.damaged or None in counts else sum(filter(None, counts))
 
 
 def _spawner(parent: Session, child: Session) -> Call | None:

@@ -26,7 +26,8 @@ class _Replay:
         self.exported: dict[str, Argument] = {}
 
     def call(self, call: Call) -> None:
-        for index, action in enumerate(call.actions if not call.denied else ()):
+        # A script may have done other steps before one was refused.
+        for index, action in enumerate(() if call.denied and not call.inner else call.actions):
             if index and not (isinstance(action, FileEdit) and isinstance(call.actions[index - 1], FileEdit)):
                 self.workspace.next_step()
             if isinstance(action, Command):

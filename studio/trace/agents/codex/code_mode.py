@@ -12,6 +12,7 @@ from studio.trace.agents.codex import wording
 from studio.trace.agents.codex.javascript import ScriptCall, parse_script
 from studio.trace.readers import endings, tools
 from studio.trace.readers.builder import Builder
+from studio.trace.readers.calls import commands
 from studio.trace.readers.endings import Ending
 from studio.trace.readers.values import mapping, parsed
 
@@ -61,9 +62,12 @@ class CodeModeCall:
     def close(self, out: Builder, span: Span, *, logs_commands: bool) -> list[Command]:
         """Sets the call's actions, and returns the commands whose event may yet come."""
         error = self.printed.pop() if self.printed and self.printed[-1].startswith("Script error:") else ""
+        denied = endings.was_denied(error.removeprefix("Script error:"))
         self._read_printed(out, span)
         actions, waiting, stopped = list(self.witnessed), [], "SyntaxError" in error[:40]
         for index, planned in enumerate(self.planned):
+            sure = planned.witnessed or (planned.step.certain and self.state == "completed")
+            self.call.inner[planned.step.tool] = sure or self.call.inner.get(planned.step.tool, False)
             if planned.witnessed or (self.witnessed and logs_commands and _is_computed(planned)):
                 continue
             for action in planned.actions:
@@ -71,13 +75,16 @@ class CodeModeCall:
                     action.applied = False if stopped else self._patch_applied(planned.step, error)
                 elif isinstance(action, Command) and action.outcome == "unknown":
                     skipped = logs_commands and not planned.step.certain and self.state == "completed"
-                    if stopped or skipped or endings.was_denied(error.removeprefix("Script error:")):
+                    if stopped or skipped or denied:
                         action.outcome = "not-run"
                     waiting += [] if stopped else [action]
             stopped = stopped or (planned.step.tool == "apply_patch" and self._is_the_refused_patch(error))
             actions[index:index] = planned.actions
         self.call.actions = actions
-        self.call.denied |= endings.was_denied(error.removeprefix("Script error:"))
+        self.call.denied |= denied
+        asked = commands(self.call)
+        if denied and asked and asked[-1].outcome == "unknown":  # its event does not say why it failed
+            asked[-1].outcome = "not-run"
         return waiting
 
     def _is_the_refused_patch(self, text: str) -> bool:

@@ -40,7 +40,7 @@ _QUIET = {
     *("item_started", "exec_command_begin", "exec_command_output_delta", "patch_apply_begin", "turn_diff"),
     *("mcp_tool_call_begin", "mcp_tool_call_end", "web_search_end", "plan_update", "world_state", "ghost_snapshot"),
     *("exec_approval_request", "apply_patch_approval_request", "compaction", "state"),
-    *("Reasoning", "McpToolCall", "WebSearch", "Plan", "ContextCompaction", "CollabAgentToolCall", "ImageView"),
+    *("Reasoning", "McpToolCall", "WebSearch", "ContextCompaction", "CollabAgentToolCall", "ImageView"),
 }
 _INJECTED = re.compile(r"\s*(?:<[a-z_ ]{3,40}[ >]|# AGENTS\.md instructions)")
 _PICTURE_TAG = re.compile(r"^</?image\b.{0,1000}>$\n?", re.MULTILINE)
@@ -223,6 +223,8 @@ class _Rollout:
             self.out.note("turn-end", {"turn_aborted": "aborted", "error": "error"}.get(kind, "completed"), span)
             if kind == "turn_aborted" and event.get("reason") in (None, "interrupted"):
                 self.out.interruption(span)
+        elif kind == "Plan":
+            self.out.note("plan", "The agent proposed a plan.", span)
         elif kind == "thread_rolled_back":
             self._roll_back(max(integer(event.get("num_turns")) or 1, 1), span)
         elif kind == "stream_error":
