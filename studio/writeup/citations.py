@@ -19,13 +19,14 @@ _JOINER = r"(?:, and |[,，、] ?| (?:and|y|e|et|und|и) |[和与と]| ?[&+/] ?|
 _NUMBERS = rf"{_RANGES}(?:{_JOINER}(?:(?<=/)l)?{_RANGES}(?! (?!and|in|of|show|for|are|hold|y )[a-z])){{0,12}}"
 _NO_LOG = "source|code|diff|check|function|script|handout"
 _CITATION = re.compile(
-    rf"{START}(?<![/.\\-])(?:(?:(?P<file>{_FILE})`?(?:[:：] ?l?|#l|,? \(?(?:{LINE_BEFORE}) ?)"
+    rf"{START}(?<![/.\\-])(?<![a-z]['’])(?:(?:(?P<file>{_FILE})`?(?:[:：] ?l?|#l|,? \(?(?:{LINE_BEFORE}) ?)"
     rf"|(?:{LINE_BEFORE})(?: nos?\.?| numbers?)?:? ?#?)(?P<line>{_NUMBERS})"
     rf"(?: (?:of|in|del?|von|du) (?:the |my )?`?(?P<owner>{_FILE}|(?:{_NO_LOG}){END}))?"
     rf"|(?:(?P<holder>{_FILE})`? ?[的の]? ?)?第? ?"
     rf"(?P<counted>\d{{1,7}}(?:(?:{_DASH}|[,，、和])\d{{1,7}}){{0,12}}) ?(?:{LINE_AFTER})"
     rf"|(?:requests|reqs\.?) #?(?P<requests>{_NUMBER}(?:{_DASH}|, | and ){_NUMBER})"
-    rf"|(?:request|req\.?|exchange) ?(?:no\.? |number )?#?(?P<request>{_NUMBER}(?:{_DASH}{_NUMBER})?)"
+    rf"|(?<!pull )(?<!merge )(?:request|req\.?|exchange) ?(?:no\.? |number )?#?"
+    rf"(?P<request>{_NUMBER}(?:{_DASH}{_NUMBER})?)"
     r"|(?P<id>(?:call|toolu|tooluse|tool|msg|fc|item|prt)[_-](?=[a-z_-]{0,60}\d|[a-z0-9_-]{16})[a-z0-9_-]{1,80}(?:\.{3}|…)?[a-z0-9]{0,20}"
     r"|[a-z_]{2,40}(?:__|-)[a-z_]{0,40}\d{10}[a-z0-9_-]{0,40})"
     rf"|(?:tool )?call ?#?(?P<call>{_NUMBER}))"
@@ -33,7 +34,7 @@ _CITATION = re.compile(
 _MAY_CITE = re.compile(r"\d|_\w{16}")
 _ADDRESS = re.compile(r"[a-z]{3,6}://\S{1,500}")
 _RANGE = re.compile(rf"(\d+)(?:{_DASH}[^\W\d]{{0,8}}[. ]{{0,2}}(\d+))?")
-_BARE = re.compile(rf"{START}(?<![.:/-])(?:r|:)?({_NUMBER}(?:{_DASH}{_NUMBER})?)")
+_BARE = re.compile(rf"(?<![\da-z_.:/-])(?:r|:)?({_NUMBER}(?:{_DASH}{_NUMBER})?)")
 _FURTHER_LINE = re.compile(rf"(?:[,;→>] ?|\b(?:and|at|on|result|output):? )({_NUMBER}(?:{_DASH}{_NUMBER})?)(?! [a-z])")
 _TOKEN = re.compile(r"(?:\.{3}|…)?(?=[\w:-]{0,40}\d)[\w:-]{6,80}(?:\.{3}|…)?", re.ASCII)
 _SLASHED = re.compile(r"(?<=\d)/(?=\d)")

@@ -9,7 +9,7 @@ from operator import or_
 from studio.facts import Facts
 from studio.model.session import Session
 from studio.model.verdict import Quote
-from studio.writeup.citations import Citation, find_citations
+from studio.writeup.citations import Citation, CitationKind, find_citations
 from studio.writeup.dissection import Dissection, DissectionRow, read_dissections
 from studio.writeup.files import Writeup
 from studio.writeup.languages import denials
@@ -22,13 +22,15 @@ MOST_LOGS = 12
 _SO_MANY_LINES = re.compile(r"\d+ ?[行줄행]")
 _CODE_FILE = re.compile(r"\w\.(?:py|[cm]?[jt]sx?|java|go|rs|rb|c|cpp|cs|sh)\b")
 
+Cited = list[tuple[Citation, CitedPlace]]
+
 
 @dataclass
 class Claim:
     quote: Quote
-    cited: list[tuple[Citation, CitedPlace]]
+    cited: Cited
     row: DissectionRow | None = None
-    asides: list[tuple[Citation, CitedPlace]] = field(default_factory=list)
+    asides: Cited = field(default_factory=list)
     """Places that a row cites outside its location."""
 
     @cached_property
@@ -43,7 +45,7 @@ class Claim:
         return place | CitedPlace(pieces, [piece.spans[0] for piece in pieces])
 
     @property
-    def dead_ends(self) -> list[tuple[Citation, CitedPlace]]:
+    def dead_ends(self) -> Cited:
         return [(citation, place) for citation, place in (*self.cited, *self.asides) if place.problem]
 
     @cached_property
@@ -52,7 +54,7 @@ class Claim:
         return list(dict.fromkeys(shown))[:6]
 
 
-def _followed(citations: Iterable[Citation], log: LogIndex | None, facts: Facts) -> list[tuple[Citation, CitedPlace]]:
+def _followed(citations: Iterable[Citation], log: LogIndex | None, facts: Facts) -> Cited:
     places = ((citation, follow(citation, log, facts)) for citation in citations)
     return [(citation, place) for citation, place in places if place]
 
@@ -63,31 +65,38 @@ def _longest_source(facts: Facts) -> int:
 
 
 def _may_mean_otherwise(citation: Citation, place: CitedPlace, sentence: str, facts: Facts) -> bool:
-    """As a line of a program's file, as a number of lines, or to say that there is no such place."""
-    of_code = citation.kind == "line" and (_CODE_FILE.search(sentence) or _SO_MANY_LINES.fullmatch(citation.text))
-    fits_code = citation.kind == "line" and place.problem and citation.last <= facts.get(_longest_source)
-    return bool(of_code or fits_code or (place.problem and denials(sentence)))
+    """It may be a line of the code, a number of lines, a place said not to exist, or what would have come next."""
+    if place.problem and denials(sentence):
+        return True
+    if citation.kind == "request":
+        return bool(place.log and citation.first == len(place.log.session.requests or ()) + 1)
+    of_code = _CODE_FILE.search(sentence) or (place.problem and citation.last <= facts.get(_longest_source))
+    return citation.kind == "line" and bool(of_code or _SO_MANY_LINES.fullmatch(citation.text))
+
+
+def _followed_in_prose(citations: Iterable[Citation], sentence: str, log: LogIndex | None, facts: Facts) -> Cited:
+    cited = _followed(citations, log, facts)
+    for citation, place in cited:
+        place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, sentence, facts)
+    return cited
 
 
 def sentence_claims(lines: Iterable[WrittenLine], log: LogIndex | None, facts: Facts) -> Iterator[Claim]:
     for sentence in sentences(lines):
-        if cited := _followed(find_citations(sentence.quote), log, facts):
-            for citation, place in cited:
-                place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, sentence.quote, facts)
+        if cited := _followed_in_prose(find_citations(sentence.quote), sentence.quote, log, facts):
             yield Claim(sentence, cited)
 
 
-def _row_claims(rows: list[DissectionRow], log: LogIndex | None, facts: Facts, numbers: str) -> list[Claim]:
+def _row_claims(rows: list[DissectionRow], log: LogIndex | None, facts: Facts, numbers: CitationKind) -> list[Claim]:
+    """`numbers` is what a bare number is taken to count."""
     claims = []
     for row in rows:
-        read = [replace(each, kind=numbers) if each.kind == "number" else each for each in row.location]  # type: ignore[arg-type]
+        read = [replace(each, kind=numbers) if each.kind == "number" else each for each in row.location]
         cited = _followed(read, log, facts)
         for _, place in cited:
             place.certain &= all(each.kind != "number" for each in row.location)
         others = (each for column in row.cells if column != "location" for each in find_citations(row.cell(column)))
-        asides = _followed(others, log, facts)
-        for citation, place in asides:
-            place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, row.quote.quote, facts)
+        asides = _followed_in_prose(others, row.quote.quote, log, facts)
         claims.append(Claim(row.quote, cited, row, asides) if cited else Claim(row.quote, asides, row))
     return claims
 
@@ -133,7 +142,7 @@ def link_to_log(writeup: Writeup, facts: Facts) -> LinkedWriteup:
         order = [id(session) for session in sessions_by_worth(facts)]
         logs = sorted(facts.get(indexed_logs), key=lambda log: [*order, id(log.session)].index(id(log.session)))
         bare = any(each.kind == "number" for row in rows for each in row.location)
-        kinds = ("line", "request", "call") if bare else ("line",)
+        kinds: tuple[CitationKind, ...] = ("line", "request", "call") if bare else ("line",)
         readings = [(log, _row_claims(rows, log, facts, kind)) for log in logs[:MOST_LOGS] for kind in kinds]
         fits = [sum(map(_fit, claims)) if len(readings) > 1 else 0 for _, claims in readings]
         best = [reading for reading, fit in zip(readings, fits, strict=True) if fit == max(fits)]

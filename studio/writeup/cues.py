@@ -17,5 +17,9 @@ def cue_pattern(form: Form, name: str) -> str:
     return form.cues.get(name, "(?!)")
 
 
+def cues_in(form: Form, name: str, text: str) -> list[str]:
+    return [found[0] for found in _compiled(cue_pattern(form, name)).finditer(text.lower())]
+
+
 def has_cue(form: Form, name: str, text: str) -> bool:
     return name in form.cues and _compiled(form.cues[name]).search(text.lower().replace("’", "'")) is not None

@@ -13,6 +13,7 @@ _DATE = re.compile(
     rf"(?<![\w.])(?=(\d{{1,4}}|{_NAME}){_GAP}(\d{{1,2}}|{_NAME}){_GAP}(\d{{1,4}})(?![\d]|\.\d))|(?<!\d)(20\d\d)(\d\d)(\d\d)(?!\d)"
 )
 _NO_YEAR = rf"(?<![\w.])(?=(\d{{1,2}}|{_NAME}){_GAP}(\d{{1,2}}|{_NAME})(?![\da-z]|\.\d))"
+_TIME = re.compile(r" \d\d?(?:(?::\d\d){1,2}(?: ?[ap]m)?| ?[ap]m\b)(?: [a-z]{2,4}(?= \d{4}))?")
 _ORDERS = ((0, 1, 2), (2, 1, 0), (2, 0, 1))  # Where the year, the month and the day stand.
 
 
@@ -25,10 +26,19 @@ def _date(year: str, month: str, day: str) -> date | None:
     return None
 
 
+def _without_times(text: str) -> str:
+    low = unicodedata.normalize("NFKC", in_digits(text)).lower()
+    return _TIME.sub("", re.sub(r"[*_`]|(?<=[^\0-\u0dff])(?<![年月])(?=\d)", " ", low))
+
+
+def date_numbers(text: str) -> list[int]:
+    """Its numbers in rising order, for a date whose words are not known."""
+    return sorted(map(int, re.findall(r"\d{1,8}", _without_times(text))))
+
+
 def dates_in(text: str, year: int | None = None) -> set[date]:
     """Every reading. `year` is for a text that gives a day and a month alone."""
-    text = in_digits(text)
-    low = re.sub(r"[*_`]|(?<=[^\0-\u0dff])(?<![年月])(?=\d)", " ", unicodedata.normalize("NFKC", text).lower())
+    low = _without_times(text)
     triples = [[part for part in found.groups() if part] for found in _DATE.finditer(low)]
     readings = {_date(*(parts[index] for index in order)) for parts in triples for order in _ORDERS}
     if year and not any(readings) and not re.search(r"\d{4}", low):

@@ -13,7 +13,7 @@ from studio.writeup.languages import END, START
 from studio.writeup.lines import BOX, WrittenLine, is_placeholder, wording
 from studio.writeup.sections import FoundSection, split_label, title_words
 
-_EMPTY_BOX = set("[]()☐ ")
+_EMPTY_BOX = "[]()☐ "
 _NUMBERED = re.compile(r"\(?\d[.)] ?(?P<rest>.*)")
 _STRUCK_OUT = re.compile(r"~~[^~]{1,40}~~")
 _STRUCK = re.compile(f"{_STRUCK_OUT.pattern}|_")
@@ -22,6 +22,7 @@ _LABEL_WORDS = 7
 
 @dataclass
 class FieldAnswer:
+    asked: Field
     label: WrittenLine
     exact: bool
     """It has the form's own label."""
@@ -33,8 +34,10 @@ class FieldAnswer:
         return "\n".join(self.pieces)
 
     def add(self, line: WrittenLine, text: str) -> None:
-        text = _STRUCK_OUT.sub("", text).strip()
-        if not is_placeholder(text) or re.search("[✓✔✅✗✘❌]", text):
+        # A choice or a fact that is struck out is taken back. In free text, it shows what was revised.
+        text = (_STRUCK_OUT.sub("", text) if self.asked.choices or self.asked.equals else text).strip()
+        is_the_templates = not line.own and text.startswith(("[", "<")) and not BOX.match(text)
+        if not (is_placeholder(text) or is_the_templates) or re.search("[✓✔✅✗✘❌]", text):
             self.pieces.append(text)
             self.quotes += [line.quote] if line is not self.label else []
 
@@ -102,7 +105,7 @@ def read_fields(
     for index, line in enumerate(lines):
         if index in starts:
             each, rest, exact = starts[index]
-            current = answers[each.id] = FieldAnswer(line, exact and found is not None, quotes=[line.quote])
+            current = answers[each.id] = FieldAnswer(each, line, exact and found is not None, quotes=[line.quote])
             current.add(line, rest)
         elif current and found and line.own and line.kind != "row":
             current.add(line, line.own)
@@ -130,22 +133,21 @@ def mentions(text: str, choices: Sequence[str], form: Form) -> list[tuple[str, i
     return [(longest_first[int((each.lastgroup or "c0")[1:])], each.start(), each.end()) for each in found]
 
 
-def _boxed_choices(line: str, choices: Sequence[str], form: Form) -> Iterator[tuple[bool, str | None]]:
-    """For each box, whether it is ticked, and the choice beside it. In a line, boxes all lead or all follow."""
+def _boxed_choices(line: str, choices: Sequence[str], form: Form) -> Iterator[tuple[str, str | None]]:
+    """For each box, the mark in it and the choice beside it. In a line, boxes all lead or all follow."""
     pieces, boxes = BOX.split(line), BOX.findall(line)
     named = [mentions(piece, choices, form) for piece in pieces] if boxes else []
     for number, box in enumerate(boxes):
         before = [each for each, _, end in named[number][-1:] if not wording(pieces[number][end:])]
         after = [each for each, start, _ in named[number + 1][:1] if not wording(pieces[number + 1][:start])]
-        yield not set(box) <= _EMPTY_BOX, next(iter(before + after if named[0] else after + before), None)
+        yield box.strip(_EMPTY_BOX).lower(), next(iter(before + after if named[0] else after + before), None)
 
 
-def ticked(text: str, choices: Sequence[str], form: Form) -> list[str]:
-    """The choices beside a ticked box. Translated ones are told by their order."""
+def ticked(text: str, choices: Sequence[str], form: Form) -> dict[str, str]:
+    """The choices beside a ticked box, each with its mark. Translated ones are told by their order."""
     boxes = [box for line in text.split("\n") for box in _boxed_choices(line, choices, form)]
-    in_order = len(boxes) == len(choices) and sum(is_ticked for is_ticked, _ in boxes) == 1
-    chosen = (name or (choices[index] if in_order else None) for index, (tick, name) in enumerate(boxes) if tick)
-    return list(dict.fromkeys(filter(None, chosen)))
+    in_order = len(boxes) == len(choices) and sum(bool(mark) for mark, _ in boxes) == 1
+    return {name or choices[index]: mark for index, (mark, name) in enumerate(boxes) if mark and (name or in_order)}
 
 
 def without_boxes(text: str, choices: Sequence[str], form: Form) -> str:

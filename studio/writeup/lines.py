@@ -15,13 +15,14 @@ from studio.submission.documents import Block, Document, Table
 from studio.submission.documents.blocks import unescaped
 from studio.writeup.languages import UNSPACED
 
-BOX = re.compile(r"\[ ?[xXｘＸхХχ✓✔✅✗✘×*√+]? ?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
+BOX = re.compile(r"\[ ?[xXｘＸхХχ✓✔✅✗✘×*√+vVoO○●■]? ?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
 _WORD = rf"[{UNSPACED}]|[^\W_{UNSPACED}]+"
 _ASCII_WORD = re.compile("[a-z0-9]+")
-_PLACEHOLDER = re.compile(
-    r"\W*(?:(?:TODO|TBD|TBA|FIXME|XXX|(?i:lorem ipsum))\b.{0,100}|(?i:todo|tbd|tba)\W*)"
-    r"|[-*\s_]*[\[<][^\d\[\]<>]{4,60}[\]>][*_]*"
-)
+_PLACEHOLDER = re.compile(r"\W*(?:(?:TODO|TBD|TBA|FIXME|XXX|(?i:lorem ipsum))\b.{0,100}|(?i:todo|tbd|tba)\W*)")
+_IN_BRACKETS = re.compile(r"[-*\s_]*[\[<][^\d\[\]<>]{4,60}[\]>][*_]*")
+_ASIDE = re.compile(r"[(（][^()（）]{0,300}[)）]")
+# Soft hyphens, spaces of no width, and the marks that editors put around right-to-left text.
+_INVISIBLE = re.compile(r"[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _EMPTY_BOX = re.compile(r"[-*+\s]*(?:\[\s*\]|☐)\s*(?P<choice>.*)")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?\"”。！？])(?:(?:(?<=[.!?])|(?<=[.!?][\"”]))\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？]))"
@@ -71,6 +72,11 @@ def is_placeholder(text: str) -> bool:
     return not any(map(str.isalnum, text)) or _PLACEHOLDER.fullmatch(text.strip()) is not None
 
 
+def without_asides(text: str) -> str:
+    """What stands outside round brackets."""
+    return _ASIDE.sub(" ", text)
+
+
 class Guidance:
     """What the template says, so that none of it is taken for an answer."""
 
@@ -97,7 +103,8 @@ class Guidance:
 
     def own_part(self, text: str) -> str:
         text = text.strip()
-        if self._is_given(text):
+        # A whole line in brackets is a note to oneself. After a label, it may well be the answer.
+        if self._is_given(text) or _IN_BRACKETS.fullmatch(text):
             return ""
         own = text.removeprefix(next((prompt for prompt in self._prompts if text.startswith(prompt)), "")).strip()
         return "" if is_placeholder(own) else own
@@ -113,11 +120,15 @@ def guidance_of(rubric: Rubric) -> Guidance:
     return _guidance(tuple(prose))
 
 
+def _as_shown(text: str) -> str:
+    return unescaped(text if text.isascii() else _INVISIBLE.sub("", text))
+
+
 def _block_lines(file: str, block: Block, guidance: Guidance) -> Iterator[WrittenLine]:
     for number, text in enumerate(block.text.split("\n"), block.line):
         # To Markdown, an answer typed right under a line of guidance is a part of that quotation.
         kind = "text" if block.kind == "quote" and not text.startswith(">") else block.kind
-        text = text if kind == "code" else unescaped(text)
+        text = text if kind == "code" else _as_shown(text)
         yield WrittenLine(file, number, text, kind, block.paragraph, block.level, own=guidance.own_part(text))
 
 
@@ -125,7 +136,7 @@ def _table_lines(file: str, table: Table, guidance: Guidance) -> Iterator[Writte
     """A table of two columns is a list of labels and answers."""
     is_list = max((len(row.cells) for row in table.rows), default=0) <= 2
     for row in table.rows:
-        cells = tuple(map(unescaped, row.cells))
+        cells = tuple(map(_as_shown, row.cells))
         text, kind = (": ".join(cells), "item") if is_list else (" | ".join(cells), "row")
         yield WrittenLine(file, row.line, text, kind, -table.rows[0].line, 0, cells, guidance.own_part(text))
 

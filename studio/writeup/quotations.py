@@ -75,5 +75,9 @@ def exit_codes(low: str) -> set[int]:
     return {int(code) for code in _EXIT_CODE.findall(low)} if "exit" in low or "rc" in low or "code" in low else set()
 
 
+def without_exit_codes(text: str) -> str:
+    return _EXIT_CODE.sub(" ", text.lower())
+
+
 def is_only_an_exit_code(quotation: str) -> bool:
     return len(quotation) < 30 and bool(exit_codes(quotation.lower())) and len(_WORD.findall(quotation)) <= 4

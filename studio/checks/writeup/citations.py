@@ -8,6 +8,7 @@ from studio.base.text import clip, listed, plural
 from studio.checks.spec import check
 from studio.checks.writeup.judging import dead_end, evidence_of, on_writeup, opening
 from studio.facts import Facts
+from studio.model.rubric import Task
 from studio.model.verdict import Finding, Status, Verdict, met, review, unmet
 from studio.writeup.claims import Claim, link_to_log, sentence_claims
 from studio.writeup.cues import has_cue
@@ -17,10 +18,10 @@ from studio.writeup.files import Writeup
 from studio.writeup.languages import denials
 from studio.writeup.lines import words
 from studio.writeup.places import CitedPlace, LogIndex, LogPiece
-from studio.writeup.quotations import exit_codes, quotations, unquoted
+from studio.writeup.quotations import exit_codes, quotations, unquoted, without_exit_codes
 
-_A_REMARK = 5  # Words. A cell with more of them around its quotation may be saying something else about it.
-_A_PHRASE = 4
+_MOST_WORDS_AROUND = 5  # With more words around a quotation, a cell may be saying something else about it.
+_WORDS_OF_A_PHRASE = 4  # A shorter quotation in prose may be a name, or be meant ironically.
 _NEXT_STEP = "Cite the line of your log that shows each claim, such as `line 28`. `studio show --table` gives them."
 
 
@@ -40,8 +41,8 @@ def _is_near(piece: LogPiece, place: CitedPlace) -> bool:
     return is_beside and not place.of("call", "result", "agent", "human")
 
 
-def _misplaced_result(quoted: str, is_exact: bool, has_call: bool, place: CitedPlace, log: LogIndex) -> Problem:
-    homes, what = log.holding(quoted, "result"), f"“{clip(quoted, 80)}”"
+def _misplaced_result(quoted: str, is_exact: bool, has_call: bool, claim: Claim, log: LogIndex) -> Problem:
+    place, homes, what = claim.place, log.holding(quoted, "result"), f"“{clip(quoted, 80)}”"
     near = [home for home in homes if _is_near(home, place)]
     hint = f" It is in the tool result at {(near or homes)[-1].where}." if homes else ""
     if near:
@@ -56,27 +57,44 @@ def _misplaced_result(quoted: str, is_exact: bool, has_call: bool, place: CitedP
     is_close = len(said) < 3 or 2 * sum(word in there for word in said) >= len(said)
     reworded = not homes and (is_close or not is_exact or not quoted.isascii())
     is_understood = place.of("call", "result", "human") or (homes and not log.raw(place).strip())
-    unsure = reworded or not is_understood or is_there(quoted, place, log, "call")
+    # A request holds its own calls, but it also brings the results of the one before to the model.
+    requests = {citation.first for citation, _ in claim.cited if citation.kind == "request"}
+    is_brought = any(home.event.request and home.event.request + 1 in requests for home in homes)
+    unsure = reworded or is_brought or not is_understood or is_there(quoted, place, log, "call")
     return Problem("review" if unsure else "unmet", f"The cited place does not show {what}.{hint}")
 
 
-def _result_problems(claim: Claim, row: DissectionRow, log: LogIndex, facts: Facts) -> Iterator[Problem]:
-    task, cell, has_call = facts.rubric.task, row.cell("result"), bool(call_names(row.cell("call"), log))
-    place, own_words = claim.place, unquoted(cell)
-    # The check's own output, and the name of an error, are quotations with or without quotation marks.
+def _unmarked_quotations(own_words: str, task: Task) -> list[str]:
+    """The check's own output, and the name of an error, are quotations even without quotation marks."""
     outputs = (*task.baseline_output[:1], task.passing_output)
     printed = [each for each in outputs if each and each.lower() in own_words.lower()]
-    unmarked = re.findall(r"\b[A-Z]\w+Error\b", own_words)
-    unmarked += [each for each in task.passing_output.split()[:1] if each.isupper() and each.strip(":") in own_words]
-    printed += [word for word in unmarked if not any(word in each for each in printed)]
-    is_bare = len(words(own_words)) - len(words(" ".join(printed))) <= _A_REMARK
+    names = re.findall(r"\b[A-Z]\w+Error\b", own_words)
+    names += [each for each in task.passing_output.split()[:1] if each.isupper() and each.strip(":") in own_words]
+    return printed + [name for name in names if not any(name in each for each in printed)]
+
+
+def _quoted_results(claim: Claim, cell: str, has_call: bool, log: LogIndex, task: Task) -> Iterator[Problem]:
+    """Each quotation in a row's result that is not at the row's place, nor at one that the cell itself cites."""
+    place, own_words = claim.place, unquoted(cell)
+    unmarked = _unmarked_quotations(own_words, task)
+    every, places = [*quotations(cell), *unmarked], [place, *(at for by, at in claim.asides if by.text in cell)]
     kinds = ("result",) if has_call or (place.of("result") and not place.of("agent")) else ()
-    for quoted in (each for each in (*quotations(cell), *printed) if not is_there(each, place, log, *kinds)):
+    absent = [quoted for quoted in every if not any(is_there(quoted, each, log, *kinds) for each in places)]
+    for quoted in absent:
         before = re.split(r"[,;.(，。]", cell.partition(quoted.strip(":"))[0])[-1]
-        if not denials(before[-12:]):  # As in "no `AssertionError`".
-            problem = _misplaced_result(quoted, f"`{quoted}" in cell or quoted in printed, has_call, place, log)
-            is_sure = (is_bare or problem.mistake) and not denials(own_words)
-            yield problem if is_sure else Problem("review", problem.note)
+        if denials(before[-12:]):  # As in "no `AssertionError`".
+            continue
+        problem = _misplaced_result(quoted, f"`{quoted}" in cell or quoted in unmarked, has_call, claim, log)
+        # One word may be only spoken of, as in "PASS instead of AssertionError", unless it stands alone.
+        remark = len(words(without_exit_codes(own_words))) - len(words(" ".join(unmarked)))
+        is_shown = remark <= _MOST_WORDS_AROUND if len(words(quoted)) > 1 else remark <= 0 and absent == every
+        yield problem if (is_shown or problem.mistake) and not denials(own_words) else Problem("review", problem.note)
+
+
+def _result_problems(claim: Claim, row: DissectionRow, log: LogIndex, facts: Facts) -> Iterator[Problem]:
+    cell, has_call = row.cell("result"), bool(call_names(row.cell("call"), log))
+    place, own_words = claim.place, unquoted(cell)
+    yield from _quoted_results(claim, cell, has_call, log, facts.rubric.task)
     shown = set().union(*map(exit_codes_of, place.of("result")))
     if (claimed := exit_codes(own_words.lower())) and place.of("result") and not claimed & (shown or {0}):
         yield Problem("review", f"The cited result does not show exit status {min(claimed)}.")
@@ -103,11 +121,11 @@ def _problems(claim: Claim, log: LogIndex, facts: Facts) -> Iterator[Problem]:
     if not place.pieces and not log.raw(place).strip():
         yield Problem("review", "The cited line is empty.")
     if row is None:
-        yield from _absent_quotations(claim.quote.quote, claim, log, _A_PHRASE + 1)
+        yield from _absent_quotations(claim.quote.quote, claim, log, _WORDS_OF_A_PHRASE + 1)
         return
     yield from _result_problems(claim, row, log, facts)
     yield from _absent_quotations(row.cell("call"), claim, log, 1) if not log.hides(place) else ()
-    yield from _absent_quotations(row.cell("observed"), claim, log, _A_PHRASE)
+    yield from _absent_quotations(row.cell("observed"), claim, log, _WORDS_OF_A_PHRASE)
     if has_cue(facts.rubric.form, "names.motives", unquoted(row.cell("observed"))):
         note = "The observed claim may be about the model's motives. A person checks that the log shows them."
         yield Problem("review", note, "inference-as-observed")

@@ -2,6 +2,7 @@
 
 import re
 
+from studio.base.text import plural
 from studio.facts import Facts
 from studio.model.form import Field, Form, LogFact, Section
 from studio.model.session import Session
@@ -11,16 +12,17 @@ from studio.writeup.claims import LinkedWriteup
 from studio.writeup.cues import cue_pattern, has_cue
 from studio.writeup.fields import FieldAnswer
 from studio.writeup.languages import END, NUMBER, START, denials, number_of
-from studio.writeup.lines import sentences, words
+from studio.writeup.lines import sentences, without_asides, words
 from studio.writeup.places import LogIndex, indexed_logs
 
 COUNTED: dict[LogFact, str] = {"requests": "model requests", "calls": "tool calls", "prompts": "prompts"}
 _NUMBER = re.compile(NUMBER)
+_LIST = re.compile(r"[+,，、].*\w")
 _SEVERAL = rf"\W*{NUMBER}[ ,/–-]+(?:[a-z]{{1,2}} )?{NUMBER}(?! [a-z]{{3}})"
-_BEFORE_NOUN = rf"({NUMBER})\**\s(?:(?!and |of |per )[a-z]{{3,9}} )?$"
+_BEFORE_NOUN = rf"({NUMBER})(?: \(\d+\))?\**\s(?:(?!and |of |per )[a-z]{{3,9}} )?$"
 _AFTER_NOUN = rf"(?: count)?\**\s?[:=(]\**\s?({NUMBER})"
 _SEE = "`studio show` counts them."
-_AN_ASIDE = 6  # Words. With more of them, the number may be one part of the answer.
+_MOST_WORDS_AROUND = 6  # With more, the number may be one part of the answer.
 
 
 def _count(fact: LogFact, session: Session) -> int | None:
@@ -96,8 +98,23 @@ def _against_log(
         return met(f"The log has {numbers[0]} {COUNTED[fact]}, as stated.", quote, provisional=session.hand_copied)
     arguable = _other_counts(fact, logs) & set(numbers) or any(log.is_cut for log in logs) or session.hand_copied
     has = f"the log has {true}" if total is None else f"the logs have {total} in all"
-    message = f"The write-up gives {numbers[0]} {COUNTED[fact]}, but {has}."
+    message = f"The write-up gives {plural(numbers[0], COUNTED[fact][:-1])}, but {has}."
     return (unmet if firm and not arguable else review)(message, quote, next_step=f"Count again. {_SEE}")
+
+
+def _in_field(fact: LogFact, answer: FieldAnswer, linked: LinkedWriteup, facts: Facts) -> Verdict:
+    text = re.sub(r".*\+.*=", "", answer.text)  # A sum is read from its total.
+    main, written = without_asides(text), _numbers_in(text)
+    # Digits win over words, which may be other words too.
+    in_main = sorted(_numbers_in(main), key=lambda number: not number.isdecimal())
+    if len(written) > 1 and re.match(_SEVERAL, answer.text.lower()) and "=" not in answer.text:
+        message = f"“{answer.asked.label}” gives more than one number."
+        return review(message, *answer.quotes, next_step="Give the total first, and any parts of it in brackets.")
+    # Not "at least 4", nor the first of a list.
+    is_first = len(in_main) == 1 and len(words(main.lower().partition(in_main[0])[0])) < 2
+    is_total = is_first and len(written) == 1 and len(words(text)) <= _MOST_WORDS_AROUND and not _LIST.search(main)
+    numbers = [number_of(number) for number in in_main + written]
+    return _against_log(fact, numbers, answer.quotes[0], answer.exact and is_total, linked, facts)
 
 
 def judge_count(
@@ -106,14 +123,7 @@ def judge_count(
     """`None` if neither a label nor a sentence gives the number."""
     writeup = linked.writeup
     if answer:
-        # A sum is read from its total. Digits win over words, which may be other words too.
-        written = _numbers_in(re.sub(r".*\+.*=", "", answer.text))
-        numbers = [number_of(number) for number in sorted(written, key=lambda number: not number.isdecimal())]
-        if len(numbers) > 1 and re.match(_SEVERAL, answer.text.lower()) and "=" not in answer.text:
-            message = f"“{each.label}” gives more than one number."
-            return review(message, *answer.quotes, next_step="Give the total first, and any parts of it in brackets.")
-        firm = answer.exact and len(numbers) == 1 and len(words(answer.text)) <= _AN_ASIDE and "+" not in answer.text
-        return _against_log(fact, numbers, answer.quotes[0], firm, linked, facts)
+        return _in_field(fact, answer, linked, facts)
     found = writeup.sections.get(section.id)
     own = list(sentences(found.lines)) if found else []
     prose = own if _stated(each, own, writeup.form) else writeup.sentences_outside("prediction")
@@ -126,6 +136,6 @@ def judge_count(
         return _against_log(fact, [], denial, False, linked, facts) if denial and is_hidden else None
     # With any further number beside it, this one may be a part of the total.
     quote = stated[0][1]
-    is_bare = quote in others and len(words(quote.quote)) <= _AN_ASIDE and len(stated) == 1
+    is_bare = quote in others and len(words(quote.quote)) <= _MOST_WORDS_AROUND and len(stated) == 1
     firm = is_bare or (found is not None and prose is own and len(_numbers_in(found.text)) == 1 + len(others))
     return _against_log(fact, [number for number, _ in stated], quote, firm, linked, facts)

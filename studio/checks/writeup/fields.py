@@ -51,7 +51,7 @@ def judge_choice(text: str, choices: Sequence[str], name: str, evidence: list[Qu
     """A tick decides. Else exactly one choice must be written."""
     next_step = f"Tick or write exactly one of {listed(choices)}."
     boxes = ticked(text, choices, form)
-    chosen = boxes or _written_choices(text, choices, form)
+    chosen = list(boxes) or _written_choices(text, choices, form)
     if len(chosen) == 1:
         is_bare = bool(boxes) or wording(text) == wording(chosen[0])
         return met(f"“{name}” is {chosen[0]}.", *evidence, provisional=not is_bare)
@@ -60,7 +60,9 @@ def judge_choice(text: str, choices: Sequence[str], name: str, evidence: list[Qu
     # It opens with "accept/narrow" or "accept or narrow", and does not go on to pick one.
     first, rest = [*_CLAUSE_END.split(text.strip(), maxsplit=1), ""][:2]
     is_pair = len(mentions(first, choices, form)) == 2 and len(words(first)) <= len(words(" ".join(chosen))) + 1
-    fails = unmet if boxes or (is_pair and len({each[0] for each in mentions(rest, choices, form)}) != 1) else review
+    is_left_open = is_pair and len({each[0] for each in mentions(rest, choices, form)}) != 1
+    # Of two different marks, one may mean no.
+    fails = unmet if (len(set(boxes.values())) == 1 if boxes else is_left_open) else review
     return fails(f"“{name}” gives {listed(chosen)}, and needs exactly one.", *evidence, next_step=next_step)
 
 
@@ -75,12 +77,13 @@ def unanswered(each: Field, answer: FieldAnswer | None, writeup: Writeup, sectio
 
 def judge_field(each: Field, answer: FieldAnswer | None, section: Section, writeup: Writeup, facts: Facts) -> Verdict:
     found, given = writeup.sections.get(section.id), answer if answer and answer.text else None
-    verdict = None
     if answer and answer.exact and not given:
-        pass
+        return unanswered(each, answer, writeup, section)
+    verdict = None
+    if each.equals and each.equals in COUNTED:
+        verdict = judge_count(each, each.equals, given, section, link_to_log(writeup, facts), facts)
     elif each.equals:
-        judge = judge_count if each.equals in COUNTED else judge_detail
-        verdict = judge(each, each.equals, given, section, link_to_log(writeup, facts), facts)
+        verdict = judge_detail(each, each.equals, given, link_to_log(writeup, facts), facts)
     elif given and each.choices:
         verdict = judge_choice(given.text, each.choices, each.label, given.quotes, writeup.form)
     elif given:

@@ -16,7 +16,7 @@ _NEXT_STEP = (
     "Name the challenged line and give your corrected claim. If nobody challenged you, ask a peer or the instructor, "
     "or challenge your own weakest citation and say that you did."
 )
-_BOTH_ANSWERS = 20  # Words.
+_WORDS_OF_TWO_ANSWERS = 20
 _NEARLY_THE_SAME = 0.85
 
 
@@ -53,27 +53,22 @@ def _judge(writeup: Writeup, name: str) -> Verdict:
         return not_found(writeup, name)
     if not found.written:
         return falls_short(found, "has no answer", _NEXT_STEP)
-    answers, labels = writeup.fields(name), {each.id: f"“{each.label}”" for each in found.section.fields}
+    answers = writeup.fields(name)
     challenged, corrected = answers.get("challenged"), answers.get("corrected")
     if not (challenged and corrected and (challenged.text or corrected.text)):
         return _in_prose(writeup, found)
     evidence = [*challenged.quotes, *corrected.quotes]
-    for key, answer in (("challenged", challenged), ("corrected", corrected)):
+    for answer, other in ((challenged, corrected), (corrected, challenged)):
         if not answer.text:
-            # One field may hold both answers.
-            is_sure = answer.exact and (key == "challenged" or len(words(challenged.text)) < _BOTH_ANSWERS)
-            is_sure &= key == "corrected" or len(find_citations(corrected.text)) < 2
-            return (unmet if is_sure else review)(f"{labels[key]} has no answer.", *evidence, next_step=_NEXT_STEP)
-    if not challenged.exact and not find_location(challenged.text):
-        return _in_prose(writeup, found)
+            may_hold_both = len(words(other.text)) >= _WORDS_OF_TWO_ANSWERS or len(find_citations(other.text)) > 1
+            fails = unmet if answer.exact and not may_hold_both else review
+            return fails(f"“{answer.asked.label}” has no answer.", *evidence, next_step=_NEXT_STEP)
     if not find_location(challenged.text):
-        return review(
-            f"{labels['challenged']} is filled in, but names no place in the log.", *evidence, next_step=_NEXT_STEP
-        )
+        message = f"“{challenged.asked.label}” is filled in, but names no place in the log."
+        return review(message, *evidence, next_step=_NEXT_STEP) if challenged.exact else _in_prose(writeup, found)
     if len(words(corrected.text)) < 3 and not find_location(corrected.text):
-        return review(
-            f"{labels['corrected']} is filled in, but is too short to be a claim.", *evidence, next_step=_NEXT_STEP
-        )
+        message = f"“{corrected.asked.label}” is filled in, but is too short to be a claim."
+        return review(message, *evidence, next_step=_NEXT_STEP)
     return _compare(challenged.text, corrected.text, evidence)
 
 

@@ -33,7 +33,7 @@ def _says_visible(clause: str) -> bool | None:
 def _in_field(each: Field, answer: FieldAnswer, form: Form) -> tuple[bool | None, bool]:
     """What it says, and whether it says so plainly. The first of the choices means visible."""
     if boxes := ticked(answer.text, each.choices, form):
-        return (boxes[0] == each.choices[0] if len(boxes) == 1 else None), True
+        return (each.choices[0] in boxes if len(boxes) == 1 else None), True
     text = without_boxes(answer.text, each.choices, form).strip()
     first = _ASIDE.split(_CLAUSE_END.split(text)[0])[0]
     if BOX.search(answer.text) or len(mentions(first, each.choices, form)) > 1:

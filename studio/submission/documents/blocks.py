@@ -36,7 +36,7 @@ def _parser() -> "MarkdownIt":
 
     # Indenting means little in plain text, and a link's definition is a line like any other.
     parser = MarkdownIt("commonmark", {"html": False}).disable(["inline", "code", "reference"])
-    parser.block.ruler.before("lheading", "any_table", _table_rule, {"alt": ["paragraph"]})
+    parser.block.ruler.before("lheading", "any_table", _table_rule, {"alt": ["paragraph", "blockquote"]})
     return parser
 
 

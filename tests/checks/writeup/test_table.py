@@ -41,6 +41,12 @@ def with_row(place, call, result, observed="It passes."):
         ("unmet", ("lines 2-3", "Bash", "PASS")),
         ("unmet", ("line 10", "Bash", PASS)),
         ("unmet", ("lines 8-9", "Bash", "`all good now`")),
+        ("provisional", ("line 8", "Bash", f"line 9: {PASS}")),
+        ("provisional", ("السطران ٨ و٩", "Bash", PASS)),
+        ("unmet", ("lines 8-9", "Bash", "AssertionError, exit 1")),
+        ("review", ("lines 8-9", "Bash", "PASS instead of AssertionError")),
+        ("review", ("lines 8-9", "Bash", "`PASS` ← `AssertionError`")),
+        ("review", ("request 2", "Read", "`AssertionError`")),  # That request brings it to the model.
         ("review", ("line 8", "Bash", PASS)),
         ("review", ("the last run", "Bash", PASS)),
         ("review", ("lines 6-7", "Edit", "“el archivo se actualizó”")),
@@ -63,7 +69,9 @@ def test_the_agents_word_is_no_result_and_the_right_line_is_given():
     ("wanted", "text"),
     [
         ("unmet", "The pass is at line 99."),
-        ("review", "There is no request 6."),
+        ("review", "There is no request 7."),
+        ("review", "Had it failed again, request 6 would hold the traceback."),
+        ("provisional", "I'll 100 percent merge pull request 12."),
         ("review", "The fix is at line 40 in status_label.py, or in helpers.py line 2 and so line 50."),
         ("review", "日志共有200行。"),
         ("provisional", 'The traceback says "line 99, in module" and that is all.'),
@@ -116,6 +124,7 @@ def with_last_cell(text):
     [
         ("provisional", HEADER + "\n\n".join(ROWS)),
         ("provisional", under("Lugar | Contexto | Llamada | Resultado | Sigue | Observado | Inferencia")),
+        ("provisional", "> Give each request or event a row.\n" + HEADER + "\n".join(ROWS)),
         ("unmet", HEADER),
         *(("unmet", HEADER + "\n".join(rows)) for rows in (ROWS[:2], ROWS[1:], ROWS[::2])),
         ("unmet", with_last_cell("")),
