@@ -63,7 +63,7 @@ def guest_command(module: str, *args: str, site_packages: bool = False, python: 
 
 
 def guest_environment() -> dict[str, str]:
-    """Only what an interpreter needs in order to start. A fixed hash seed makes the order of sets repeat."""
+    """What an interpreter needs to start. Sets keep one order, and libraries are linked once, not in each fork."""
     needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
     kept = {name: os.environ[name] for name in needed if name in os.environ}
-    return kept | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+    return kept | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1", "LD_BIND_NOW": "1"}

@@ -2,8 +2,10 @@
 
 It never sees a job, an answer or a file's name: the grader talks to each child over a socket of the child's own.
 It ends when the grader does, however that happens, and takes its child and its folder with it.
+What is the same for every job is done once, before the first fork: a child pays for each page that it touches.
 """
 
+import _socket
 import gc
 import marshal
 import os
@@ -18,6 +20,7 @@ from . import jail, kernel, landlock, process, scratch, seccomp
 assert sys.platform == "linux"
 
 _Files = landlock.Landlock | jail.Jail
+_end_with_parent = kernel.prepared_prctl("prctl", kernel.PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
 def _child(channel: int, files: _Files, calls: seccomp.Filter, limits: dict[str, int], server: int) -> NoReturn:
@@ -26,8 +29,7 @@ def _child(channel: int, files: _Files, calls: seccomp.Filter, limits: dict[str,
         os.dup2(channel, 2)
         files.enter()
         os.chdir(files.folder_inside)
-        # Asked for after the change of user, which would cancel it.
-        kernel.prctl("prctl", kernel.PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        _end_with_parent()  # Asked for after the change of user, which would cancel it.
         os.closerange(3, 1024)
         process.limit_resources(limits)
         calls.install()
@@ -53,18 +55,19 @@ def _reap(pid: int) -> tuple[int | None, float]:
 def _serve(grader: socket.socket, files: _Files, limits: dict[str, int]) -> None:
     calls, server = seccomp.Filter(seccomp.program(os.uname().machine)), os.getpid()
     kernel.prctl("prctl", kernel.NO_NEW_PRIVILEGES, 1)
-    process.forget_origins()
-    os.environ["TMPDIR"] = files.folder_inside
-    process.merge_output()
+    each_child = {"CPU": limits.pop("CPU")}  # The server's own time adds up.
+    process.prepare(limits, TMPDIR=files.folder_inside)
     compile("", "", "exec")  # Its first use builds all the syntax tree's classes, which each child would do again.
     gc.freeze()  # a collection in a child would write to, and so copy, every page
     while True:
-        ours, theirs = socket.socketpair()
+        ours, theirs = _socket.socketpair()
         if not (pid := os.fork()):
-            _child(theirs.fileno(), files, calls, limits, server)
+            _child(theirs.fileno(), files, calls, each_child, server)
         try:
-            with ours, theirs:
-                socket.send_fds(grader, [marshal.dumps((pid, files.folder))], [ours.fileno()])
+            theirs.close()
+            descriptor = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, ours.fileno().to_bytes(4, sys.byteorder))
+            grader.sendmsg([marshal.dumps((pid, files.folder))], [descriptor])
+            ours.close()
             grader.recv(1)
         finally:
             ending = _reap(pid)

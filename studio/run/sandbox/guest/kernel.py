@@ -3,29 +3,42 @@
 import ctypes
 import os
 import sys
+from collections.abc import Callable
 
 assert sys.platform == "linux"
 
 _LIBC = ctypes.CDLL(None, use_errno=True)
-_LIBC.syscall.argtypes = [ctypes.c_long] * 6
-_LIBC.prctl.argtypes = [ctypes.c_long] * 5
-
 
 PARENT_DEATH_SIGNAL, CHILD_SUBREAPER, NO_NEW_PRIVILEGES = 1, 36, 38
 
 
-def _checked(result: int, what: str) -> int:
-    if result < 0:
-        raise OSError(ctypes.get_errno(), f"{what}: {os.strerror(ctypes.get_errno())}")
-    return result
+def _prepared(function: Callable[..., int], what: str, *arguments: int | bytes) -> Callable[[], int]:
+    """Bytes are passed by their address. Unused arguments must be 0."""
+    padded = (*arguments, *[0] * (6 - len(arguments)))
+    words = tuple(
+        ctypes.create_string_buffer(each) if isinstance(each, bytes) else ctypes.c_long(each) for each in padded
+    )
+
+    def call() -> int:
+        if (result := function(*words)) < 0:
+            raise OSError(ctypes.get_errno(), f"{what}: {os.strerror(ctypes.get_errno())}")
+        return result
+
+    return call
+
+
+def prepared_syscall(what: str, number: int, *arguments: int | bytes) -> Callable[[], int]:
+    """For a call that each child of a server makes."""
+    return _prepared(_LIBC.syscall, what, number, *arguments)
+
+
+def prepared_prctl(what: str, option: int, *arguments: int | bytes) -> Callable[[], int]:
+    return _prepared(_LIBC.prctl, what, option, *arguments)
 
 
 def syscall(what: str, number: int, *arguments: int | bytes) -> int:
-    """Bytes are passed by their address."""
-    values = [ctypes.create_string_buffer(each) if isinstance(each, bytes) else each for each in arguments]
-    words = [each if isinstance(each, int) else ctypes.addressof(each) for each in values]
-    return _checked(_LIBC.syscall(number, *words, *[0] * (5 - len(words))), what)
+    return prepared_syscall(what, number, *arguments)()
 
 
-def prctl(what: str, option: int, first: int, second: int = 0) -> None:
-    _checked(_LIBC.prctl(option, first, second, 0, 0), what)
+def prctl(what: str, option: int, *arguments: int) -> None:
+    prepared_prctl(what, option, *arguments)()

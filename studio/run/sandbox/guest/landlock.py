@@ -44,6 +44,7 @@ class Rules:
         self._handled = handled
         wanted = struct.pack("=QQQ", handled, 0, scopes)
         self._rules = kernel.syscall("Landlock", _CREATE_RULESET, wanted, len(wanted))
+        self.enter = kernel.prepared_syscall("Landlock", _RESTRICT_SELF, self._rules)
 
     def grant(self, path: str, rights: int) -> None:
         with suppress(FileNotFoundError, PermissionError):
@@ -51,9 +52,6 @@ class Rules:
             rule = struct.pack("=Qi", rights & self._handled, descriptor)
             kernel.syscall("Landlock", _ADD_RULE, self._rules, 1, rule)
             os.close(descriptor)
-
-    def enter(self) -> None:
-        kernel.syscall("Landlock", _RESTRICT_SELF, self._rules)
 
 
 class Landlock(Rules):

@@ -52,11 +52,12 @@ def forget_origins() -> None:
         del sys.modules[name]
 
 
-def merge_output() -> None:
-    """One stream with `\\n` line ends, so that output and errors keep their order."""
-    sys.stdout = sys.stderr = open(  # noqa: SIM115
-        1, "w", buffering=1, encoding="utf-8", errors="backslashreplace", newline="\n", closefd=False
-    )
+def prepare(limits: dict[str, int], **variables: str) -> None:
+    """All that comes before a job, and is the same for every job."""
+    forget_origins()
+    os.environ.update(variables)
+    limit_resources(limits)
+    runner.prepare()
 
 
 if sys.platform == "win32":

@@ -5,7 +5,6 @@ This file stands alone, because the WASI back end hands it to its interpreter as
 """
 
 import builtins
-import importlib
 import io
 import json
 import os
@@ -20,6 +19,7 @@ Report = Callable[..., None]
 
 _TEXT_WIDTH = 2_000
 _FRAMES_KEPT = 20
+_encode = json.JSONEncoder(allow_nan=False).encode
 
 
 def _words(show: Callable[[Any], str], value: object) -> str:
@@ -61,7 +61,7 @@ def _write_files(files: dict[str, bytes]) -> None:
     for name, data in files.items():
         if "/" in name:
             os.makedirs(os.path.dirname(name), exist_ok=True)
-        with open(name, "wb", buffering=0) as file:
+        with io.FileIO(name, "w") as file:
             if file.write(data) != len(data):
                 raise OSError(f"no room for {name}")
 
@@ -99,7 +99,8 @@ def _run_script(job: Job, root: str, report: Report) -> None:
 
 def _call_function(job: Job, root: str, report: Report) -> None:
     try:
-        function = importlib.import_module(_module_name(job["file"]))
+        __import__(name := _module_name(job["file"]))
+        function = sys.modules[name]
         for attribute in job["function"].split("."):
             function = getattr(function, attribute)
     except BaseException as error:
@@ -123,21 +124,30 @@ def _call(function: Any, args: list[Any], kwargs: dict[str, Any], root: str, rep
         report(opaque=type(value).__name__)
 
 
-def run(job: Job, write: Callable[[str], object]) -> None:
-    mark, output, encode = job["mark"], sys.stdout, json.JSONEncoder(allow_nan=False).encode
-
-    def report(**fields: object) -> None:
-        line = f"{mark}{encode(fields)}\n"
-        # Code written on Windows often wraps standard output again, to change its encoding.
-        for stream in (sys.stdout, output) if sys.stdout is not output else (output,):
-            with suppress(Exception):
-                stream.flush()
-        write(line)
-
-    root = os.path.join(os.getcwd(), "")
+def prepare() -> None:
+    """Comes before `run`. Output and errors share one stream with `\\n` line ends, so that they keep their order."""
+    sys.stdout = sys.stderr = open(  # noqa: SIM115
+        1, "w", buffering=1, encoding="utf-8", errors="backslashreplace", newline="\n", closefd=False
+    )
     sys.stdin = io.StringIO()
     sys.dont_write_bytecode = True
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
+
+
+def run(job: Job, write: Callable[[str], object]) -> None:
+    mark, output = job["mark"], sys.stdout
+
+    def report(**fields: object) -> None:
+        line = f"{mark}{_encode(fields)}\n"
+        # Code written on Windows often wraps standard output again, to change its encoding.
+        for stream in (sys.stdout, output) if sys.stdout is not output else (output,):
+            try:
+                stream.flush()
+            except Exception:
+                continue
+        write(line)
+
+    root = os.getcwd() + os.sep
     _write_files(job["files"])
     for name in job["files"]:
         if name.endswith(".py"):

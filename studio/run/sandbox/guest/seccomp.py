@@ -116,7 +116,5 @@ class Filter:
 
     def __init__(self, steps: list[Instruction]) -> None:
         self._code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
-        self._header = ctypes.create_string_buffer(struct.pack("HP", len(steps), ctypes.addressof(self._code)))
-
-    def install(self) -> None:
-        kernel.prctl("seccomp", _PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(self._header))
+        header = struct.pack("HP", len(steps), ctypes.addressof(self._code))
+        self.install = kernel.prepared_prctl("seccomp", _PR_SET_SECCOMP, _FILTER_MODE, header)

@@ -17,8 +17,5 @@ def main() -> None:
     _thread.start_new_thread(_end_with_grader, (lifeline, folder))
     # Windows cannot load its socket library without SYSTEMROOT.
     kept = {name: value for name, value in os.environ.items() if name == "SYSTEMROOT"}
-    process.forget_origins()
-    os.environ.update(kept, TMPDIR=folder)
-    process.merge_output()
-    process.limit_resources(job["limits"])
+    process.prepare(job["limits"], **kept, TMPDIR=folder)
     process.do_job(job)

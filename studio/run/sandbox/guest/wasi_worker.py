@@ -23,7 +23,7 @@ asyncio.new_event_loop = asyncio.events.new_event_loop = Loop
 os.chdir("/data")
 os.environ.clear()
 os.environ["TMPDIR"] = "/data"
-sys.stdout = sys.stderr = open(1, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False)
+prepare()
 stream = open(1, "wb", closefd=False)
 run({job!a}, lambda line: (stream.write(line.encode()), stream.flush()))
 if sum(len(folders) + len(files) for _, folders, files in os.walk("/data")) > {files}:
