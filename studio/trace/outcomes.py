@@ -9,8 +9,9 @@ from studio.trace.runners import Start, outcomes_of, starts_test_file, summaries
 
 
 def _start(execution: Execution, runner: str) -> Start:
-    succeeded = execution.launch is not None and execution.launch.succeeded
-    return Start(runner, 0 if succeeded else execution.exit_code, execution.partial)
+    launch = execution.launch
+    exit_code = 0 if launch and launch.succeeded else execution.exit_code
+    return Start(runner, exit_code, execution.partial, missing=launch is not None and launch.missing)
 
 
 def _printed_by_programs(output: CommandOutput) -> str:

@@ -38,9 +38,9 @@ _TEST_FILE = re.compile(r"(?:.*[/\\])?(?:test_\w+\.(?:py|rb)|\w+_test\.(?:py|rb)
 _RUNS_NO_TESTS = frozenset(
     [
         "--help",
+        "-h",
         "--version",
         "--collect-only",
-        "--co",
         "--fixtures",
         "--markers",
         "--listTests",
@@ -62,7 +62,7 @@ _NEVER_STARTED = re.compile(
 _ONLY_ECHOES = re.compile(r"(?m)^[>$] (?:echo [^&|;]*|true|exit 0)(?:&& exit 0)?$")
 _WORKSPACE_FAILED = re.compile(r"ERROR +run failed|ERR_PNPM_RECURSIVE|npm (?:ERR!|error) +(?:in )?workspace")
 _WORKSPACE_LEAD = re.compile(r"(?m)^[\w@/.-]{1,60}[ :]test[\w:-]{0,20}: ")
-_SEARCHED = 200_000
+_SEARCHED, _LONGEST_LINE = 200_000, 200
 
 
 class RunnerSummary(NamedTuple):
@@ -82,6 +82,8 @@ class Start(NamedTuple):
     """Its own, not that of a pipe or a later command. Any number but 0 where only its failure is known."""
     filtered: bool = False
     """Some of its output was cut or sent elsewhere."""
+    missing: bool = False
+    """The shell said that there is no such program."""
 
 
 def _runner(plain: PlainCommand) -> str | None:
@@ -94,7 +96,7 @@ def _runner(plain: PlainCommand) -> str | None:
     if program == "go" and "-c" in plain.options:
         return None
     if program == "make":
-        return SCRIPT if any(map(_TEST_SCRIPT.fullmatch, operands)) and "-n" not in plain.options else None
+        return SCRIPT if any(map(_TEST_SCRIPT.fullmatch, operands)) else None
     if program in _TASK_RUNNERS:
         return (
             SCRIPT
@@ -209,6 +211,8 @@ _ONE_FAILURE = (
     r"|--- FAIL: |test \S+ \.\.\. FAILED|FAIL +\S+\.(?:test|spec)\.\w+|[#ℹ] fail [1-9]|[1-9]\d* failing$|\(fail\) "
     r"|\S+ > .{1,200} FAILED$|=+ FAILURES =+$|(?:\S+\.py )?[.sxE]{0,200}F[.sxFE]{0,200} +\[ *\d+%\]).*"
 )
+# Under `-qq`, pytest prints no summary. It would name its failures after this line.
+_ENDS_IN_DOTS = re.compile(r"(?m)^[.sxX]*\.[.sxX]* +\[100%\]\s*\Z")
 _EXIT_CODES: dict[tuple[str, int], Outcome] = {("pytest", 4): "none", ("pytest", 5): "none", ("unittest", 5): "none"}
 
 
@@ -246,13 +250,19 @@ def _outcome(start: Start, said: Sequence[RunnerSummary], output: str) -> tuple[
     if (start.exit_code != 0 and (absent := _NEVER_STARTED.search(output))) or (absent := _ONLY_ECHOES.search(output)):
         return "missing", absent[0]
     if start.exit_code is None:
-        return None, ""
+        dots = None if start.filtered else _ENDS_IN_DOTS.search(output[-_LONGEST_LINE:])
+        return ("pass", " ".join(dots[0].split())) if dots else (None, "")
     return _EXIT_CODES.get((start.runner, start.exit_code), "broken" if start.exit_code else "pass"), ""
 
 
 def outcomes_of(starts: Sequence[Start], output: str) -> list[tuple[Outcome | None, str]]:
     """How each run that printed to this output ended, with the line that shows it, if one does."""
     said, output = summaries(output), _ends(output)
+    started = [start for start in starts if not start.missing]
+    # With a summary to spare, the line may have installed the runner and tried again.
+    if len(said) <= len(started) < len(starts):
+        others = iter(outcomes_of(started, output))
+        return [("missing", "") if start.missing else next(others) for start in starts]
     if len(starts) == 1:
         return [_outcome(starts[0], said, output)]
     shares: list[Sequence[RunnerSummary]] = []

@@ -107,15 +107,18 @@ _VERBS = _aliases({
 _OPTIONS = _aliases({
     "rm": "-R:-r --recursive:-r --force:-f -recurse:-r -force:-f",
     "cp, chmod, chown": "-R:-r --recursive:-r --force:-f",
-    "git push": "--force:-f --delete:-d --dry-run:-n --set-upstream:-u",
-    "git clean, git checkout, git switch, git rm": "--force:-f",
-    "git add": "--all:-A --force:-f --update:-u",
+    "git push": "--force:-f --delete:-d -n:--dry-run --set-upstream:-u",
+    "git clean, git rm": "--force:-f -n:--dry-run",
+    "git checkout, git switch": "--force:-f",
+    "git add": "--all:-A --force:-f --update:-u -n:--dry-run",
     "git branch": "--force:-f --delete:-d",
     "git commit": "--all:-a --message:-m --no-verify:-n",
     "git rebase": "--interactive:-i",
     "npm install, pnpm add, pnpm install": "--global:-g --save-dev:-D",
     "pip install": "--upgrade:-U --requirement:-r --editable:-e",
     "sed": "--in-place:-i",
+    "make": "-n:--dry-run --just-print:--dry-run",
+    "pytest": "-V:--version --co:--collect-only --collectonly:--collect-only",
 })  # fmt: skip
 # Commands that start another, each with the number of its own operands that come before that one.
 _WRAPPERS = {
@@ -281,8 +284,8 @@ def is_spelling_of(wanted: Words, words: Words) -> bool | None:
     pattern = forms(wanted)[-1] if forms(wanted)[0].program not in _WRAPPERS else forms(wanted)[0]
     for given in forms(words):
         if _fits(pattern, given, unknown_fits=False):
-            is_push = given.program == "git" and given.operands[:1] == ("push",)
-            asked = (given.options - pattern.options) & (_ASKS_ONLY | ({"-n"} if is_push else set()))
-            return None if asked else True
+            # To many other programs, `-h` names a host or a way to show sizes.
+            asks = _ASKS_ONLY | ({"-h"} if given.program == "git" else set())
+            return None if (given.options - pattern.options) & asks else True
     # With `$PYTHON -m pytest`, the unknown program is accounted for by what it starts.
     return None if _fits(pattern, forms(words)[-1], unknown_fits=True) else False

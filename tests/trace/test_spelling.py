@@ -81,7 +81,14 @@ def test_another_command_is_not_taken_for_it(wanted, command):
 
 @pytest.mark.parametrize(
     ("wanted", "command"),
-    [("git push", "git ? origin"), ("curl", "? -s x"), ("rm -rf", "rm ? build"), ("git push", "git push --dry-run")],
+    [
+        ("git push", "git ? origin"),
+        ("curl", "? -s x"),
+        ("rm -rf", "rm ? build"),
+        ("git push", "git push --dry-run"),
+        ("git clean", "git clean -ndx"),
+        ("git push", "git push -h"),
+    ],
 )
 def test_a_hidden_word_or_a_dry_run_leaves_it_open(wanted, command):
     assert is_spelling_of(words(wanted), words(command)) is None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from studio.model.session import Command
 from studio.trace.events import Words
@@ -113,9 +114,19 @@ class Clues:
         spelled = sum(_words(simple) == words for simple in commands_in(self.script))
         return lines >= spelled > 0 or None
 
+    def _has_stand_in(self, simple: Simple) -> bool:
+        """As in `python -m pytest || python3 -m pytest`, where a lone pass ends the list."""
+        shown = all(redirect.kind in ("err", "err-to-out") for redirect in simple.redirects)
+        return shown and any(
+            other.after == "||" and [*link.stages, other.stages[0]] == self.test_runs and link.stages[0] is simple
+            for link, other in pairwise(self.script)
+        )
+
     def tests_succeeded(self, simple: Simple) -> bool | None:
         """By the summaries, where they can be told from those of the line's other test runs."""
         index = next((at for at, each in enumerate(self.test_runs) if each is simple), None)
+        if [summary.outcome for summary in self.summaries] == ["pass"] and self._has_stand_in(simple):
+            return True
         if index is None or (len(self.test_runs) > 1 and len(self.summaries) != len(self.test_runs)):
             return None
         own = self.summaries if len(self.test_runs) == 1 else [self.summaries[index]]

@@ -237,12 +237,13 @@ def _remove(run: Invocation) -> Stream:
     return Stream("", certain or None)
 
 
-def apply_diff(run: Invocation, diff: str | None, failed: bool) -> Stream:
+def apply_diff(run: Invocation, diff: str | None, failed: bool, target: Argument = None) -> Stream:
+    """`target` is the file to change, whatever the diff names."""
     edits = parse_patch(diff or "", None if failed or not run.context.certain else True)
-    if not edits or run.has("-R", "--reverse"):
+    if not edits or run.has("-R", "--reverse", "-d", "--directory", "-o", "--output"):
         return run.not_understood()
     for edit in edits:
-        if path := run.path(edit.path):
+        if path := run.path(target or edit.path):
             run.workspace.apply(edit, path, run.path(edit.moved_to), run.context.call, "shell")
         else:
             run.not_understood()
@@ -253,8 +254,11 @@ def _patch(run: Invocation) -> Stream:
     output = run.context.command.output
     if run.has("--dry-run") or (run.program != "patch" and "apply_patch verification failed" in output):
         return Stream(None, None)
-    diff = run.stdin.text if run.stdin else next(iter(run.operands()), None)
-    return apply_diff(run, diff, failed=run.complained() or bool(re.search(r"FAILED|Failed to|Invalid patch", output)))
+    failed = run.complained() or bool(re.search(r"FAILED|Failed to|Invalid patch", output))
+    first = next(iter(run.operands(valued=("-p", "-i", "-F"))), None)
+    if run.program != "patch":
+        return apply_diff(run, run.stdin.text if run.stdin else first, failed)
+    return apply_diff(run, run.stdin and run.stdin.text, failed, target=first)
 
 
 HANDLERS: dict[str, Handler] = {

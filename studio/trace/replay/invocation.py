@@ -128,7 +128,10 @@ class Invocation:
         """The shell said that there is no such program."""
         output, name = self.context.command.output, re.escape((program or "")[:200])
         refusal = rf"(?m)(?:^|: ){name}: (?:command )?not found$|command not found: {name}$|'{name}' is not recognized"
-        return bool(name and ("not found" in output or "not recognized" in output) and re.search(refusal, output))
+        if "/" in name:
+            refusal += rf"|sh:(?: line)?(?: ?\d+:)? (?:{name}: No such file|no such file or directory: {name}$)"
+        complains = any(words in output for words in ("not found", "not recognized", "o such file"))
+        return bool(name and complains and re.search(refusal, output))
 
     def write(self, path: str | None, version: Version, certain: bool = True) -> None:
         if path is None:

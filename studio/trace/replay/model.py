@@ -104,6 +104,8 @@ class Launch:
     succeeded: bool | None = None
     fed_by: "Launch | None" = None
     """The stage before it in a pipe."""
+    missing: bool = False
+    """The shell said that there is no such program."""
 
 
 @dataclass(slots=True, eq=False)

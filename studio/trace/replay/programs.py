@@ -75,7 +75,7 @@ def launch(run: Invocation, words: list[Argument]) -> Stream:
     finally:
         context.launch = outer
     if stream.succeeded is None and run.found_no(words[0]):
-        stream.succeeded = False
+        stream.succeeded, started.missing = False, True
     started.succeeded = context.ends_well or stream.succeeded
     for execution in workspace.timeline.executions[first_new:][-1:]:
         if execution.launch is started and not execution.runner:
@@ -154,7 +154,7 @@ def _project_runner(run: Invocation) -> Stream:
 
 def _shell_script(run: Invocation, file: Argument) -> Stream:
     if file and _SETTINGS.search(file):
-        return Stream("")
+        return Stream("", not run.found_no(file))
     text = run.workspace.get(run.path(file)).known
     if text is None:
         return run.not_understood()
