@@ -1,14 +1,22 @@
 """Edits worth a marker's glance: to the check inside the log, and to the code outside it."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from studio.base.diffs import unified_diff
+from studio.base.text import decode, is_text
 from studio.facts import Facts
 from studio.model.verdict import Quote
-from studio.trace.citing import quote_change
+from studio.trace.citing import quote_change, quote_event
+from studio.trace.events import Edit, Gap
 from studio.trace.replay import Change, Version
 from studio.trace.sameness import same_characters, same_program
+from studio.trace.selectors import Selector
+from studio.trace.surprises import files_left
 from studio.trace.task_log import TaskLog
+
+_MOST_FLAGGED = 5
 
 
 class NotableEdit(NamedTuple):
@@ -52,8 +60,25 @@ def _could_be(left: Version, text: str, log: TaskLog, name: str) -> bool:
     return not borne_out or same_program(left.known, text)
 
 
+def _unrecorded_in_project(facts: Facts) -> Iterator[NotableEdit]:
+    """Logs may overlap, so what several of them did to one file cannot be put together."""
+    traces = facts.traces if facts.has_starter else []
+    events = [(trace, event) for trace in traces for event in trace.events if isinstance(event, Edit | Gap)]
+    for name, before, after in facts.project.changes if traces else ():
+        edit = Selector(edits=(name.replace("[", "?"),))
+        shown = [(trace, event) for trace, event in events if edit.matches(event) is not False]
+        if not is_text(after or b"") or any(trace is not shown[0][0] or isinstance(at, Gap) for trace, at in shown):
+            continue
+        left = files_left(shown[0][0].timelines[0]).get(name, Version()).known if shown else decode(before or b"")
+        if left is not None and not same_characters(left, text := decode(after or b"")):
+            evidence = [quote_event(trace, event) for trace, event in shown[-1:]]
+            yield NotableEdit(name, evidence, unified_diff(name, left, text))
+
+
 def unrecorded_edits(facts: Facts) -> list[NotableEdit]:
-    """A candidate that is not what any log left. Where a log leaves that open, nothing is claimed."""
+    """A file of code or tests that is not what any log left. Where a log leaves that open, nothing is claimed."""
+    if not facts.rubric.task.candidates:
+        return list(islice(_unrecorded_in_project(facts), _MOST_FLAGGED))
     logs, found = _own_task_logs(facts), []
     for name in facts.rubric.task.candidates if logs else ():
         file = facts.code.get(name)

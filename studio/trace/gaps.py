@@ -2,11 +2,12 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 
 from studio.model.session import Note, Session, Span
-from studio.trace.events import EVERYTHING, Gap, Kind, Trace
+from studio.trace.events import EVERYTHING, Edit, Gap, Kind, Trace
 from studio.trace.replay.model import Doubt, Surprise, Timeline
 from studio.trace.replay.paths import folders_above
 
@@ -47,6 +48,26 @@ def gaps_of(session: Session, timeline: Timeline, surprises: list[Surprise] | No
                     suffixes=doubt.suffixes,
                     words=doubt.words,
                 )
+
+
+def with_unlogged_edits(trace: Trace, changed: Iterable[str]) -> Trace:
+    """Each of these files was changed at some time. If no log shows that, it was by hand or in a log that is lost."""
+    logged = {event.path for event in trace.events if isinstance(event, Edit) and event.certain}
+    span, hides = Span(trace.sessions[0].file, 1, 1), frozenset[Kind]({"edit"})
+    gaps = [
+        Gap(
+            step=0,
+            span=span,
+            text=f"the change to {path}, which was handed in but is in no log",
+            hides=hides,
+            paths=frozenset({path}),
+            anywhere=True,
+        )
+        for path in changed
+        if path not in logged
+    ]
+    orders = trace.other_orders and [[*gaps, *order] for order in trace.other_orders]
+    return replace(trace, events=[*gaps, *trace.events], other_orders=orders)
 
 
 def _edits_of_copies(timeline: Timeline, unexplained: set[str]) -> Iterator[Gap]:

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from studio import StudioError, read_trace
+from studio import StudioError, grade_submission, load_rubric, read_trace
 from studio.checks.process import judge_logs
 from studio.checks.rule_keys import Rule
-from tests.project_logs import COMMIT, FIX, GREEN, NEW_TEST, RED, log, rubric_with
+from tests.drafts import write
+from tests.project_logs import COMMIT, FIX, GREEN, NEW_TEST, RED, log, rubric_with, write_rubric
 
 ON_GREEN = {"each": {"runs": "git commit"}, "after": {"tests": "pass"}, "without": {"edits": "src/**"}}
 TEST_FIRST = {"in_order": [{"edits": "tests/**"}, {"tests": "fail"}, {"edits": "src/**"}, {"tests": "pass"}]}
@@ -153,3 +154,24 @@ def test_clearing_a_cache_is_no_edit_of_the_code(judge):
     text = log(FIX, GREEN, ("rm -r src/__pycache__ src/bill.egg-info", ""), COMMIT)
     assert judge(ON_GREEN, text).status == "met"
     assert judge({"never": {"edits": "**/*.egg-info"}}, text).status == "unmet"
+
+
+@pytest.mark.parametrize(
+    ("rule", "steps", "status", "flagged"),
+    [
+        (TEST_FIRST, [NEW_TEST, RED, FIX, GREEN], "met", []),
+        (TEST_FIRST, [RED, FIX, GREEN], "review", ["tests/test_new.py"]),
+        (TEST_FIRST, [NEW_TEST, RED, GREEN], "review", ["src/bill.py"]),
+        (TEST_FIRST, [FIX, GREEN], "unmet", ["tests/test_new.py"]),
+        (TEST_FIRST, [NEW_TEST, RED, ("echo 'CENTS = 1' >> src/bill.py", ""), GREEN], "met", ["src/bill.py"]),
+        ({"never": {"edits": "tests/**"}}, [FIX], "met", ["tests/test_new.py"]),
+        ({"never": {"edits": "tests/**"}}, [FIX, ("./generate", "")], "review", []),
+    ],
+)
+def test_a_change_that_no_log_shows_is_flagged_and_costs_no_points(tmp_path, rule, steps, status, flagged):
+    write(tmp_path / "draft", {"src/bill.py": "RATE = 1\n"})
+    rubric = write_rubric(tmp_path, {"with": rule}, template="draft", source=["src/**"], tests=["tests/**"])
+    files = {"src/bill.py": "RATE = 1\nCENTS = 100\n", "tests/test_new.py": "def test_new(): pass\n"}
+    result = grade_submission(load_rubric(rubric), write(tmp_path / "work", files | {"log.jsonl": log(*steps)}))
+    assert result["criteria"][0]["status"] == status
+    assert [flag["message"].split()[1] for flag in result["flags"]] == flagged

@@ -258,7 +258,7 @@ def _patch(run: Invocation) -> Stream:
     first = next(iter(run.operands(valued=("-p", "-i", "-F"))), None)
     if run.program != "patch":
         return apply_diff(run, run.stdin.text if run.stdin else first, failed)
-    return apply_diff(run, run.stdin and run.stdin.text, failed, target=first)
+    return apply_diff(run, run.stdin.text if run.stdin else None, failed, target=first)
 
 
 HANDLERS: dict[str, Handler] = {
