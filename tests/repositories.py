@@ -24,7 +24,7 @@ class Repo:
         self.git("init", "-q", "--template=", "-b", "main", *options)
 
     def git(self, *words, name="Sam Sample", **settings):
-        identity = {"NAME": name, "EMAIL": "sam@example.invalid", "DATE": f"{self.clock} +0000"}
+        identity = {"NAME": name, "EMAIL": f"{name.split()[0].lower()}@example.invalid", "DATE": f"{self.clock} +0000"}
         env = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in identity.items()}
         done = subprocess.run(
             ["git", *map(str, words)],

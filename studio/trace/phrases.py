@@ -110,6 +110,8 @@ class Phrases:
         if isinstance(event, Gap):
             where = "" if event.anywhere or not event.span.line else f" ({self.place(event).removeprefix('at ')})"
             return f"The answer could be hidden by {event.text}{where}."
+        if not event.certain and not event.span.line:
+            return f"It turns on commit {event.span.file}, which may be staff's: the rubric has no `staff_authors`."
         if not event.certain:
             return f"It is not clear whether {self.noun(event)} really happened."
         if isinstance(event, TestRun):

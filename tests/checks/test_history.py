@@ -108,9 +108,42 @@ def test_commits_by_staff_are_not_the_students(repo):
     repo.commit("spec/a.py", name="Tess Teacher")
     repo.commit("src/a.py")
     repo.commit("spec/more.py", name="Tess Teacher")
-    assert judge(repo.path, ORDER).status == "met"
     facts = facts_for(repo.path, task={"staff_authors": ["tess teacher"]})
     assert [check_named("history").run(facts, rule).status for rule in (ORDER, exactly(1))] == ["unmet", "met"]
+
+
+@pytest.mark.parametrize(
+    ("authors", "template", "status"),
+    [
+        ("Tess Sam Sam", None, "review"),
+        ("Tess Tess Tess Sam", None, "review"),
+        ("Tess Sam Tess Sam", STARTER, "review"),
+        ("Tess Sam Sam", STARTER, "met"),
+        ("Sam Pat Sam Sam", None, "unmet"),
+    ],
+)
+def test_whoever_began_the_repository_and_left_it_to_another_may_be_staff(repo, authors, template, status):
+    first, *others = authors.split()
+    repo.commit(STARTER, name=first)
+    for number, name in enumerate(others):
+        repo.commit(f"{'spec' if name == first else 'src'}/{number}.py", name=name)
+    verdict = judge(repo.path, {"never": {"edits": "spec/**"}}, template)
+    assert (verdict.status, "staff_authors" in verdict.message) == (status, status == "review")
+    assert judge(repo.path, {"count": {"event": "commit"}, "at_least": 1}, template).status == "met"
+
+
+@pytest.mark.parametrize(("tip", "path", "subject"), [("main", "b", "Build it"), ("side", "c", "wip")])
+def test_an_amended_commit_counts_once_though_a_branch_holds_the_old_one(repo, tip, path, subject):
+    repo.commit("a")
+    repo.git("checkout", "-qB", tip)
+    repo.commit("b", "wip")
+    repo.git("branch", "pushed")
+    repo.write({path: "better"})
+    repo.git("add", "-A")
+    repo.clock += 60
+    repo.git("commit", "-q", "--amend", "-m", subject)
+    repo.git("checkout", "-q", "main")
+    assert judge(repo.path, exactly(2)).status == "met"
 
 
 def test_work_committed_together_with_the_starter_is_the_students(repo):

@@ -12,14 +12,14 @@ _EDITS: frozenset[Kind] = frozenset({"edit"})
 _COMMITS: frozenset[Kind] = frozenset({"commit", "edit"})
 
 
-def _events(commit: GitCommit, step: int, history: History) -> Iterator[Event]:
+def _events(commit: GitCommit, step: int, history: History, certain: bool) -> Iterator[Event]:
     span, subject, time = Span(commit.short, 0, 0), commit.subject, commit.authored
-    yield Commit(step=step, span=span, text=commit.message.strip(), time=time, hash=commit.hash)
+    yield Commit(step=step, span=span, text=commit.message.strip(), time=time, hash=commit.hash, certain=certain)
     if commit.changes is None:
         text = history.cut if history.is_cut_at(commit) else "files missing from the repository"
         yield Gap(step=step, span=span, text=text, hides=_EDITS)
     for path, _, new in commit.changes or ():
-        yield Edit(step=step, span=span, text=subject, time=time, path=path)
+        yield Edit(step=step, span=span, text=subject, time=time, path=path, certain=certain)
         if new and new.is_submodule:
             yield Gap(step=step, span=span, text=f"the submodule {path}", hides=_EDITS, paths=frozenset({f"{path}/"}))
 
@@ -31,7 +31,7 @@ def _in_order(order: list[GitCommit], history: History, own: OwnWork) -> list[Ev
         if history.is_cut_at(commit) and commit.hash not in own.starter:
             events.append(Gap(step=2 * place - 1, span=Span(commit.short, 0, 0), text=history.cut, hides=_COMMITS))
         if commit.hash in own.commits:
-            events += _events(own.commits[commit.hash], 2 * place, history)
+            events += _events(own.commits[commit.hash], 2 * place, history, commit.hash not in own.doubted)
     return events
 
 

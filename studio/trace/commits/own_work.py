@@ -1,5 +1,6 @@
 """Which commits and changes are the student's own, and which came with the starter or from a service."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,6 +19,11 @@ _GENERATED = ("GitHub <noreply@github.com>", "Initial commit")
 _HOUSEKEEPING = (".git*", ".github/**", ".devcontainer/**", ".studio.json", "README*", "LICENSE*", "**/.gitkeep")
 
 
+def _names(commit: GitCommit) -> set[str]:
+    name, _, address = commit.author.casefold().partition("<")
+    return {name.strip(), address.strip("> "), commit.author.casefold()} - {""}
+
+
 class Starter(NamedTuple):
     files: Mapping[str, bytes]
     folder: str = ""
@@ -32,9 +38,7 @@ class Starter(NamedTuple):
         return cls(rubric.task.template, folder, [rubric.form.file], rubric.task.staff_authors)
 
     def wrote(self, commit: GitCommit) -> bool:
-        name, _, address = commit.author.casefold().partition("<")
-        names = (name.strip(), address.strip("> "), commit.author.casefold())
-        return any(each.casefold() in names for each in self.authors)
+        return any(each.casefold() in _names(commit) for each in self.authors)
 
     def has(self, path: str | None, data: bytes | None) -> bool:
         if data is None or path is None or path not in self.files:
@@ -47,6 +51,8 @@ class OwnWork(NamedTuple):
     """By hash and in order, with paths from the project, and without the arrival of the starter's files."""
     starter: set[str]
     """The hashes of the starter's commits."""
+    doubted: Collection[str] = ()
+    """The hashes of those `commits` that may be the course's after all."""
 
 
 def _is_starter(commit: GitCommit, history: History, starter: Starter, needed: set[str]) -> bool:
@@ -91,11 +97,35 @@ def _left_behind(history: History) -> set[str]:
     current = parents_first([history.head.hash] if history.head else [], history.stored)
     hashes = {commit.hash for commit in current}
 
-    def identity(commit: GitCommit) -> object:
-        return commit.author, commit.authored, commit.subject, tuple(each.path for each in commit.changes or ())
+    def marks(commit: GitCommit) -> tuple[object, ...]:
+        """A copy keeps its author and date, and its subject or its files."""
+        paths = tuple(each.path for each in commit.changes or ())
+        return tuple((commit.author, commit.authored, kept) for kept in (commit.subject, paths))
 
-    copies = set(map(identity, current))
-    return {commit.hash for commit in history.commits if commit.hash not in hashes and identity(commit) in copies}
+    copies, latest = set(map(marks, current)), defaultdict[object, int](int)
+    for commit in history.commits:
+        for mark in marks(commit):
+            latest[mark] = max(latest[mark], commit.committed)
+    return {
+        commit.hash
+        for commit in history.commits
+        if commit.hash not in hashes
+        and (marks(commit) in copies or any(latest[mark] > commit.committed for mark in marks(commit)))
+    }
+
+
+def _perhaps_from_staff(history: History, own: list[GitCommit], given: set[str]) -> set[str]:
+    """Whoever began the repository and then left the work to another may be a teacher, or the student renamed."""
+    first = next((each for each in history.commits if not each.author.startswith(_SERVICES)), None)
+    if first is None:
+        return set()
+    by_founder = {each.hash for each in own if _names(each) & _names(first)}
+    # On GitHub's pages, one person often goes by another name.
+    others = [at for at, each in enumerate(own) if each.hash not in by_founder and each.committer != _GENERATED[0]]
+    never_returned = not given and others and by_founder.isdisjoint(each.hash for each in own[others[0] :])
+    if len(by_founder) <= len(others) or never_returned:
+        return by_founder
+    return {first.hash} if not given and (first.committer, first.subject) == _GENERATED else set()
 
 
 def own_work(history: History, starter: Starter) -> OwnWork:
@@ -115,4 +145,4 @@ def own_work(history: History, starter: Starter) -> OwnWork:
             own[commit.hash] = replace(commit, changes=None if commit.changes is None else changes)
         else:
             given.add(commit.hash)
-    return OwnWork(own, given)
+    return OwnWork(own, given, () if starter.authors else _perhaps_from_staff(history, list(own.values()), given))
