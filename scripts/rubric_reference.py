@@ -1,8 +1,8 @@
-"""Fills the tables of docs/rubric.md from the rubric's schema and the checks' signatures.
+"""Fills the lists of docs/rubric.md from the rubric's schema and the checks' signatures.
 
 python scripts/rubric_reference.py
 
-A table lies between `<!-- NAME -->` and `<!-- end -->`. NAME is `checks`, `events`, or `keys` and a path in the schema.
+A list lies between `<!-- NAME -->` and `<!-- end -->`. NAME is `checks`, `events`, or `keys` and a path in the schema.
 """
 
 import re
@@ -33,34 +33,32 @@ def meaning(schema: Schema) -> str:
     return described + (f" One of {', '.join(f'`{choice}`' for choice in choices)}." if choices else "")
 
 
-def key_rows(properties: Mapping[str, Schema], required: Iterable[str], prefix: str = "") -> Iterator[str]:
+def key_items(properties: Mapping[str, Schema], required: Iterable[str], indent: str = "") -> Iterator[str]:
     for key, schema in properties.items():
-        name = f"`{prefix}{key}`"
-        yield f"| {f'**{name}**' if key in required else name} | {meaning(schema).replace('|', chr(92) + '|')} |"
-
-
-def table(rows: Iterable[str]) -> str:
-    return "\n".join(["| Key | Meaning |", "|---|---|", *rows])
+        yield f"{indent}- {f'**`{key}`**' if key in required else f'`{key}`'}: {meaning(schema)}"
 
 
 def keys(path: str) -> str:
     schema, needed = rubric_schema(), rubric_schema()["then"]
     for step in path.split():
         schema, needed = resolved(schema["properties"][step]), resolved(needed.get("properties", {}).get(step, {}))
-    return table(key_rows(schema["properties"], [*schema.get("required", ()), *needed.get("required", ())]))
+    return "\n".join(key_items(schema["properties"], [*schema.get("required", ()), *needed.get("required", ())]))
 
 
 def checks() -> str:
     sections, seen = [], {}
     for name, check in sorted(all_checks().items(), key=lambda item: (ORDER.index(item[1].reads[0]), item[0])):
         needs = f" The task needs {' and '.join(f'`{key}`' for key in check.needs)}." if check.needs else ""
-        rows = list(key_rows(check.params, check.required))
+        rows = []
         for key, schema in check.params.items():
+            rows += key_items({key: schema}, check.required)
             inner = resolved(schema)
             if "properties" in inner and "title" not in inner and seen.setdefault(key, name) == name:
-                rows += key_rows(inner["properties"], inner.get("required", ()), f"{key}: ")
+                rows += key_items(inner["properties"], inner.get("required", ()), "  ")
         first = seen.setdefault(str(rows), name)
-        listing = f"\n\n{table(rows)}" if first == name else f" Its keys are those of `{first}`."
+        listing = "\n\n" + "\n".join(rows) if first == name else f" Its keys are those of `{first}`."
+        if list(check.params) == ["section"]:
+            listing = f" It {'needs' if check.required else 'takes'} a `section`."
         sections.append(f"### `{name}`\n\n{check.summary}{needs}{listing if rows else ''}")
     return "\n\n".join(sections)
 
@@ -68,7 +66,7 @@ def checks() -> str:
 def filled(page: str) -> str:
     def fill(found: re.Match[str]) -> str:
         name, _, path = found[1].partition(" ")
-        text = keys(path) if name == "keys" else checks() if name == "checks" else table(key_rows(EVENT_KEYS, ()))
+        text = keys(path) if name == "keys" else checks() if name == "checks" else "\n".join(key_items(EVENT_KEYS, ()))
         return f"<!-- {found[1]} -->\n{text}\n<!-- end -->"
 
     return re.sub(r"(?s)<!-- (keys[\w ]*|checks|events) -->.*?<!-- end -->", fill, page)

@@ -31,7 +31,7 @@ def test_the_rubric_reference_is_what_the_schema_says():
     filled = runpy.run_path(str(ROOT / "scripts" / "rubric_reference.py"))["filled"]
     page = (ROOT / "docs" / "rubric.md").read_text("utf-8")
     assert page == filled(page), "Run python scripts/rubric_reference.py"
-    assert "|  |" not in page, "A key has no description"
+    assert ": \n" not in page, "A key has no description"
 
 
 def test_every_rule_to_copy_loads(tmp_path):

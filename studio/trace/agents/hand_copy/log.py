@@ -1,4 +1,4 @@
-"""A log that a person copied from any agent's screen, with role labels. docs/viewer.md shows the plain form."""
+"""A log that a person copied from any agent's screen, with role labels. docs/logs.md shows the plain form."""
 
 import re
 from collections.abc import Iterator
