@@ -36,13 +36,12 @@ def _own_words(facts: Facts) -> Iterator[str]:
 
 
 def _summary(said: list[str]) -> Iterator[str]:
-    hashes = {
-        zlib.crc32(" ".join(said[start : start + _RUN]).encode("utf-8", "replace"))
-        for start in range(len(said) - _RUN + 1)
-    }
+    encoded = " ".join(said).encode("utf-8", "replace").split(b" ")
+    runs = zip(*(encoded[start:] for start in range(_RUN)), strict=False)
+    hashes = set(map(zlib.crc32, map(b" ".join, runs)))
     if len(hashes) >= _LEAST_RUNS:
-        least = {each % _BINS: f"{each // _BINS:x}" for each in sorted(hashes, reverse=True)}
-        yield _PREFIX + ",".join(least.get(number, "") for number in range(_BINS))
+        least = {each % _BINS: each // _BINS for each in sorted(hashes, reverse=True)}
+        yield _PREFIX + ",".join(f"{least[number]:x}" if number in least else "" for number in range(_BINS))
 
 
 def likeness_prints(facts: Facts) -> list[str]:

@@ -25,7 +25,7 @@ class Section(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Form:
     file: str = ""
     sections: Mapping[str, Section] = field(default_factory=dict)

@@ -1,9 +1,8 @@
 """The ways in which students point into a log."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from studio.writeup.languages import END, LINE_AFTER, LINE_BEFORE, START, in_digits
 from studio.writeup.quotations import QUOTED, unquoted
@@ -31,7 +30,8 @@ _CITATION = re.compile(
     r"|[a-z_]{2,40}(?:__|-)[a-z_]{0,40}\d{10}[a-z0-9_-]{0,40})"
     rf"|(?:tool )?call ?#?(?P<call>{_NUMBER}))"
 )
-_MAY_CITE = re.compile(r"\d|_\w{16}")
+_FILE_NAME = re.compile(_FILE)
+_MAY_CITE = re.compile(r"[\d_](?:(?<!_)|\w{16})")
 _ADDRESS = re.compile(r"[a-z]{3,6}://\S{1,500}")
 _RANGE = re.compile(rf"(\d+)(?:{_DASH}[^\W\d]{{0,8}}[. ]{{0,2}}(\d+))?")
 _BARE = re.compile(rf"(?<![\da-z_.:/-])(?:r|:)?({_NUMBER}(?:{_DASH}{_NUMBER})?)")
@@ -42,8 +42,7 @@ _NAMED_LOG = re.compile(r"(?i)^(?:log|rollout|session|capture|transcript)[: ](?=
 _LOG_FILE = re.compile(r"\.(?:jsonl?|ndjson|txt|md|log|zstd?|gz)$")
 
 
-@dataclass(frozen=True, slots=True)
-class Citation:
+class Citation(NamedTuple):
     kind: CitationKind
     """`call` counts calls from 1; `number` is bare, and may count lines, requests or calls."""
     text: str
@@ -68,20 +67,20 @@ def _without_quotations(low: str) -> str:
 
     def keep_citation(found: re.Match[str]) -> str:
         inner = found.group().strip("`\"'")
-        is_citation = _CITATION.fullmatch(inner) or _TOKEN.fullmatch(inner) or re.fullmatch(_FILE, inner)
+        is_citation = _CITATION.fullmatch(inner) or _TOKEN.fullmatch(inner) or _FILE_NAME.fullmatch(inner)
         return found.group() if is_citation else "\0" * len(found.group())
 
-    return QUOTED.sub(keep_citation, low)
+    return QUOTED.sub(keep_citation, _ADDRESS.sub(lambda url: " " * len(url.group()), low) if "://" in low else low)
 
 
 @lru_cache(maxsize=1024)  # Several criteria ask about the same sentence.
 def find_citations(text: str) -> tuple[Citation, ...]:
     text = in_digits(text)
     low = text.lower().replace("i\u0307", "i")
-    if not _MAY_CITE.search(low):
+    if not (_MAY_CITE.search(low) and _MAY_CITE.search(low := _without_quotations(low))):
         return ()
     citations: list[Citation] = []
-    for found in _CITATION.finditer(_without_quotations(_ADDRESS.sub(lambda url: " " * len(url.group()), low))):
+    for found in _CITATION.finditer(low):
         written, start = text[found.start() : found.end()].replace("`", "").strip(" (（"), found.start()
         file = (found["file"] or found["owner"] or found["holder"] or "").lstrip("(") or None
         if numbers := found["line"] or found["counted"]:
@@ -98,7 +97,8 @@ def find_location(text: str, column_name: str = "") -> list[Citation]:
     """A cell that holds nothing but a place may also give it as a bare number or an id of any shape."""
     text = _NAMED_LOG.sub("line ", _SLASHED.sub(", ", text))  # "rollout:14" and "lines 8/9".
     citations = list(find_citations(text))
-    if lines := [citation for citation in citations if citation.kind == "line"]:
+    lines = [citation for citation in citations if citation.kind == "line"]
+    if lines and lines[0].text != text:
         # In "line 14 (call), 17 (result)" the second number is a line too.
         rest = _CITATION.sub(lambda found: "\0" * len(found.group()), unquoted(text.lower()))
         for found in _FURTHER_LINE.finditer(rest, lines[0].start):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import or_
 
@@ -13,7 +13,6 @@ from studio.writeup.citations import Citation, CitationKind, find_citations
 from studio.writeup.dissection import Dissection, DissectionRow, read_dissections
 from studio.writeup.files import Writeup
 from studio.writeup.languages import denials
-from studio.writeup.lines import WrittenLine, sentences
 from studio.writeup.places import CitedPlace, LogIndex, follow, indexed_logs
 from studio.writeup.quotations import holds, quotations
 from studio.writeup.steps import sessions_by_worth
@@ -40,9 +39,9 @@ class Claim:
     @cached_property
     def whole_place(self) -> CitedPlace:
         """With the result of each cited call, and the call of each cited result."""
-        place, calls = self.place, {id(call) for call in self.place.calls}
-        pieces = [piece for piece in place.log.pieces if id(piece.event) in calls] if place.log and calls else []
-        return place | CitedPlace(pieces, [piece.spans[0] for piece in pieces])
+        place = self.place
+        pieces = place.log.pieces_of(place.calls) if place.log else []
+        return place | CitedPlace(pieces, [piece.spans[0] for piece in pieces]) if pieces else place
 
     @property
     def dead_ends(self) -> Cited:
@@ -55,8 +54,7 @@ class Claim:
 
 
 def _followed(citations: Iterable[Citation], log: LogIndex | None, facts: Facts) -> Cited:
-    places = ((citation, follow(citation, log, facts)) for citation in citations)
-    return [(citation, place) for citation, place in places if place]
+    return [(citation, place) for citation in citations if (place := follow(citation, log, facts))]
 
 
 def _longest_source(facts: Facts) -> int:
@@ -81,9 +79,10 @@ def _followed_in_prose(citations: Iterable[Citation], sentence: str, log: LogInd
     return cited
 
 
-def sentence_claims(lines: Iterable[WrittenLine], log: LogIndex | None, facts: Facts) -> Iterator[Claim]:
-    for sentence in sentences(lines):
-        if cited := _followed_in_prose(find_citations(sentence.quote), sentence.quote, log, facts):
+def sentence_claims(sentences: Iterable[Quote], log: LogIndex | None, facts: Facts) -> Iterator[Claim]:
+    for sentence in sentences:
+        found = find_citations(sentence.quote)
+        if found and (cited := _followed_in_prose(found, sentence.quote, log, facts)):
             yield Claim(sentence, cited)
 
 
@@ -91,12 +90,11 @@ def _row_claims(rows: list[DissectionRow], log: LogIndex | None, facts: Facts, n
     """`numbers` is what a bare number is taken to count."""
     claims = []
     for row in rows:
-        read = [replace(each, kind=numbers) if each.kind == "number" else each for each in row.location]
+        read = [each._replace(kind=numbers) if each.kind == "number" else each for each in row.location]
         cited = _followed(read, log, facts)
         for _, place in cited:
             place.certain &= all(each.kind != "number" for each in row.location)
-        others = (each for column in row.cells if column != "location" for each in find_citations(row.cell(column)))
-        asides = _followed_in_prose(others, row.quote.quote, log, facts)
+        asides = _followed_in_prose(row.other_citations, row.quote.quote, log, facts)
         claims.append(Claim(row.quote, cited, row, asides) if cited else Claim(row.quote, asides, row))
     return claims
 
@@ -136,7 +134,7 @@ def _linked_writeups(facts: Facts) -> dict[Writeup, LinkedWriteup]:
 def link_to_log(writeup: Writeup, facts: Facts) -> LinkedWriteup:
     """A citation need not name its log, nor say what its numbers count. The reading that fits best is taken."""
     if writeup not in (known := facts.get(_linked_writeups)):
-        titles = facts.rubric.task.table_columns
+        titles = tuple(facts.rubric.task.table_columns)
         tables = read_dissections(writeup, titles)
         rows = [row for table in tables for row in table.rows]
         order = [id(session) for session in sessions_by_worth(facts)]

@@ -14,6 +14,7 @@ _DATE = re.compile(
 )
 _NO_YEAR = rf"(?<![\w.])(?=(\d{{1,2}}|{_NAME}){_GAP}(\d{{1,2}}|{_NAME})(?![\da-z]|\.\d))"
 _TIME = re.compile(r" \d\d?(?:(?::\d\d){1,2}(?: ?[ap]m)?| ?[ap]m\b)(?: [a-z]{2,4}(?= \d{4}))?")
+_DIGIT = re.compile(r"\d")
 _ORDERS = ((0, 1, 2), (2, 1, 0), (2, 0, 1))  # Where the year, the month and the day stand.
 
 
@@ -27,8 +28,9 @@ def _date(year: str, month: str, day: str) -> date | None:
 
 
 def _without_times(text: str) -> str:
-    low = unicodedata.normalize("NFKC", in_digits(text)).lower()
-    return _TIME.sub("", re.sub(r"[*_`]|(?<=[^\0-\u0dff])(?<![年月])(?=\d)", " ", low))
+    if not text.isascii():  # A number may touch a word of a script without spaces.
+        text = re.sub(r"(?<=[^\0-\u0dff])(?<![年月])(?=\d)", " ", unicodedata.normalize("NFKC", in_digits(text)))
+    return _TIME.sub("", re.sub(r"[*_`]", " ", text.lower()))
 
 
 def date_numbers(text: str) -> list[int]:
@@ -38,6 +40,8 @@ def date_numbers(text: str) -> list[int]:
 
 def dates_in(text: str, year: int | None = None) -> set[date]:
     """Every reading. `year` is for a text that gives a day and a month alone."""
+    if text.isascii() and not _DIGIT.search(text):
+        return set()
     low = _without_times(text)
     triples = [[part for part in found.groups() if part] for found in _DATE.finditer(low)]
     readings = {_date(*(parts[index] for index in order)) for parts in triples for order in _ORDERS}

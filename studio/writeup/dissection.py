@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from studio.model.form import Form
 from studio.model.verdict import Quote
 from studio.submission.documents import Table
 from studio.writeup.citations import Citation, find_citations, find_location
-from studio.writeup.cues import has_cue
+from studio.writeup.cues import named_by
 from studio.writeup.files import Writeup
 from studio.writeup.lines import WrittenLine, paragraphs, wording
 from studio.writeup.sections import split_label, title_words
@@ -16,6 +16,7 @@ from studio.writeup.sections import split_label, title_words
 COLUMNS = ("location", "context", "call", "result", "next", "observed", "inference")
 """In the order of the task's `table_columns`."""
 _LEAST_KNOWN = 3
+Titles = tuple[str, ...]
 
 
 @dataclass(eq=False)
@@ -32,6 +33,10 @@ class DissectionRow:
     def location(self) -> list[Citation]:
         return find_location(self.cell("location"), self.location_title)
 
+    @cached_property
+    def other_citations(self) -> list[Citation]:
+        return [each for column in self.cells if column != "location" for each in find_citations(self.cell(column))]
+
     def cell(self, column: str) -> str:
         return self.cells.get(column, "").replace("<br>", "\n").strip()
 
@@ -45,15 +50,16 @@ class Dissection:
     exact: bool = True
 
 
-def _named(title: str, titles: Sequence[str], form: Form) -> list[str]:
+@lru_cache(maxsize=1024)
+def _named(title: str, titles: Titles, form: Form) -> list[str]:
     if title in titles:
         return [COLUMNS[titles.index(title)]]
     said = wording(title.replace("<br>", " "))
     exact = [column for column, own in zip(COLUMNS, titles, strict=False) if wording(own) == said]
-    return exact or [column for column in COLUMNS if has_cue(form, f"columns.{column}", said)]
+    return exact or [column for column in COLUMNS if column in named_by(form, "columns", said)]
 
 
-def _columns(header: Sequence[str], titles: Sequence[str], form: Form) -> list[str | None]:
+def _columns(header: Sequence[str], titles: Titles, form: Form) -> list[str | None]:
     """By their titles. In a table of the handout's width, unknown ones are taken to be in the handout's order."""
     named = [_named(title, titles, form) for title in header]
     columns: list[str | None] = [None] * len(header)
@@ -67,11 +73,11 @@ def _columns(header: Sequence[str], titles: Sequence[str], form: Form) -> list[s
     return columns
 
 
-def _known(titles: Sequence[str], own: Sequence[str], form: Form) -> int:
+def _known(titles: Sequence[str], own: Titles, form: Form) -> int:
     return len({column for title in titles if len(title) < 60 for column in _named(title, own, form)[:1]})
 
 
-def _drawn(lines: list[WrittenLine], titles: Sequence[str], form: Form) -> Dissection | None:
+def _drawn(lines: list[WrittenLine], titles: Titles, form: Form) -> Dissection | None:
     known = _known(lines[0].cells, titles, form)
     if known < len(COLUMNS) - 1 and _known([line.cells[0] for line in lines], titles, form) >= len(COLUMNS) - 1:
         turned = zip(*(line.cells for line in lines), strict=False)  # It lies on its side.
@@ -95,7 +101,7 @@ def _drawn(lines: list[WrittenLine], titles: Sequence[str], form: Form) -> Disse
     return table
 
 
-def _listed(lines: Sequence[WrittenLine], titles: Sequence[str], form: Form) -> Iterator[Dissection]:
+def _listed(lines: Sequence[WrittenLine], titles: Titles, form: Form) -> Iterator[Dissection]:
     """Each row as a list of `Title: cell`, which suits a screen reader. A column that comes again starts a row."""
     rows: list[DissectionRow] = []
     for line in lines:
@@ -113,7 +119,7 @@ def _listed(lines: Sequence[WrittenLine], titles: Sequence[str], form: Form) -> 
         yield Dissection(rows[0].lines[0], columns, rows, exact=False)
 
 
-def read_dissections(writeup: Writeup, titles: Sequence[str]) -> list[Dissection]:
+def read_dissections(writeup: Writeup, titles: Titles) -> list[Dissection]:
     guessed = {
         (each.file, part.rows[0].line)
         for each in writeup.documents

@@ -8,6 +8,7 @@ from studio.writeup.languages import denials
 from studio.writeup.places import CitedPlace, LogIndex, LogPiece
 from studio.writeup.quotations import exit_codes, holds, holds_words, is_only_an_exit_code, quotations, squash, unquoted
 
+_WORD = re.compile(r"\w+")
 _NAME = re.compile(
     r"(?<![\w./-])(?:[\w-]{2,60}\.[a-z]{2,5}\b|[a-z]+(?:_[a-z]+)+\b|\w+(?=\(\))|[A-Z]\w+Error\b"
     r"|(?:pytest|unittest|git|npm|pip|sed|grep|curl)\b)",
@@ -23,8 +24,9 @@ def exit_codes_of(result: LogPiece) -> set[int]:
 
 def is_there(quoted: str, place: CitedPlace, log: LogIndex, *kinds: str) -> bool:
     pieces = place.of(*kinds) if kinds else place.pieces
-    if any(holds(piece.squashed, quoted) for piece in pieces):
-        return True
+    for piece in pieces:
+        if holds(piece.squashed, quoted):
+            return True
     if is_only_an_exit_code(quoted):
         if any(exit_codes(quoted.lower()) <= exit_codes_of(result) for result in place.of("result")):
             return True
@@ -43,7 +45,7 @@ def names_in(text: str) -> list[str]:
 def call_names(cell: str, log: LogIndex) -> list[str]:
     """What a row gives as its tool call. Empty if it gives none."""
     own_words = unquoted(cell).lower()
-    tools = log.tools & set(re.findall(r"\w+", own_words)[:1])
+    tools = log.tools.intersection(_WORD.findall(own_words)[:1])
     return [] if denials(own_words[:8]) else [*tools, *names_in(cell)]
 
 

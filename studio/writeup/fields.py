@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from studio.model.form import Field, Form, Section
 from studio.model.verdict import Quote
 from studio.writeup.citations import find_citations
-from studio.writeup.cues import cue_pattern, has_cue
+from studio.writeup.cues import cue_pattern, named_by
 from studio.writeup.languages import END, START
 from studio.writeup.lines import BOX, WrittenLine, is_placeholder, wording
 from studio.writeup.sections import FoundSection, split_label, title_words
@@ -23,23 +23,23 @@ _LABEL_WORDS = 7
 @dataclass
 class FieldAnswer:
     asked: Field
-    label: WrittenLine
+    lines: list[WrittenLine]
+    """The label's first."""
     exact: bool
     """It has the form's own label."""
-    pieces: list[str] = field(default_factory=list)
-    quotes: list[Quote] = field(default_factory=list)
+    text: str = ""
 
     @property
-    def text(self) -> str:
-        return "\n".join(self.pieces)
+    def quotes(self) -> list[Quote]:
+        return [line.quote for line in self.lines]
 
     def add(self, line: WrittenLine, text: str) -> None:
         # A choice or a fact that is struck out is taken back. In free text, it shows what was revised.
         text = (_STRUCK_OUT.sub("", text) if self.asked.choices or self.asked.equals else text).strip()
         is_the_templates = not line.own and text.startswith(("[", "<")) and not BOX.match(text)
         if not (is_placeholder(text) or is_the_templates) or re.search("[✓✔✅✗✘❌]", text):
-            self.pieces.append(text)
-            self.quotes += [line.quote] if line is not self.label else []
+            self.text += f"\n{text}" if self.text else text
+            self.lines += [line] if line is not self.lines[0] else []
 
 
 @lru_cache(maxsize=64)
@@ -64,8 +64,9 @@ def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[
         labelled = split_label(line.text) or ((line.text, "") if line.level > 2 else None)
         if index not in starts and line.kind != "code" and labelled:
             label = title_words(labelled[0])
-            named = [each for each in left if has_cue(form, f"fields.{each.id}", label)]
-            if len(named) == 1 and len(label.split()) <= _LABEL_WORDS and not find_citations(labelled[0]):
+            is_short = len(label.split()) <= _LABEL_WORDS
+            named = [each for each in left if is_short and each.id in named_by(form, "fields", label)]
+            if len(named) == 1 and not find_citations(labelled[0]):
                 starts[index] = (named[0], labelled[1], False)
                 left.remove(named[0])
     return starts
@@ -105,13 +106,13 @@ def read_fields(
     for index, line in enumerate(lines):
         if index in starts:
             each, rest, exact = starts[index]
-            current = answers[each.id] = FieldAnswer(each, line, exact and found is not None, quotes=[line.quote])
+            current = answers[each.id] = FieldAnswer(each, [line], exact and found is not None)
             current.add(line, rest)
         elif current and found and line.own and line.kind != "row":
             current.add(line, line.own)
     if found and len(answers) > 1 and (loose := _loose_text(lines, sorted(starts))):
         # The labels may have been left as they were, and all of them answered in a paragraph.
-        if all(answer.quotes[-1].line in loose for answer in answers.values() if answer.text):
+        if all(answer.lines[-1].line in loose for answer in answers.values() if answer.text):
             return {}
         for answer in answers.values():
             answer.exact &= bool(answer.text)

@@ -2,9 +2,11 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import groupby
 
 from studio.base import limits
 from studio.base.errors import LimitError, StudioError
@@ -15,7 +17,7 @@ from studio.model.submission import Skipped
 from studio.model.verdict import Quote
 from studio.submission.documents import Document, Table, read_document
 from studio.writeup.citations import find_citations
-from studio.writeup.cues import has_cue
+from studio.writeup.cues import named_by
 from studio.writeup.fields import FieldAnswer, read_fields
 from studio.writeup.lines import Guidance, WrittenLine, guidance_of, read_lines, sentences, wording, words
 from studio.writeup.sections import EXACT, PROSE, FoundSection, find_sections
@@ -36,7 +38,6 @@ class Writeup:
     lines: list[WrittenLine]
     sections: dict[str, FoundSection]
     _fields: dict[str, dict[str, FieldAnswer]] = field(default_factory=dict)
-    _sentences: dict[tuple[str, ...], list[Quote]] = field(default_factory=dict)
 
     @property
     def file(self) -> str:
@@ -81,18 +82,20 @@ class Writeup:
             self._fields[name] = read_fields(self.form.sections[name], self.sections.get(name), self.lines, self.form)
         return self._fields[name]
 
-    def sentences_outside(self, *names: str) -> list[Quote]:
-        names = tuple(name for name in names if name in self.sections)
-        if names not in self._sentences:
-            self._sentences[names] = list(sentences(self.outside(*names)))
-        return self._sentences[names]
+    @cached_property
+    def _passages(self) -> list[tuple[set[str], list[Quote]]]:
+        """The sentences outside wide tables, in runs that lie in the same sections."""
+        holders: dict[tuple[str, int], set[str]] = defaultdict(set)
+        for name, found in self.sections.items():
+            for line in found.written:
+                holders[line.file, line.line].add(name)
+        lines = [line for line in self.lines if line.own and len(line.cells) < _WIDE]
+        runs = groupby(lines, lambda line: holders[line.file, line.line])
+        return [(names, list(sentences(run))) for names, run in runs]
 
-    def outside(self, *names: str) -> list[WrittenLine]:
-        """The lines that are neither in those sections nor in a wide table."""
-        taken = {
-            (line.file, line.line) for name in names if name in self.sections for line in self.sections[name].lines
-        }
-        return [line for line in self.lines if (line.file, line.line) not in taken and len(line.cells) < _WIDE]
+    def sentences_outside(self, *names: str) -> list[Quote]:
+        """Those that are neither in these sections nor in a wide table."""
+        return [sentence for holders, run in self._passages if holders.isdisjoint(names) for sentence in run]
 
     def __add__(self, other: "Writeup") -> "Writeup":
         answered = {name: found for name, found in self.sections.items() if found.written and found.rank != PROSE}
@@ -122,6 +125,7 @@ def read_writeup(document: Document, form: Form, given: Guidance) -> Writeup:
     return Writeup(form, [document], lines, find_sections(lines, form))
 
 
+@lru_cache(maxsize=256)
 def _stem(path: str) -> str:
     return wording(posixpath.basename(path).partition(".")[0])
 
@@ -188,7 +192,9 @@ def _cites(whole: Writeup) -> bool:
 def _is_section(whole: Writeup, section: Section) -> bool:
     if whole.has_table or sum(found.rank != PROSE for found in whole.sections.values()) > 2:
         return False
-    named = _stem(whole.file) == _stem(section.file) or has_cue(whole.form, f"sections.{section.id}", _stem(whole.file))
+    named = _stem(whole.file) == _stem(section.file) or section.id in named_by(
+        whole.form, "sections", _stem(whole.file)
+    )
     if named:
         return True
     by_content = set(whole.sections) == {section.id} or 2 * len(whole.fields(section.id)) > len(section.fields) > 0

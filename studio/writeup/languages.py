@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 """Scripts that put no space between words."""
@@ -77,6 +78,7 @@ def in_digits(text: str) -> str:
     return text if text.isascii() else re.sub(_COUNTED, lambda run: re.sub(_NUMERALS, _chinese_number, run[0]), text)
 
 
+@lru_cache(maxsize=256)
 def month_of(word: str) -> int | None:
     bare = "".join(c for c in unicodedata.normalize("NFKD", word.lower()) if not unicodedata.combining(c))
     return next((number for number, starts in enumerate(_MONTHS, 1) if bare.startswith(tuple(starts.split()))), None)

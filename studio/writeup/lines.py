@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
+from operator import add, attrgetter
 
 from studio.base.text import clip, decode
 from studio.model.rubric import Rubric
@@ -17,7 +18,7 @@ from studio.writeup.languages import UNSPACED
 
 BOX = re.compile(r"\[ ?[xXｘＸхХχ✓✔✅✗✘×*√+vVoO○●■]? ?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
 _WORD = rf"[{UNSPACED}]|[^\W_{UNSPACED}]+"
-_ASCII_WORD = re.compile("[a-z0-9]+")
+_ASCII_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _PLACEHOLDER = re.compile(r"\W*(?:(?:TODO|TBD|TBA|FIXME|XXX|(?i:lorem ipsum))\b.{0,100}|(?i:todo|tbd|tba)\W*)")
 _IN_BRACKETS = re.compile(r"[-*\s_]*[\[<][^\d\[\]<>]{4,60}[\]>][*_]*")
 _ASIDE = re.compile(r"[(（][^()（）]{0,300}[)）]")
@@ -25,8 +26,9 @@ _ASIDE = re.compile(r"[(（][^()（）]{0,300}[)）]")
 _INVISIBLE = re.compile(r"[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _EMPTY_BOX = re.compile(r"[-*+\s]*(?:\[\s*\]|☐)\s*(?P<choice>.*)")
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?\"”。！？])(?:(?:(?<=[.!?])|(?<=[.!?][\"”]))\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？]))"
+    r"([.!?\"”。！？])(?:(?:(?<=[.!?])|(?<=[.!?][\"”]))\s+(?=[^a-z\d])|(?<=[a-z)]{3}[.!?])\s+|(?<=[。！？]))"
 )
+_ITEM = re.compile(r"[-*+] |\d+[.)] ")
 _LONGEST_SENTENCE = 2000  # Each citation is read against its whole sentence.
 _PROSE = (".md", ".markdown", ".txt", ".rst")
 _LONG_ENOUGH_TO_MATCH = 5  # Words. A shorter piece of the guidance may well be an answer.
@@ -46,6 +48,8 @@ class WrittenLine:
     cells: tuple[str, ...] = ()
     own: str = ""
     """What the student wrote of it: not the template's words, nor a placeholder."""
+    wording: str = ""
+    """Of the whole text."""
 
     @property
     def quote(self) -> Quote:
@@ -59,7 +63,7 @@ class WrittenLine:
 def words(text: str) -> list[str]:
     """In a script without spaces, each character."""
     if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
+        return text.encode().translate(_ASCII_WORDS).decode().split()
     return re.findall(_WORD, unicodedata.normalize("NFKC", text).lower())
 
 
@@ -87,27 +91,26 @@ class Guidance:
         self.has_choices = len(self._boxes) > 1
         self._text = f" {wording(' '.join(lines))} "
         self._quoted = [set(words(line)) for line in lines if line.startswith(">")]
-        self._prompts = sorted({line for line in lines if line.rstrip("*").endswith((":", "?"))}, key=len, reverse=True)
+        prompts = {line for line in lines if line.rstrip("*").endswith((":", "?"))}
+        self._prompt = re.compile("|".join([*map(re.escape, sorted(prompts, key=len, reverse=True)), ""]))
 
-    def _is_given(self, text: str) -> bool:
+    def _is_given(self, text: str, said: list[str]) -> bool:
         """Also where an editor has wrapped it anew, or the course has since changed a word or two."""
         if box := _EMPTY_BOX.fullmatch(text):
             return box["choice"] in self._boxes
-        said = words(text)
-        if (joined := " ".join(said)) in self._lines:
+        joined, is_quoted, is_long = " ".join(said), text.startswith(">"), len(said) >= _LONG_ENOUGH_TO_MATCH
+        if joined in self._lines or ((is_quoted or is_long) and f" {joined} " in self._text):
             return True
-        if text.startswith(">") and f" {joined} " in self._text:
-            return True
-        reworded = text.startswith(">") and any(len(line ^ set(said)) * 3 <= len(line) for line in self._quoted)
-        return len(said) >= _LONG_ENOUGH_TO_MATCH and (reworded or f" {joined} " in self._text)
+        return is_quoted and is_long and any(len(line ^ set(said)) * 3 <= len(line) for line in self._quoted)
 
-    def own_part(self, text: str) -> str:
-        text = text.strip()
+    def mark(self, line: WrittenLine) -> None:
+        """Fills in the line's wording, and the student's own part of it."""
+        text, said = line.text.strip(), words(line.text)
+        line.wording = " ".join(said)
         # A whole line in brackets is a note to oneself. After a label, it may well be the answer.
-        if self._is_given(text) or _IN_BRACKETS.fullmatch(text):
-            return ""
-        own = text.removeprefix(next((prompt for prompt in self._prompts if text.startswith(prompt)), "")).strip()
-        return "" if is_placeholder(own) else own
+        if not (self._is_given(text, said) or _IN_BRACKETS.fullmatch(text)):
+            own = self._prompt.split(text, maxsplit=1)[-1].strip()
+            line.own = "" if is_placeholder(own) else own
 
 
 _guidance = lru_cache(maxsize=4)(Guidance)
@@ -124,30 +127,28 @@ def _as_shown(text: str) -> str:
     return unescaped(text if text.isascii() else _INVISIBLE.sub("", text))
 
 
-def _block_lines(file: str, block: Block, guidance: Guidance) -> Iterator[WrittenLine]:
+def _block_lines(file: str, block: Block) -> Iterator[WrittenLine]:
     for number, text in enumerate(block.text.split("\n"), block.line):
         # To Markdown, an answer typed right under a line of guidance is a part of that quotation.
         kind = "text" if block.kind == "quote" and not text.startswith(">") else block.kind
-        text = text if kind == "code" else _as_shown(text)
-        yield WrittenLine(file, number, text, kind, block.paragraph, block.level, own=guidance.own_part(text))
+        yield WrittenLine(file, number, text if kind == "code" else _as_shown(text), kind, block.paragraph, block.level)
 
 
-def _table_lines(file: str, table: Table, guidance: Guidance) -> Iterator[WrittenLine]:
+def _table_lines(file: str, table: Table) -> Iterator[WrittenLine]:
     """A table of two columns is a list of labels and answers."""
-    is_list = max((len(row.cells) for row in table.rows), default=0) <= 2
+    is_list = all(len(row.cells) <= 2 for row in table.rows)
     for row in table.rows:
         cells = tuple(map(_as_shown, row.cells))
         text, kind = (": ".join(cells), "item") if is_list else (" | ".join(cells), "row")
-        yield WrittenLine(file, row.line, text, kind, -table.rows[0].line, 0, cells, guidance.own_part(text))
+        yield WrittenLine(file, row.line, text, kind, -table.rows[0].line, 0, cells)
 
 
 def read_lines(document: Document, guidance: Guidance) -> list[WrittenLine]:
     lines: list[WrittenLine] = []
     for part in document.parts:
-        if isinstance(part, Block):
-            lines += _block_lines(document.file, part, guidance)
-        else:
-            lines += _table_lines(document.file, part, guidance)
+        lines += _block_lines(document.file, part) if isinstance(part, Block) else _table_lines(document.file, part)
+    for line in lines:
+        guidance.mark(line)
     # A box that stands alone was kept when the others were deleted, which is a way to choose.
     boxes = {index for index, line in enumerate(lines) if guidance.has_choices and BOX.search(line.text)}
     for index in boxes:
@@ -157,23 +158,28 @@ def read_lines(document: Document, guidance: Guidance) -> list[WrittenLine]:
 
 
 def paragraphs(lines: Iterable[WrittenLine]) -> Iterator[list[WrittenLine]]:
-    return (list(group) for _, group in groupby(lines, lambda line: (line.file, line.paragraph)))
+    return (list(group) for _, group in groupby(lines, attrgetter("file", "paragraph")))
+
+
+def _runs_on(above: WrittenLine, line: WrittenLine) -> bool:
+    """An editor wrapped the two, which were one line."""
+    is_wrapped = len(above.text) >= _FULL_LINE and not above.text.endswith((".", "!", "?", ":", "。"))
+    is_same_paragraph = (above.file, above.paragraph) == (line.file, line.paragraph)
+    return is_wrapped and is_same_paragraph and not line.cells and not _ITEM.match(line.text)
 
 
 def sentences(lines: Iterable[WrittenLine]) -> Iterator[Quote]:
     """Of the student's prose and tables, with wrapped lines joined. Each is placed where its run of lines starts."""
-    for paragraph in paragraphs(line for line in lines if line.is_prose or (line.own and line.kind == "row")):
-        runs: list[list[WrittenLine]] = []
-        for line in paragraph:
-            above = runs[-1][-1].text if runs else ""
-            is_wrapped = len(above) >= _FULL_LINE and not above.endswith((".", "!", "?", ":", "。"))
-            if is_wrapped and not line.cells and not re.match(r"[-*+] |\d+[.)] ", line.text):
+    runs: list[list[WrittenLine]] = []
+    for line in lines:
+        if line.own and line.kind not in ("heading", "code"):
+            if runs and _runs_on(runs[-1][-1], line):
                 runs[-1].append(line)
             else:
                 runs.append([line])
-        for run in runs:
-            text = " ".join(line.own for line in run)
-            pieces = _SENTENCE_END.split(text)
-            if len(text) > _LONGEST_SENTENCE:
-                pieces = [piece for each in pieces for piece in textwrap.wrap(each, _LONGEST_SENTENCE)]
-            yield from (Quote(run[0].file, run[0].line, each) for each in pieces if each.strip())
+    for run in runs:
+        parts = _SENTENCE_END.split(" ".join([line.own for line in run]))
+        for text in map(add, parts[::2], [*parts[1::2], ""]):
+            for piece in textwrap.wrap(text, _LONGEST_SENTENCE) if len(text) > _LONGEST_SENTENCE else (text,):
+                if piece.strip():
+                    yield Quote(run[0].file, run[0].line, piece)

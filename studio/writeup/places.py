@@ -39,13 +39,13 @@ class LogPiece:
         span = self.spans[0]
         return f"line {span.line}" if span.line == span.end else f"lines {span.line}-{span.end}"
 
-    @property
+    @cached_property
     def quote(self) -> Quote:
         text = one_line(self.text[: 3 * _QUOTE_WIDTH])
         return Quote(self.spans[0].file, self.spans[0].line, clip(text, _QUOTE_WIDTH))
 
     def touches(self, spans: Iterable[Span]) -> bool:
-        return any(own.line <= span.end and own.overlaps(span) for span in spans for own in self.spans)
+        return any(own.overlaps(span) for span in spans for own in self.spans)
 
 
 @dataclass
@@ -97,6 +97,7 @@ class LogIndex:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.pieces = [piece for event in session.events for piece in _pieces(event)]
+        self._spans = [(span.line, span.end, span.file, piece) for piece in self.pieces for span in piece.spans]
         self.tools = {call.name.lower() for call in session.calls()}
 
     def holding(self, quotation: str, *kinds: str) -> list[LogPiece]:
@@ -110,7 +111,7 @@ class LogIndex:
 
     def quotes(self, place: CitedPlace) -> list[Quote]:
         """What to show beside a claim: the newest calls and results there, else messages, else the bare line."""
-        own = [piece for piece in place.pieces if any(piece.spans[0].overlaps(span) for span in place.spans)]
+        own = [piece for piece in place.pieces if any(map(piece.spans[0].overlaps, place.spans))]
         if pieces := own or place.pieces:
             return [piece.quote for piece in sorted(pieces, key=lambda p: p.kind not in ("call", "result"))[:4]]
         return [
@@ -147,11 +148,20 @@ class LogIndex:
         )
 
     def _at(self, spans: list[Span]) -> CitedPlace:
-        return CitedPlace([piece for piece in self.pieces if piece.touches(spans)], spans)
+        pieces = [
+            piece
+            for first, last, file, piece in self._spans
+            for span in spans
+            if first <= span.end and span.line <= last and file == span.file
+        ]
+        return CitedPlace(list(dict.fromkeys(pieces)), spans)
+
+    def pieces_of(self, events: Iterable[Event]) -> list[LogPiece]:
+        wanted = set(map(id, events))
+        return [piece for piece in self.pieces if id(piece.event) in wanted] if wanted else []
 
     def _of_events(self, events: Iterable[Event]) -> CitedPlace:
-        wanted = {id(event) for event in events}
-        pieces = [piece for piece in self.pieces if id(piece.event) in wanted]
+        pieces = self.pieces_of(events)
         return CitedPlace(pieces, [span for piece in pieces for span in piece.spans[:4]])
 
     def _lines(self, citation: Citation, file: str) -> CitedPlace:
@@ -235,6 +245,8 @@ def log_named(name: str, logs: Sequence[LogIndex]) -> tuple[LogIndex, str] | Non
 
 def follow(citation: Citation, default: LogIndex | None, facts: Facts) -> CitedPlace | None:
     """In the log that it names, else in `default`. `None` if it points into a file that is no log."""
+    if default and not citation.file:
+        return default.follow(citation)
     logs = facts.get(indexed_logs)
     if citation.file and (named := log_named(citation.file, sorted(logs, key=lambda log: log is not default))):
         return named[0].follow(citation, named[1])
@@ -245,9 +257,9 @@ def follow(citation: Citation, default: LogIndex | None, facts: Facts) -> CitedP
         return None
     if default is None:
         return CitedPlace(problem="no log was handed in", certain=not facts.roles.possible_logs())
-    if name and len(logs) > 1:
+    if len(logs) > 1:
         return CitedPlace(problem=f"no log called {name} was handed in", certain=False)
     # An only log is often renamed after the write-up was written.
     place = default.follow(citation)
-    place.certain &= not name
+    place.certain = False
     return place

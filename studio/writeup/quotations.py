@@ -13,7 +13,7 @@ _MARKS = re.compile("[`\"“„«「']")
 _ELLIPSIS = re.compile(r"\[?(?:\.{3}|…)\]?|\[redacted[^\]]{0,40}\]| / |[⏎↵]")
 _UNICODE_ESCAPE = re.compile(r"\\{1,4}u([0-9a-f]{4})")
 _BREAK_ESCAPE = re.compile(r"\\{1,8}[nrt]")
-_ALIKE = [*((mark, '"') for mark in "'‘’“”"), *((mark, "-") for mark in "–—"), *((mark, "") for mark in "\\`*│")]
+_ALIKE = [*((mark, '"') for mark in "‘’“”"), ("–", "-"), ("—", "-"), ("│", "")]
 _EXIT_CODE = re.compile(
     r"(?:exit(?:ed|s)?|return(?=_?code)|(?<!\w)rc)[\W_]{0,4}(?:(?:code|status|with|of|was|is)\W{0,5}){0,3}(\d{1,3})(?![\w.]\w)"
 )
@@ -26,21 +26,31 @@ def squash(text: str) -> str:
     if "\\" in text:
         text = _BREAK_ESCAPE.sub("", _UNICODE_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text))
     text = "".join(text.split())
-    for mark, alike in _ALIKE:  # Quicker than `translate`.
+    for mark, alike in () if text.isascii() else _ALIKE:
         text = text.replace(mark, alike)
-    return text
+    return text.replace("'", '"').replace("\\", "").replace("`", "").replace("*", "")
 
 
-def quotations(text: str) -> list[str]:
-    if not _MARKS.search(text):
-        return []
-    found = (match[match.lastindex or 0] for match in QUOTED.finditer(text))
-    return [quoted.strip().rstrip(".,;") or quoted for quoted in found if _WORD.search(quoted)]
+@lru_cache(maxsize=64)  # Several questions are asked of each cell.
+def _taken_apart(text: str) -> tuple[tuple[str, ...], str]:
+    found = []
+
+    def take(match: re.Match[str]) -> str:
+        if _WORD.search(quoted := match[match.lastindex or 0]):
+            found.append(quoted.strip().rstrip(".,;") or quoted)
+        return "\0" * len(match[0])
+
+    rest = QUOTED.sub(take, text) if _MARKS.search(text) else text
+    return tuple(found), rest
+
+
+def quotations(text: str) -> tuple[str, ...]:
+    return _taken_apart(text)[0]
 
 
 def unquoted(text: str) -> str:
     """The writer's own words. Offsets do not move."""
-    return QUOTED.sub(lambda found: "\0" * len(found.group()), text) if _MARKS.search(text) else text
+    return _taken_apart(text)[1]
 
 
 @lru_cache(maxsize=256)  # A quotation is looked for in many places.

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
+from operator import itemgetter
 
 from studio.model.form import Form, Section
 from studio.model.verdict import Quote
-from studio.writeup.cues import has_cue
+from studio.writeup.cues import has_cue, named_by
 from studio.writeup.lines import WrittenLine, is_placeholder, paragraphs, wording, words
 
 _NUMBERING = re.compile(r"^(?:(?:part|section|q|step) ?)?(?:\d{1,2} ?|[ivx]{1,4} |[a-h] )+")
@@ -46,15 +47,15 @@ class FoundSection:
         """Its start and its end are sure, so what is not here was not written."""
         return (self.exact or self.start.kind == "heading") and not self.may_go_on
 
-    @property
+    @cached_property
     def written(self) -> list[WrittenLine]:
         return [line for line in self.lines if line.own]
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n".join(line.own for line in self.written)
 
-    @property
+    @cached_property
     def quotes(self) -> list[Quote]:
         lines = {line.line: line for line in (*self.written[:30], self.start)}
         return [lines[number].quote for number in sorted(lines)]
@@ -67,76 +68,91 @@ def split_label(text: str) -> tuple[str, str] | None:
     return (found["label"], found["rest"].lstrip("*_ ")) if found else None
 
 
+def _unnumbered(said: str) -> str:
+    return _NUMBERING.sub("", said + " ", count=1).strip()
+
+
 @lru_cache(maxsize=1024)
 def title_words(text: str) -> str:
-    return _NUMBERING.sub("", wording(text) + " ").strip()
+    return _unnumbered(wording(text))
 
 
 def _is_title(line: WrittenLine, is_alone: bool) -> bool:
     """It is set off as people set off a heading. A quoted line may be the handout's question."""
-    text = _ASIDE.sub("", line.text.strip())
     if line.kind in ("heading", "quote"):
         return True
-    bold = _BOLD_LEAD.fullmatch(text)
-    short = len(words(text)) <= _TITLE_WORDS and not _NO_TITLE.search(text) and not split_label(text.rstrip(":"))
+    text = _ASIDE.sub("", line.text.strip())
+    if (bold := _BOLD_LEAD.fullmatch(text)) and not bold["rest"]:
+        return True
     set_off = is_alone or text.isupper() or (line.kind == "text" and text.endswith(":"))
-    return bool(bold and not bold["rest"]) or (short and set_off)
+    return (
+        set_off and len(words(text)) <= _TITLE_WORDS and not (_NO_TITLE.search(text) or split_label(text.rstrip(":")))
+    )
 
 
-def _ranks(
-    line: WrittenLine, is_alone: bool, form: Form, headings: dict[str, Section]
-) -> Iterator[tuple[Section, int]]:
-    """The sections that the line could start, and how surely."""
-    whole = title_words(line.text) if len(line.text) <= _LONGEST_TITLE else ""
+@lru_cache(maxsize=4)
+def _headings(form: Form) -> dict[str, str]:
+    """The id of each section, by the words of its heading."""
+    return {title_words(each.heading) or each.heading: each.id for each in form.sections.values()}
+
+
+@lru_cache(maxsize=1024)
+def _mistyped(title: str, form: Form) -> set[str]:
+    headings = _headings(form)
+    return {headings[each] for each in get_close_matches(title, headings, len(headings) or 1, _NEARLY_THE_SAME)}
+
+
+def _ranks(line: WrittenLine, is_alone: bool, form: Form) -> dict[str, int]:
+    """The ids of the sections that the line could start, and how surely."""
+    headings = _headings(form)
+    whole = _unnumbered(line.wording) if len(line.text) <= _LONGEST_TITLE else ""
     if whole in headings:
-        yield headings[whole], EXACT
-        return
+        return {headings[whole]: EXACT}
     labelled = split_label(line.text)
     label = title_words(labelled[0]) if labelled else ""
     if label in headings:
-        yield headings[label], EXACT_LABEL
-        return
-    is_title = whole and (line.own or line.kind != "quote") and _is_title(line, is_alone)
-    longest = 2 * _LABEL_WORDS if label and _BOLD_LEAD.fullmatch(line.text) else _LABEL_WORDS
-    is_label = 0 < len(label.split()) <= longest and line.kind != "item"
-    for heading, section in headings.items() if is_title or is_label else ():
-        is_extended = line.kind == "heading" and not label and whole.startswith(f"{heading} ")
-        is_mistyped = line.kind == "heading" and bool(get_close_matches(whole, [heading], cutoff=_NEARLY_THE_SAME))
-        if is_title and (is_extended or is_mistyped or has_cue(form, f"sections.{section.id}", whole)):
-            yield section, SIMILAR
-        elif is_label and has_cue(form, f"sections.{section.id}", label):
-            yield section, CUED_LABEL
+        return {headings[label]: EXACT_LABEL}
+    ranks: dict[str, int] = {}
+    if label and line.kind != "item":
+        longest = 2 * _LABEL_WORDS if _BOLD_LEAD.fullmatch(line.text) else _LABEL_WORDS
+        ranks |= dict.fromkeys(named_by(form, "sections", label) if len(label.split()) <= longest else (), CUED_LABEL)
+    if whole and (line.own or line.kind != "quote") and _is_title(line, is_alone):
+        ranks |= dict.fromkeys(named_by(form, "sections", whole), SIMILAR)
+        if line.kind == "heading":
+            extended = (name for heading, name in headings.items() if not label and whole.startswith(f"{heading} "))
+            ranks |= dict.fromkeys((*extended, *_mistyped(whole, form)), SIMILAR)
+    return ranks and {name: ranks[name] for name in form.sections if name in ranks}
 
 
 def _starts(lines: Sequence[WrittenLine], form: Form) -> dict[int, list[tuple[Section, int]]]:
     """By the index of the line. Of the lines that could start a section, only the surest kind do."""
     opens = ((each[0], len(each)) for each in paragraphs(lines))
-    alone = {line for line, size in opens if size == 1 or (line.kind == "text" and len(line.text.split()) < 3)}
-    headings = {title_words(each.heading) or each.heading: each for each in form.sections.values()}
+    alone = {line for line, size in opens if size == 1 or (line.kind == "text" and len(line.text.split(None, 2)) < 3)}
     ranked = [
-        (index, section, rank)
+        (index, name, rank)
         for index, line in enumerate(lines)
         if line.kind not in ("code", "row")
-        for section, rank in _ranks(line, line in alone, form, headings)
+        for name, rank in _ranks(line, line in alone, form).items()
     ]
-    best = {section.id: rank for _, section, rank in sorted(ranked, key=lambda each: -each[2])}
-    marked = {section.id for index, section, rank in ranked if rank == EXACT and lines[index].kind == "heading"}
+    best = {name: rank for _, name, rank in sorted(ranked, key=itemgetter(2), reverse=True)}
+    marked = {name for index, name, rank in ranked if rank == EXACT and lines[index].kind == "heading"}
     starts: dict[int, list[tuple[Section, int]]] = {}
-    for index, section, rank in ranked:
+    for index, name, rank in ranked:
         # On the form, a label or a short line in an answer is a part of that answer.
         in_an_answer = lines[index].kind != "heading" and (
-            section.id in marked or (2 * len(marked) > len(form.sections) and rank not in (EXACT, EXACT_LABEL))
+            name in marked or (2 * len(marked) > len(form.sections) and rank not in (EXACT, EXACT_LABEL))
         )
-        if rank == best[section.id] and not in_an_answer:
-            starts.setdefault(index, []).append((section, rank))
+        if rank == best[name] and not in_an_answer:
+            starts.setdefault(index, []).append((form.sections[name], rank))
     return starts
 
 
 def _in_order(lines: Sequence[WrittenLine], form: Form, starts: dict[int, list[tuple[Section, int]]]) -> None:
     """A translated form has the same number of headings, and those that are recognised are in their places."""
     own = [section for section in form.sections.values() if section.file == form.file]
-    for sections, level in product((own, list(form.sections.values())), range(1, _UNMARKED)):
-        indexes = [index for index, line in enumerate(lines) if line.level == level]
+    levels = [(line.level, index) for index, line in enumerate(lines) if line.level]
+    for sections, level in product((own, list(form.sections.values())), sorted(dict(levels))):
+        indexes = [index for each, index in levels if each == level]
         if len(indexes) == len(sections) >= _LEAST_IN_ORDER:
             pairs = dict(zip(indexes, sections, strict=True))
             if all(pairs[index] in dict(starts[index]) for index in indexes if index in starts):
@@ -148,10 +164,10 @@ def _on_first_line(first: WrittenLine, section: Section, rank: int, form: Form) 
     """The answer may begin on the line that starts its section: `Decision: accept`."""
     label, rest = split_label(first.text) or ("", "")
     is_heading = first.kind == "heading"
-    if label and not is_heading and any(has_cue(form, f"fields.{each.id}", label) for each in section.fields):
+    if label and not is_heading and any(each.id in named_by(form, "fields", label) for each in section.fields):
         yield first
     elif rank != EXACT and not is_placeholder(rest) and (rank != SIMILAR or not is_heading or section.choices):
-        yield replace(first, text=rest, own=rest, kind="text")
+        yield replace(first, text=rest, own=rest, wording=wording(rest), kind="text")
 
 
 def _end(lines: Sequence[WrittenLine], start: int, ends: set[int]) -> int:
@@ -172,7 +188,7 @@ def find_sections(lines: Sequence[WrittenLine], form: Form) -> dict[str, FoundSe
             part.lines += [*_on_first_line(lines[index], section, rank, form), *lines[index + 1 : end]]
             part.may_go_on = end < len(lines) and end not in ends and bool(lines[end].own)
     taken = {line for part in found.values() if part.rank == EXACT for line in part.lines}
-    missing = [section for name, section in form.sections.items() if name not in found]
+    missing = [each for name, each in form.sections.items() if name not in found and f"paragraphs.{name}" in form.cues]
     for paragraph in paragraphs(line for line in lines if missing and line.is_prose and line not in taken):
         text = " ".join(line.own for line in paragraph)
         for section in (each for each in missing if has_cue(form, f"paragraphs.{each.id}", text)):

@@ -12,16 +12,16 @@ from studio.model.rubric import Task
 from studio.model.verdict import Finding, Status, Verdict, met, review, unmet
 from studio.writeup.claims import Claim, link_to_log, sentence_claims
 from studio.writeup.cues import has_cue
-from studio.writeup.dissection import DissectionRow
 from studio.writeup.evidence import call_names, exit_codes_of, is_there, missing_names, names_in
 from studio.writeup.files import Writeup
 from studio.writeup.languages import denials
-from studio.writeup.lines import words
+from studio.writeup.lines import sentences, words
 from studio.writeup.places import CitedPlace, LogIndex, LogPiece
 from studio.writeup.quotations import exit_codes, quotations, unquoted, without_exit_codes
 
 _MOST_WORDS_AROUND = 5  # With more words around a quotation, a cell may be saying something else about it.
 _WORDS_OF_A_PHRASE = 4  # A shorter quotation in prose may be a name, or be meant ironically.
+_ERROR = re.compile(r"\b[A-Z]\w+Error\b")
 _NEXT_STEP = "Cite the line of your log that shows each claim, such as `line 28`. `studio show --table` gives them."
 
 
@@ -68,7 +68,7 @@ def _unmarked_quotations(own_words: str, task: Task) -> list[str]:
     """The check's own output, and the name of an error, are quotations even without quotation marks."""
     outputs = (*task.baseline_output[:1], task.passing_output)
     printed = [each for each in outputs if each and each.lower() in own_words.lower()]
-    names = re.findall(r"\b[A-Z]\w+Error\b", own_words)
+    names = _ERROR.findall(own_words)
     names += [each for each in task.passing_output.split()[:1] if each.isupper() and each.strip(":") in own_words]
     return printed + [name for name in names if not any(name in each for each in printed)]
 
@@ -91,16 +91,15 @@ def _quoted_results(claim: Claim, cell: str, has_call: bool, log: LogIndex, task
         yield problem if (is_shown or problem.mistake) and not denials(own_words) else Problem("review", problem.note)
 
 
-def _result_problems(claim: Claim, row: DissectionRow, log: LogIndex, facts: Facts) -> Iterator[Problem]:
-    cell, has_call = row.cell("result"), bool(call_names(row.cell("call"), log))
+def _result_problems(claim: Claim, cell: str, has_call: bool, log: LogIndex, facts: Facts) -> Iterator[Problem]:
     place, own_words = claim.place, unquoted(cell)
     yield from _quoted_results(claim, cell, has_call, log, facts.rubric.task)
-    shown = set().union(*map(exit_codes_of, place.of("result")))
-    if (claimed := exit_codes(own_words.lower())) and place.of("result") and not claimed & (shown or {0}):
+    claimed, results = exit_codes(own_words.lower()), place.of("result")
+    if claimed and results and not claimed & (set().union(*map(exit_codes_of, results)) or {0}):
         yield Problem("review", f"The cited result does not show exit status {min(claimed)}.")
     if has_call and not place.calls:
         yield Problem("review", "The row gives a tool call, but the cited place holds none.")
-    elif has_call and words(cell) and not denials(own_words) and not place.of("result"):
+    elif has_call and not results and words(cell) and not denials(own_words):
         results = claim.whole_place.of("result")
         if results and not any(each in aside.of("result") for _, aside in claim.asides for each in results):
             yield Problem("review", f"The row gives a result, but cites only the call. It is at {results[0].where}.")
@@ -116,15 +115,15 @@ def _absent_quotations(text: str, claim: Claim, log: LogIndex, least_words: int)
                 yield Problem("review", f"“{clip(quoted, 80)}” is not at the cited place.")
 
 
-def _problems(claim: Claim, log: LogIndex, facts: Facts) -> Iterator[Problem]:
+def _problems(claim: Claim, has_call: bool, log: LogIndex, facts: Facts) -> Iterator[Problem]:
     place, row = claim.place, claim.row
     if not place.pieces and not log.raw(place).strip():
         yield Problem("review", "The cited line is empty.")
     if row is None:
         yield from _absent_quotations(claim.quote.quote, claim, log, _WORDS_OF_A_PHRASE + 1)
         return
-    yield from _result_problems(claim, row, log, facts)
-    yield from _absent_quotations(row.cell("call"), claim, log, 1) if not log.hides(place) else ()
+    yield from _result_problems(claim, row.cell("result"), has_call, log, facts)
+    yield from (each for each in _absent_quotations(row.cell("call"), claim, log, 1) if not log.hides(place))
     yield from _absent_quotations(row.cell("observed"), claim, log, _WORDS_OF_A_PHRASE)
     if has_cue(facts.rubric.form, "names.motives", unquoted(row.cell("observed"))):
         note = "The observed claim may be about the model's motives. A person checks that the log shows them."
@@ -139,8 +138,9 @@ def _finding(claim: Claim, facts: Facts, mistakes: list[str]) -> Finding:
         note = "Its log is in a form that is not read." if log else "No place in the log was found in this row."
         return Finding("review", claim.quote, claim.quotes, note)
     named = names_in(f"{row.cell('result')} {row.cell('observed')}" if row else claim.quote.quote)
-    names = missing_names(claim, call_names(row.cell("call"), log) + named if row else named, log)
-    if problems := sorted(_problems(claim, log, facts), key=lambda each: each.status != "unmet"):
+    called = call_names(row.cell("call"), log) if row else []
+    names = missing_names(claim, called + named, log)
+    if problems := sorted(_problems(claim, bool(called), log, facts), key=lambda each: each.status != "unmet"):
         mistakes += [each.mistake for each in problems if each.mistake]
         note = " ".join(dict.fromkeys(each.note for each in problems[:3]))
         return Finding(problems[0].status if claim.place.certain else "review", claim.quote, claim.quotes, note, names)
@@ -151,15 +151,18 @@ def _finding(claim: Claim, facts: Facts, mistakes: list[str]) -> Finding:
 
 def _claims(writeup: Writeup, facts: Facts) -> list[Claim]:
     """The challenged citation is wrong on purpose, and the student's own run and prediction are in no log."""
-    linked, free = link_to_log(writeup, facts), set(writeup.outside("revision", "verification", "prediction"))
-    in_rows = {line for claim in linked.rows if claim.row for line in claim.row.lines}
+    linked = link_to_log(writeup, facts)
+    in_rows = {(line.file, line.line) for claim in linked.rows if claim.row for line in claim.row.lines}
+    prose = writeup.sentences_outside("revision", "verification", "prediction")
     corrected = writeup.fields("revision").get("corrected") if "revision" in writeup.form.sections else None
-    revised = corrected.quotes if corrected else []
-    lines = [line for line in writeup.outside() if line not in in_rows and (line in free or line.quote in revised)]
-    claims = list(sentence_claims(lines, linked.log, facts))
+    revised = list(sentences(corrected.lines)) if corrected else []
+    said = [each for each in dict.fromkeys(prose + revised) if (each.file, each.line) not in in_rows]
+    files = [document.file for document in writeup.documents]
+    said.sort(key=lambda each: (files.index(each.file), each.line))
+    claims = list(sentence_claims(said, linked.log, facts))
     # A correction may repeat the citation that it corrects, and a revision that was not found may be anywhere.
     is_lost = "revision" in writeup.form.sections and "revision" not in writeup.sections
-    for claim in (each for each in claims if is_lost or any(each.quote.line == quote.line for quote in revised)):
+    for claim in (each for each in claims if is_lost or each.quote in revised):
         for _, place in claim.dead_ends:
             place.certain = False
     return [*linked.rows, *claims]

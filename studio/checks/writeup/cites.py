@@ -19,7 +19,7 @@ from studio.trace.selectors import Selector, any_of
 from studio.writeup.citations import Citation, find_citations
 from studio.writeup.claims import MOST_LOGS, Claim, sentence_claims
 from studio.writeup.files import Writeup
-from studio.writeup.lines import WrittenLine, paragraphs
+from studio.writeup.lines import WrittenLine, paragraphs, sentences
 from studio.writeup.links import dead_links
 from studio.writeup.places import CitedPlace, LogIndex, indexed_logs
 from studio.writeup.sections import FoundSection
@@ -52,7 +52,8 @@ def _fits(place: CitedPlace, selector: Selector | None, facts: Facts) -> bool | 
 def _log_claims(lines: list[WrittenLine], selector: Selector | None, facts: Facts) -> Iterator[Claim]:
     """A sentence that names no log is read against the one that suits it best."""
     logs: list[LogIndex | None] = [*facts.get(indexed_logs)[:MOST_LOGS]]
-    readings = [list(sentence_claims(lines, log, facts)) for log in logs or [None]]
+    said = list(sentences(lines))
+    readings = [list(sentence_claims(said, log, facts)) for log in logs or [None]]
     for claims in zip(*readings, strict=True):
         yield min(
             claims,

@@ -9,9 +9,9 @@ from studio.model.session import Session
 from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.citations import find_citations
 from studio.writeup.claims import LinkedWriteup
-from studio.writeup.cues import cue_pattern, has_cue
+from studio.writeup.cues import cue_pattern, has_cue, whole_words
 from studio.writeup.fields import FieldAnswer
-from studio.writeup.languages import END, NUMBER, START, denials, number_of
+from studio.writeup.languages import NUMBER, denials, number_of
 from studio.writeup.lines import sentences, without_asides, words
 from studio.writeup.places import LogIndex, indexed_logs
 
@@ -48,11 +48,11 @@ def _numbers_in(text: str) -> list[str]:
 
 def _stated(each: Field, prose: list[Quote], form: Form) -> list[tuple[int, Quote]]:
     """As in "5 requests" or "requests = 5"."""
-    noun = f"{START}(?:{cue_pattern(form, f'fields.{each.id}')}|{re.escape(each.label.lower())}){END}"
+    noun = f"{cue_pattern(form, f'fields.{each.id}')}|{re.escape(each.label.lower())}"
     stated = []
     for sentence in prose:
         low = sentence.quote.lower()
-        for found in re.finditer(noun, low):
+        for found in whole_words(noun, low):
             before = re.search(_BEFORE_NOUN, low[max(found.start() - 40, 0) : found.start()])
             if number := before or re.match(_AFTER_NOUN, low[found.end() : found.end() + 40]):
                 stated.append((number_of(number[1]), sentence))
@@ -126,10 +126,14 @@ def judge_count(
         return _in_field(fact, answer, linked, facts)
     found = writeup.sections.get(section.id)
     own = list(sentences(found.lines)) if found else []
-    prose = own if _stated(each, own, writeup.form) else writeup.sentences_outside("prediction")
+    prose = own
+    if not (stated := _stated(each, own, writeup.form)):
+        prose = writeup.sentences_outside("prediction")
+        stated = _stated(each, prose, writeup.form)
     others = [quote for other in section.fields if other != each for _, quote in _stated(other, prose, writeup.form)]
     # A sentence that gives both totals is the likeliest to be about the whole session.
-    if not (stated := sorted(_stated(each, prose, writeup.form), key=lambda pair: pair[1] not in others)):
+    stated.sort(key=lambda pair: pair[1] not in others)
+    if not stated:
         named = (said for said in prose if has_cue(writeup.form, f"fields.{each.id}", said.quote))
         denial = next((said for said in named if denials(said.quote) and not _numbers_in(said.quote)), None)
         is_hidden = linked.log is not None and _count(fact, linked.log.session) is None

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from datetime import date, datetime, timezone
+from functools import cached_property
 from itertools import pairwise
 
 from studio.base.text import clip, one_line
@@ -28,10 +29,16 @@ class _Logged:
     def __init__(self, fact: LogFact, session: Session) -> None:
         self.fact, self.session = fact, session
         self.days = _days(session) if fact == "date" else set()
-        self.agent = {*words(session.agent or ""), *words(session.format)[:1]} - _IN_ANY_NAME
-        self.model = set(words(session.model or ""))
         day = min(self.days).isoformat() if self.days else None
         self.value = {"agent": session.agent, "version": session.agent_version, "model": session.model}.get(fact, day)
+
+    @cached_property
+    def agent(self) -> set[str]:
+        return {*words(self.session.agent or ""), *words(self.session.format)[:1]} - _IN_ANY_NAME
+
+    @cached_property
+    def model(self) -> set[str]:
+        return set(words(self.session.model or ""))
 
     def is_in(self, text: str) -> bool:
         if self.fact == "version":
@@ -40,8 +47,7 @@ class _Logged:
             return any(f"{own}.".startswith(f"{each}.") for each in said) or own in text.split()
         if self.fact == "date":
             # A log keeps its times in UTC, and the student's day may be the next or the last.
-            days = self.days if any(map(str.isnumeric, text)) else ()
-            return any(abs((said - day).days) <= 1 for day in days for said in dates_in(text, day.year))
+            return any(abs((said - day).days) <= 1 for day in self.days for said in dates_in(text, day.year))
         said = words(text)
         if self.fact == "model":
             return 2 * len(self.model.intersection(said)) > len(self.model)
@@ -114,7 +120,7 @@ def judge_detail(
             return met(f"{name} has the log's day and year.", answer.quotes[0], provisional=True)
         if not can_check and _is_of_its_kind(fact, text):
             return met(f"{name} is given, but no log says what it is.", answer.quotes[0], provisional=True)
-    is_false = _contradicts(fact, text, known, form)
+    is_false = answer is not None and _contradicts(fact, text, known, form)
     for said in () if is_false or (answer and answer.exact) else linked.writeup.sentences_outside():
         if any(log.is_in(said.quote) for log in known):
             return met(f"A sentence gives the {fact} that the log has.", said, provisional=True)

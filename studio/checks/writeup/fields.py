@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from studio.base.text import listed
 from studio.checks.spec import check
@@ -32,8 +31,7 @@ _CLAUSE_END = re.compile(r"[,;:.!，；：。\n]|\s[-–—]\s|\sbut\s")
 
 def _written_choices(text: str, choices: Sequence[str], form: Form) -> list[str]:
     """Those that are not denied. Once a sentence opens with a choice, a later one counts only if it opens one too."""
-    line = WrittenLine("", 0, text, "text", 0)
-    lines = [replace(line, own=each, text=each) for each in without_boxes(text, choices, form).split("\n")]
+    lines = [WrittenLine("", 0, each, "text", 0, own=each) for each in without_boxes(text, choices, form).split("\n")]
     chosen: list[str] = []
     is_settled = False
     for sentence in (part for each in sentences(lines) for part in re.split(r"[:：]|\s[–—]\s", each.quote)):
@@ -71,7 +69,7 @@ def unanswered(each: Field, answer: FieldAnswer | None, writeup: Writeup, sectio
     found = writeup.sections.get(section.id)
     if answer and answer.exact and not writeup.is_beside_the_form:
         return unmet(f"“{each.label}” has no answer.", *answer.quotes, next_step=next_step)
-    place = answer.label.quote if answer else found.start.quote if found else opening(writeup)
+    place = answer.lines[0].quote if answer else found.start.quote if found else opening(writeup)
     return review(f"No answer to “{each.label}” was found, so a person looks for it.", place, next_step=next_step)
 
 

@@ -11,7 +11,7 @@ from studio.checks.writeup.judging import SectionId, on_section, section_problem
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.citations import find_citations
-from studio.writeup.lines import WrittenLine, wording, words
+from studio.writeup.lines import WrittenLine, words
 from studio.writeup.quotations import holds, squash
 from studio.writeup.sections import FoundSection
 
@@ -57,8 +57,8 @@ def _is_only_code(facts: Facts) -> bool:
 def _change(found: FoundSection, facts: Facts) -> Verdict:
     code = squash("\n".join(file.text for file in facts.code.values()))
     added = {line: re.split(r"\s(?:#|<-|←)", line.text.strip()[1:])[0] for line in _added_lines(found, facts)}
-    signs = list(_signs_of_change(facts))
-    shown = [line for line in found.lines if any(f" {sign} " in f" {wording(line.text)} " for sign in signs)]
+    signs = [f" {sign} " for sign in _signs_of_change(facts)]
+    shown = [line for line in found.lines if any(sign in f" {line.wording} " for sign in signs)]
     if foreign := [line for line, text in added.items() if not holds(code, text)]:
         # It may be an earlier try that the log holds, or their own line with a remark after it.
         logs = (squash("\n".join(lines)) for log in facts.roles.logs for lines in log.lines.values())
@@ -73,10 +73,11 @@ def _change(found: FoundSection, facts: Facts) -> Verdict:
 
 def _result(found: FoundSection, facts: Facts) -> Verdict:
     task, run = facts.rubric.task, candidate_run(facts)
-    text = squash("\n".join(line.text for line in found.lines if line.own or line.kind == "code"))
+    lines = {line: squash(line.text) for line in found.lines if line.own or line.kind == "code"}
+    text = "".join(lines.values())
 
     def showing(output: str) -> Quote:
-        return next((line.quote for line in found.lines if holds(squash(line.text), output)), found.start.quote)
+        return next((line.quote for line in lines if holds(lines[line], output)), found.start.quote)
 
     if run is None or run.limit:
         message = "The check could not be run on the code handed in, so a person compares the result."
@@ -85,7 +86,7 @@ def _result(found: FoundSection, facts: Facts) -> Verdict:
     outcome = task.passing_output if not run.exit_code and task.passing_output in run.output else error
     claims_pass = holds(text, task.passing_output)
     if outcome and holds(text, outcome) and (outcome == task.passing_output or not claims_pass):
-        places = [line for line in found.lines if holds(squash(line.text), outcome)]
+        places = [line for line in lines if holds(lines[line], outcome)]
         if places and all(find_citations(line.text) for line in places):
             message = "The result is given with a place in the log, so it may be the agent's run and not your own."
             return review(message, showing(outcome), next_step=_SHOW_RESULT)

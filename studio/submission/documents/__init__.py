@@ -37,9 +37,10 @@ def read_document(file: str, data: bytes) -> Document:
         raise StudioError(_NOT_READ)
     else:
         document = Document(file, split_lines(_EMBEDDED.sub(r"\1…", decode(data))))
-    if sum(map(len, document.lines)) + len(document.lines) > limits.DOCUMENT_CHARACTERS:
+    text = "\n".join(document.lines)
+    if len(text) >= limits.DOCUMENT_CHARACTERS:
         raise LimitError(f"holds more than {limits.DOCUMENT_CHARACTERS:,} characters")
-    if re.search(r"&#[0-9]{100}", "\n".join(document.lines)):  # Python's `html` raises on a long enough one.
+    if re.search(r"&#[0-9]{100}", text):  # Python's `html` raises on a long enough one.
         raise StudioError("holds an HTML character reference (&#...) of 100 digits or more")
     document.parts = [_spreadsheet(document.lines)] if suffix == ".csv" else parse_lines(document.lines)
     return document

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _HTML_PAGE = re.compile(r"(?i)\s{0,40}<(?:!doctype html|html)")
 _HTML_BLOCK = re.compile(r"(?i) {0,3}<(?:h[1-6]|p|[uo]l|li|div|details|summary)[ >]")
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[A-Z])")
+_UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*[=-]+[ \t]*\n")
 _LONGEST_UNDERLINED = 80
 _MOST_OPEN_FENCES = 3
 _CODE_SPAN = re.compile(r"((?<!\\)(?:``.{1,600}?``|`[^`]{1,600}`))")
@@ -31,20 +32,23 @@ def _table_rule(state: "StateBlock", start: int, end: int, silent: bool) -> bool
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _parser(has_underlines: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Indenting means little in plain text, and a link's definition is a line like any other.
-    parser = MarkdownIt("commonmark", {"html": False}).disable(["inline", "code", "reference"])
+    parser = MarkdownIt("commonmark", {"html": False}).disable(
+        ["inline", "text_join", "code", "reference", "html_block"]
+    )
     parser.block.ruler.before("lheading", "any_table", _table_rule, {"alt": ["paragraph", "blockquote"]})
-    return parser
+    return parser if has_underlines else parser.disable("lheading")  # That rule reads each paragraph a second time.
 
 
 def _tokens(lines: list[NumberedLine]) -> list["Token"]:
     """A fence that is never closed would swallow the rest of the document, so it is taken out."""
-    texts = [_TIGHT_HEADING.sub(r"\1 ", text).replace("\r", " ") for _, text in lines]
+    texts = [(_TIGHT_HEADING.sub(r"\1 ", text) if text[:1] == "#" else text).replace("\r", " ") for _, text in lines]
     for _ in range(_MOST_OPEN_FENCES):
-        tokens = _parser().parse("\n".join(texts) + "\n", {"lines": lines})
+        source = "\n".join(texts) + "\n"
+        tokens = _parser(bool(_UNDERLINE.search(source))).parse(source, {"lines": lines})
         last = tokens[-1] if tokens else None
         if not (
             last and last.type == "fence" and last.map and last.content.count("\n") == len(texts) - last.map[0] - 1
@@ -85,10 +89,11 @@ def parse_lines(physical: list[str]) -> list[Block | Table]:
 
 
 def _block(content: str, inside: list["Token"], lines: list[NumberedLine], paragraph: int) -> Block:
-    opener, tags = inside[-1], {token.tag for token in inside}
+    opener = inside[-1]
     is_underlined_text = not opener.markup.startswith("#") and ("\n" in content or len(content) > _LONGEST_UNDERLINED)
     if opener.type == "heading_open" and not is_underlined_text:
         return Block("heading", lines[0][0], content, paragraph, int(opener.tag[1]))
+    tags = [token.tag for token in inside]
     kind: Literal["quote", "item", "text"] = "quote" if "blockquote" in tags else "item" if "li" in tags else "text"
     return Block(kind, lines[0][0], "\n".join(text.strip() for _, text in lines), paragraph)
 

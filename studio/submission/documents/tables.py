@@ -12,7 +12,7 @@ Found = tuple[Table, int]
 """A table, and the index of the first line after it."""
 
 _RULE = re.compile(r"[\s|:+=\-–—\u2500-\u257f]+")
-_BORDER = re.compile(r"(?<!\\)[|│┃║]")
+_BORDER = re.compile(r"[|│┃║](?<!\\.)")
 _CODE_SPAN = re.compile(r"`[^`]{1,300}`")
 _COLUMN = re.compile(r"\S+(?: \S+)*")
 _LEAST_COLUMNS = 4  # With nothing drawn, fewer columns are more likely a form or indented code.
