@@ -47,8 +47,7 @@ class Facts:
 
     def for_criterion(self, criterion: Criterion) -> "Facts":
         """Without a starter, a criterion's own paths may show that the project is elsewhere. Another's never do."""
-        named = tuple(paths_named_in(criterion.params))
-        if not named or self.has_starter:
+        if self.has_starter or not (named := tuple(paths_named_in(criterion.params))):
             return self
         own = replace(self, named=named, _derived={})
         is_repository = self.history is None or (self.history.has_work_tree and self.history.root == own.project.root)

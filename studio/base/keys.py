@@ -65,7 +65,7 @@ def _long_words(text: str) -> str:
 
 def _matches(text: str) -> Iterator[Key]:
     words = _long_words(text)
-    for kind, pattern in _PATTERNS:
+    for kind, pattern in _PATTERNS if words or "PRIVATE KEY" in text else ():
         if not (pattern.search(words) or (kind == "private key" and "PRIVATE KEY" in text)):
             continue
         for found in pattern.finditer(text):

@@ -11,6 +11,7 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_MARKS = tuple(mark for mark, _ in _BOMS)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))")
 
@@ -26,7 +27,9 @@ def _wide_encoding(data: bytes) -> str | None:
 
 
 def _declared_encoding(data: bytes) -> str | None:
-    return next((name for mark, name in _BOMS if data.startswith(mark)), None) or _wide_encoding(data)
+    if data.startswith(_MARKS):
+        return next(name for mark, name in _BOMS if data.startswith(mark))
+    return _wide_encoding(data) if b"\0" in data[:512] else None
 
 
 def is_text(data: bytes) -> bool:

@@ -38,6 +38,8 @@ def gather_facts(rubric: Rubric, submission: Submission, sandbox: Sandbox) -> Fa
 def _given_prerequisites(
     verdict: Verdict, criterion: Criterion, earlier: dict[str, Verdict], rubric: Rubric
 ) -> Verdict:
+    if not criterion.requires:
+        return verdict
     titles = {each.id: each.title for each in rubric.criteria}
     failed = [name for name in criterion.requires if earlier[name].status == "unmet"]
     undecided = [name for name in criterion.requires if earlier[name].status == "review"]

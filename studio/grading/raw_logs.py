@@ -12,6 +12,7 @@ from studio.model.results import RawLog
 _MOST_CHARACTERS = 400_000
 _LINE_WIDTH = 2_000
 _CITED_WIDTH = 20_000
+_LINE_COST = 10
 _REACH = 100
 _SHOWN_EACH_SIDE = 30
 
@@ -30,10 +31,12 @@ def _clipped(line: str, width: int) -> str:
 
 
 def _nearest_first(logs: Mapping[str, list[str]], cited: Collection[tuple[str, int]]) -> Iterator[tuple[str, int]]:
-    centres = sorted(place for place in {*cited} if place[0] in logs)
-    yield from centres
-    for distance in range(1, _REACH):
-        yield from ((file, line + step) for file, line in centres for step in (distance, -distance))
+    """The order matters only where they do not all fit."""
+    if sum(sum(map(len, lines)) + _LINE_COST * len(lines) for lines in logs.values()) >= _MOST_CHARACTERS:
+        centres = sorted(place for place in {*cited} if place[0] in logs)
+        yield from centres
+        for distance in range(1, _REACH):
+            yield from ((file, line + step) for file, line in centres for step in (distance, -distance))
     yield from ((file, line) for file, lines in logs.items() for line in range(1, len(lines) + 1))
 
 
@@ -47,7 +50,7 @@ def keep_lines(logs: Mapping[str, list[str]], cited: Collection[tuple[str, int]]
         if 0 < line <= len(logs[file]) and line not in kept[file]:
             width = _CITED_WIDTH if is_cited and room > 0 else _LINE_WIDTH
             kept[file][line] = _clipped(logs[file][line - 1], width)
-            room, missing = room - len(kept[file][line]) - 10, missing - 1
+            room, missing = room - len(kept[file][line]) - _LINE_COST, missing - 1
     return [{"file": file, "packed": _pack(lines)} for file, lines in kept.items() if lines]
 
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from studio.base.text import decode, is_text
@@ -25,6 +26,7 @@ class CodeFile(NamedTuple):
         return decode(self.data)
 
 
+@lru_cache(maxsize=1024)
 def _likeness(wanted: str, path: str) -> int:
     """3 for the very name, 2 for another letter case, 1 for a copy's name, else 0."""
     name, base = posixpath.basename(path), posixpath.basename(wanted)

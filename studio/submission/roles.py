@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from studio.base.text import decode, is_plain_text, is_text, one_line
 from studio.model.rubric import Rubric
@@ -34,6 +34,7 @@ _HEADINGS_OF_A_WRITEUP = 4
 _SHORTEST_JSON_LOG = 500  # Characters. Agents keep short notes in JSON beside their logs.
 
 
+@lru_cache(maxsize=256)
 def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0].lower()
 

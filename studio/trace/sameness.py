@@ -2,7 +2,7 @@
 
 import ast
 
-from studio.base.python_source import TooIntricate, first_difference, is_remark, meaning, parse
+from studio.base.python_source import TooIntricate, is_remark, meaning, parse
 
 
 def parse_python(text: str) -> ast.Module | None:
@@ -32,9 +32,10 @@ def only_appends(old: str, new: str) -> bool:
     before, after = parse_python(old), parse_python(new)
     if before is None or after is None:
         return False
-    kept, body = ([node for node in tree.body if not is_remark(node)] for tree in (before, after))
-    if first_difference(ast.Module(kept, []), ast.Module(body[: len(kept)], [])):
+    start, whole = (meaning(text.encode("utf-8", "replace"))[:-1] for text in (old, new))  # Less the mark of the end.
+    if whole[: len(start)] != start:
         return False
+    kept, body = ([node for node in tree.body if not is_remark(node)] for tree in (before, after))
     used = {getattr(node, "id", None) or getattr(node, "name", None) for node in ast.walk(before)} - {None}
     added = (node for statement in body[len(kept) :] for node in ast.walk(statement))
     return not any(

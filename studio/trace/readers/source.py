@@ -56,7 +56,12 @@ class Source:
     @property
     def in_legacy_encoding(self) -> bool:
         """Whether it had to be read as cp1252, which is a guess."""
-        if self.data.isascii() or b"\0" in self.data[:4096]:
+        # In cp1252 each byte is one character, so only dropped carriage returns can make the text shorter.
+        if (
+            self.text.isascii()
+            or b"\0" in self.data[:4096]
+            or (len(self.text) < len(self.data) and b"\r" not in self.data)
+        ):
             return False
         return "\ufffd" not in self.text and "\ufffd" in self.data.decode("utf-8", "replace")
 
@@ -133,7 +138,8 @@ class Source:
                 continue
             values = _objects_in(line)
             span = Span(self.name, number, number)
-            rows += [JsonRow(span, value) for value in values]
+            for value in values:
+                rows.append(JsonRow(span, value))
             if len(rows) + len(broken) > limits.LOG_ENTRIES:
                 raise LimitError(f"has more than {limits.LOG_ENTRIES:,} entries, the limit for a log")
             if values:
@@ -147,7 +153,7 @@ class Source:
     @cached_property
     def _documents(self) -> tuple[list[Any], dict[int, tuple[int, int]]]:
         """Indented JSON values, and the first and last line of every object in them, by `id`."""
-        start = _DOCUMENT_START.search(self.head[:_MOST_STATUS_TEXT])
+        start = "{" in self.head and _DOCUMENT_START.search(self.head, 0, _MOST_STATUS_TEXT)
         if not start or not _is_status_text(self.head[: start.start()]) or not self.lines:
             return [], {}
         text = self.text[start.start() :].rstrip()
