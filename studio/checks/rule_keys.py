@@ -49,17 +49,17 @@ _GOES_WITH = {
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
-    never: Annotated[EventKeys | None, "No event is this."] = None
+    never: Annotated[EventKeys | None, "This event must not happen."] = None
     count: Annotated[EventKeys | _Measure | None, "The event to count, or `tokens`, or `minutes`."] = None
     at_least: Annotated[_Amount | None, "With `count`: the least number allowed."] = None
     at_most: Annotated[_Amount | None, "With `count`: the greatest number allowed."] = None
     in_order: Annotated[
-        Sequence[EventKeys] | None, {"minItems": 1}, "These occur in this order, with anything between."
+        Sequence[EventKeys] | None, {"minItems": 1}, "These events must happen in this order, with anything between."
     ] = None
-    each: Annotated[EventKeys | None, "There is such an event, and every one meets `after` or `before`."] = None
-    after: Annotated[EventKeys | None, "With `each`: this comes earlier."] = None
-    before: Annotated[EventKeys | None, "With `each`: this comes later."] = None
-    without: Annotated[EventKeys | None, "With `each`: this does not come between the two."] = None
+    each: Annotated[EventKeys | None, "This event must happen, and obey `after` or `before` every time."] = None
+    after: Annotated[EventKeys | None, "With `each`: the event that must come earlier."] = None
+    before: Annotated[EventKeys | None, "With `each`: the event that must come later."] = None
+    without: Annotated[EventKeys | None, "With `each`: the event that must not come between the two."] = None
 
 
 def events_in(params: Params) -> Iterator[tuple[tuple[str | int, ...], Mapping[str, Any]]]:

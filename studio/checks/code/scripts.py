@@ -27,9 +27,9 @@ class Script:
     support: Annotated[Sequence[_StaffFile], "Further staff files that it needs."] = ()
     args: Annotated[Sequence[str], "Its arguments."] = ()
     env: Annotated[
-        _Variables | None, "Its environment variables. `$PWD` is the code's folder, and `:` parts paths."
+        _Variables | None, "Its environment variables. `$PWD` is the code's folder, and `:` separates paths."
     ] = None
-    expect_output: Annotated[str | None, "Text that it must print. For the `check`, `passing_output`."] = None
+    expect_output: Annotated[str | None, "Text that it must print. Default for the `check`: `passing_output`."] = None
     staff_only: Annotated[bool, "Students see only whether it passed."] = False
     file: TaskFile = ""
     function: FunctionName = ""
