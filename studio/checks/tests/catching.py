@@ -14,6 +14,7 @@ from studio.checks.code.failures import brief
 from studio.checks.code.quoting import quote_line
 from studio.checks.spec import check
 from studio.checks.tests import versions
+from studio.checks.tests.disguise import disguised, may_read_code
 from studio.checks.tests.judging import SuiteName, judge_project, unknown_suite
 from studio.checks.tests.outcomes import Outcomes, RubricSuite, Wanted, last_words
 from studio.checks.tests.versions import Files
@@ -100,6 +101,21 @@ def _own_attempt(ready: RubricSuite, right: Files, wrong: Files, project: Projec
             return own
         missed.append(own)
     return missed[0]
+
+
+def _goes_by_text(ready: RubricSuite, right: Files, wrong: Files, project: Project) -> bool:
+    """Whether the tests catch nothing once each version also holds the other's text."""
+    if not may_read_code(project.tests | versions.support(project.task, project.files), project.task.template):
+        return False
+    return not _own_attempt(ready, disguised(right, wrong), disguised(wrong, right), project).caught_by
+
+
+def _by_text(project: Project) -> Verdict:
+    return review(
+        "Your tests seem to tell right code from wrong by its text, not by what it does, so a person reads them.",
+        *_cite(project, None),
+        next_step="Call the code, and check what it gives back.",
+    )
 
 
 def _unloaded(ready: RubricSuite, project: Project, attempt: _Attempt) -> list[str]:
@@ -197,6 +213,8 @@ def _against_starter(ready: RubricSuite, project: Project) -> Verdict:
     right_code = "the staff's solution" if task.reference else "your own code"
     right = versions.reference(task) if task.reference else versions.with_code(task, project.files)
     attempt = _own_attempt(ready, right, versions.starter(task), project)
+    if attempt.caught_by and _goes_by_text(ready, right, versions.starter(task), project):
+        return _by_text(project)
     if attempt.caught_by:
         # A test that was run alone was asked for by a name from the reference's run.
         named = [name for name in attempt.caught_by if name in attempt.on_wrong.run.tests]
@@ -226,8 +244,11 @@ def _against_faulty(ready: RubricSuite, project: Project, faulty: Sequence[str],
         message = "The faulty versions are made from the staff's solution, which is not on this machine."
         return review(message, *_cite(project, None))
     right = versions.reference(rubric.task)
-    attempts = {name: _own_attempt(ready, right, versions.faulty_version(rubric, name), project) for name in faulty}
+    wrong = {name: versions.faulty_version(rubric, name) for name in faulty}
+    attempts = {name: _own_attempt(ready, right, wrong[name], project) for name in faulty}
     missed = [name for name in faulty if not attempts[name].caught_by]
+    if any(_goes_by_text(ready, right, wrong[name], project) for name in faulty if name not in missed):
+        return _by_text(project)
     if unsure := [attempts[name] for name in missed if not attempts[name].whole]:
         return _cut_short(project, unsure[0])
     first = attempts[faulty[0]]

@@ -1,8 +1,9 @@
+import hashlib
 import json
 
 import pytest
 
-from tests.projects import BUGGY, CATCH, CATCHES, CODE, FAULTY, NEW_TEST, SOLVED, TEMPLATE, asserting
+from tests.projects import BUGGY, CATCH, CATCHES, CODE, FAULTY, NEW_TEST, RIGHT, SOLVED, TEMPLATE, asserting
 
 
 def test_a_test_that_catches_the_bug_is_met_whatever_the_students_code(grade):
@@ -43,6 +44,22 @@ def test_a_test_cannot_carry_the_reference_out(grade):
     for ending in ("    assert not text\n", "    assert 'max' in text\n"):
         result = grade(CATCH, SOLVED | {NEW_TEST: test + ending})
         assert "sum(prices) - off, 0" not in json.dumps(result | {"staff_note": ""})
+
+
+HASH = hashlib.sha256(RIGHT.encode()).hexdigest()
+
+
+@pytest.mark.parametrize(
+    ("criterion", "claim"),
+    [
+        (CATCH, "'[1:]' not in open('shop/price.py').read()"),
+        (CATCH, "'max(' in inspect.getsource(total)"),
+        (FAULTY, f"hashlib.sha256(open('shop/price.py', 'rb').read()).hexdigest() == '{HASH}'"),
+    ],
+)
+def test_a_test_that_only_reads_the_code_is_left_to_a_person(grade, criterion, claim):
+    result = grade(criterion, SOLVED | {NEW_TEST: "import hashlib, inspect\n" + asserting(test_text=claim)})
+    assert (result["status"], "by its text" in result["message"]) == ("review", True)
 
 
 def test_a_test_that_hangs_does_not_hide_one_that_catches(grade):
