@@ -156,8 +156,9 @@ def test_work_committed_together_with_the_starter_is_the_students(repo):
 def test_paths_start_from_the_project_inside_a_larger_repository(repo):
     repo.commit({f"week2/{name}": text for name, text in STARTER.items()})
     repo.commit("week2/spec/a.py")
+    repo.commit("week3/notes.md")
     repo.commit("week2/src/a.py")
-    assert judge(repo.path, ORDER, STARTER).status == "met"
+    assert [judge(repo.path, rule, STARTER).status for rule in (ORDER, exactly(2))] == ["met", "met"]
 
 
 @pytest.mark.parametrize(

@@ -78,12 +78,18 @@ def _is_from_init(commit: GitCommit, history: History, starter: Starter) -> bool
     return commit.author == _INIT and (commit.committer == _INIT or _is_starter(commit, history, starter, set()))
 
 
+def _is_elsewhere(commit: GitCommit, history: History, starter: Starter) -> bool:
+    """It is other work in a larger repository. Only a starter marks the project's folder surely enough to say so."""
+    changes = history.brought_by(commit) if starter.folder and starter.files else []
+    return bool(changes) and all(below(change.path, starter.folder) is None for change in changes)
+
+
 def _starter_commits(history: History, starter: Starter) -> set[str]:
     """The first commit that holds the starter and nothing more, and all that came before it."""
     needed = {path for path in starter.files if path not in starter.optional and not matches(path, _HOUSEKEEPING)}
     found = set()
     for commit in history.commits if needed else ():
-        if commit.changes and all(below(change.path, starter.folder) is None for change in commit.changes):
+        if _is_elsewhere(commit, history, starter):
             continue
         if _is_starter(commit, history, starter, needed):
             return {each.hash for each in parents_first([commit.hash], history.stored)}
@@ -134,7 +140,7 @@ def own_work(history: History, starter: Starter) -> OwnWork:
     others = given | _left_behind(history)
     own = {}
     for commit in history.commits:
-        if commit.hash in others or commit.author.startswith(_SERVICES):
+        if commit.hash in others or commit.author.startswith(_SERVICES) or _is_elsewhere(commit, history, starter):
             continue
         changes = [
             change._replace(path=below(change.path, starter.folder) or f"../{change.path}")
