@@ -5,6 +5,7 @@ not even a test's name. Only their run on the starter is.
 """
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -32,6 +33,7 @@ _Faulty = Annotated[
 ]
 _MOST_NAMED, _MOST_LEFT_OUT = 5, 6
 _WRITE_ONE = "Write a test that fails while the bug is there, and passes once it is fixed."
+_NOT_INSTALLED = re.compile(r"(?:No module named|Cannot find package|Cannot find module|fixture) '([\w@-]+)")
 
 
 @dataclass(frozen=True)
@@ -84,9 +86,10 @@ def _attempts(ready: RubricSuite, right: Files, wrong: Files, project: Project) 
     yield (first := _attempt(ready, right, wrong, project.files))
     if not _may_lack_something(ready, first):
         return
-    if support := versions.support(project.task, project.files):
-        right, wrong = {**right, **support}, {**wrong, **support}
-        yield _attempt(ready, right, wrong, project.files)
+    support, with_given = (versions.support(project.task, project.files, given_too) for given_too in (False, True))
+    right, wrong = {**right, **support}, {**wrong, **support}
+    yield _attempt(ready, right, wrong, project.files)
+    yield _attempt(ready, {**right, **with_given}, {**wrong, **with_given}, project.files)
     if not first.on_right.run.named("passed"):
         yield from (_attempt(ready, right, wrong, tests) for tests in _loadable(ready, right, project))
 
@@ -139,6 +142,22 @@ def _not_loaded(project: Project, attempt: _Attempt, unloaded: Sequence[str]) ->
         "Import only names that the task gives. Put tests of your own helpers in a file of their own.",
         staff_note=_staff_note(attempt),
     )
+
+
+def _untried(ready: RubricSuite, project: Project, attempt: _Attempt) -> Verdict | None:
+    """For tests that caught nothing, but were never put to both versions."""
+    run = attempt.on_right.run
+    failed = set(run.named("failed")) - ready.run(versions.starter(project.task)).tests.keys()
+    lacked = {name for test in failed for name in _NOT_INSTALLED.findall(run.tests[test].message)}
+    if lacked - {part for path in project.files for part in re.split("[/.]", path)}:
+        message = "A test of yours needs a package that the grader does not have, so a person reads it."
+        step = "Use only the packages that the starter has."
+    elif _failing_on_starter(ready, attempt).keys() - attempt.on_right.tests.keys():
+        message = "What fails on the wrong code is not reported as a test on the right code, so a person reads it."
+        step = "Put each check in a test, whose name is the same in every run."
+    else:
+        return None
+    return Verdict("review", message, _cite(project, None), step, staff_note=_staff_note(attempt))
 
 
 def _cite(project: Project, test: NamedTest | None) -> list[Quote]:
@@ -229,7 +248,7 @@ def _against_starter(ready: RubricSuite, project: Project) -> Verdict:
     elif attempt.whole and task.reference and (unloaded := _unloaded(ready, project, attempt)):
         verdict = _not_loaded(project, attempt, unloaded)
     else:
-        verdict = (
+        verdict = _untried(ready, project, attempt) or (
             _nothing_caught(ready, project, attempt, right_code) if attempt.whole else _cut_short(project, attempt)
         )
     if not task.reference and (attempt.caught_by or _failing_on_starter(ready, attempt)):
@@ -254,6 +273,8 @@ def _against_faulty(ready: RubricSuite, project: Project, faulty: Sequence[str],
     first = attempts[faulty[0]]
     if len(missed) == len(faulty) and (unloaded := _unloaded(ready, project, first)):
         return _not_loaded(project, first, unloaded)
+    if untried := next(filter(None, (_untried(ready, project, attempts[name]) for name in missed)), None):
+        return untried
     caught = f"Your tests catch {len(faulty) - len(missed)} of {plural(len(faulty), 'faulty version')}."
     unsound = sum(test.outcome == "failed" for test in first.on_right.tests.values()) or not first.on_right.tests
     verdict = Verdict(

@@ -42,9 +42,12 @@ def with_tests(task: Task, version: Files, project: Files) -> dict[str, bytes]:
     return kept | _as_run({name: data for name, data in project.items() if matches(name, task.tests)})
 
 
-def support(task: Task, project: Files) -> dict[str, bytes]:
-    """The student's own files, outside `source` and `tests`, that their tests may need: fixtures, helpers and data."""
-    own = (name for name in project if name not in task.template or matches(name, ["**/conftest.py"]))
+def support(task: Task, project: Files, given_too: bool = False) -> dict[str, bytes]:
+    """The student's own files, outside `source` and `tests`, that their tests may need: fixtures, helpers and data.
+
+    With `given_too`, also their copies of the template's, such as its settings.
+    """
+    own = (name for name in project if given_too or name not in task.template or matches(name, ["**/conftest.py"]))
     names = (name for name in own if not is_code(task, name) and not matches(name, (*task.tests, *_TEST_FILES)))
     return _as_run({name: project[name] for name in names})
 

@@ -105,6 +105,24 @@ def test_a_test_may_use_the_students_files_outside_the_tests(grade):
     assert grade(CATCH, files)["status"] == "met"
 
 
+def test_a_test_may_use_the_students_copy_of_a_given_file(grade):
+    test = asserting(test_due="total([5, 5], 1) == int(open('due.txt').read())")
+    files = SOLVED | {NEW_TEST: test, "due.txt": "9"}
+    assert grade(CATCH, files, template=TEMPLATE | {"due.txt": ""})["status"] == "met"
+
+
+@pytest.mark.parametrize(
+    ("test", "words"),
+    [
+        ("import absent_library\n" + CATCHES, "needs a package"),
+        (asserting() + "assert total([5, 5], 1) == 9\n", "not reported as a test"),
+    ],
+)
+def test_a_test_that_was_not_put_to_both_versions_is_left_to_a_person(grade, test, words):
+    result = grade(CATCH, SOLVED | {NEW_TEST: test})
+    assert (result["status"], words in result["message"]) == ("review", True)
+
+
 def test_a_test_outside_the_tests_does_not_count(grade):
     files = SOLVED | {NEW_TEST: asserting(test_never="False"), "test_astray.py": CATCHES, "notes.txt": "Mine."}
     assert grade(CATCH, files)["status"] == "unmet"
