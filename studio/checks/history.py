@@ -9,8 +9,8 @@ from studio.trace.commits.events import history_trace
 from studio.trace.events import Trace
 
 HAND_IN_HISTORY = (
-    "Hand in the whole repository with its `.git` folder. `studio pack` does so when that folder is in your draft. "
-    "If it is further up, zip the folder that holds it yourself."
+    "Commit your work, and hand in the repository with its `.git` folder. `studio pack` does so. "
+    "If your draft is one folder of a larger repository, add `--whole-history`."
 )
 
 

@@ -68,7 +68,7 @@ def command(
     from studio.anatomy.analysis import Settings, analyse
     from studio.anatomy.final import open_final
     from studio.anatomy.rewards import Weights
-    from studio.student.draft import open_draft
+    from studio.student.draft import likeliest_draft
     from studio.submission.opening import open_log
 
     contradicted = set(pushback or ()) & set(no_pushback or ())
@@ -94,7 +94,7 @@ def command(
         open_log(file),
         None if final is None else open_final(final, repo),
         Settings(Weights(*weights), overruled, trust_commands),
-        open_draft(None, rubric).rubric.task,
+        likeliest_draft(None, rubric).rubric.task,
     )
     if export:
         _export(anatomy, export, mask or Mask.all_agent_turns, output)

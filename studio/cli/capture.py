@@ -11,7 +11,7 @@ from studio.base.errors import StudioError
 from studio.base.quoting import shell_word
 from studio.base.text import clip, one_line, plural
 from studio.cli.console import say, warn
-from studio.cli.options import RubricName
+from studio.cli.options import Assignment, chosen_draft
 
 if TYPE_CHECKING:
     from studio.model.session import Session
@@ -31,7 +31,7 @@ def command(
     pick: Annotated[
         int | None, typer.Option("--pick", metavar="N", min=1, help="Of several sessions, take only the Nth newest.")
     ] = None,
-    rubric: RubricName = None,
+    rubric: Assignment = None,
 ) -> None:
     """Copy your agent's log into the draft's evidence folder.
 
@@ -61,15 +61,15 @@ def command(
 
 
 def _open(directory: Path | None, rubric: str | None) -> "Draft":
-    from studio.student.draft import MARKER, open_draft
+    from studio.student.draft import MARKER
 
-    draft = open_draft(directory, rubric)
+    draft = chosen_draft(directory, rubric)
     check = draft.rubric.task.check
     # Any folder can be the draft of an assignment that has no starter, if the student names the assignment.
     if not ((draft.path / check).is_file() if check else (draft.path / MARKER).is_file() or rubric):
         raise StudioError(
             f"{draft.path.resolve()} is not a draft: it has no {check or MARKER}. "
-            "Go to your draft or name it with --dir; `studio init` makes one."
+            "Go to your draft, or make one with `studio init`. To copy one log, name its file and not its folder."
         )
     return draft
 
@@ -98,12 +98,15 @@ def _search(directory: Path) -> list["Found"]:
         warn(problem)
     if found:
         return found
-    lines = [f"no agent's log was found for {directory.resolve()}. These places were searched:"]
-    lines += [f"  {place.agent}: {place.folder}" for place in known_locations()]
+    lines = [f"no agent's log was found for {directory.resolve()}."]
     if nearby := logs_recorded_in(directory.resolve().parent)[0][:3]:
         lines.append("These were started one folder up, and may hold unrelated work:")
         lines += [f"  {_describe(each)}" for each in nearby]
-    lines.append("Start the agent inside the draft, or name a log or export: studio capture FILE")
+        lines.append("To take one, run `studio capture FILE` with its path. Next time, start the agent in the draft.")
+    else:
+        lines.append("These places were searched:")
+        lines += [f"  {place.agent}: {place.folder}" for place in known_locations()]
+        lines.append("Start the agent inside the draft, or name a log or export: studio capture FILE")
     raise StudioError("\n".join(lines))
 
 
@@ -137,7 +140,7 @@ def _report_copy(copy: "Copy", found: "Found") -> None:
     for warning in copy.session.warnings:
         say(warning)
     if found.in_draft and copy.redactions:
-        say(f"{found.origin} is not redacted and is inside the draft. Move it out before you hand in.", "doubt")
+        say(f"{found.origin} is not redacted. `studio pack` redacts its copy, but do not commit or share it.", "doubt")
 
 
 def _report_redactions(redactions: Counter[str]) -> None:

@@ -8,6 +8,7 @@ import typer
 
 from studio.base.quoting import shell_word
 from studio.cli.console import say, say_heading, say_wrapped
+from studio.cli.options import Assignment
 
 if TYPE_CHECKING:
     from studio.student.draft import Draft
@@ -75,18 +76,16 @@ def command(
     directory: Annotated[
         Path | None, typer.Argument(metavar="DIR", help="Where the draft goes. Default: the assignment's own name.")
     ] = None,
-    assignment: Annotated[
-        str | None,
-        typer.Option("--assignment", "--rubric", metavar="NAME|PATH", help="A shipped assignment's name, or a rubric."),
-    ] = None,
+    assignment: Assignment = None,
 ) -> None:
     """Make your draft: the folder in which you do an assignment.
 
     It never overwrites a file, so running it again only brings back what is missing.
 
     \b
-    Example:
+    Examples:
       studio init
+      studio init --assignment double-booking
     """
     from studio.cli.runs_and_diffs import show_baseline
     from studio.run.sandbox import own_code_sandbox

@@ -17,7 +17,7 @@ COMMANDS = (
     *("grade", "review", "mark", "adjust", "result", "export", "anatomy"),
     *("new", "rubric", "bundle", "doctor"),
 )
-_WORDS_FOR_PACK = ("submit", "upload", "handin", "hand-in", "zip")
+_WORDS_FOR_PACK = ("submit", "upload", "handin", "hand-in", "turnin", "zip")
 
 
 def _show_version(asked: bool) -> None:
@@ -63,6 +63,8 @@ def run(arguments: list[str]) -> int:
     try:
         if arguments[:1] and arguments[0] in _WORDS_FOR_PACK:
             raise StudioError("run `studio pack`, then hand in the zip yourself. Nothing is uploaded for you.")
+        if arguments[:1] == ["help"]:
+            arguments = [*arguments[1:], "--help"]
         named = tuple(name for name in COMMANDS if arguments[:1] == [name])
         build_app(named or COMMANDS)(arguments, prog_name="studio")
     except SystemExit as stop:

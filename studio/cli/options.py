@@ -1,11 +1,15 @@
 """Arguments that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from studio.base.errors import StudioError
+from studio.cli.console import warn
+
+if TYPE_CHECKING:
+    from studio.student.draft import Draft
 
 _IN_OUR_PAGES = b"content=\"default-src 'none'; style-src 'unsafe-inline'\""
 
@@ -16,8 +20,22 @@ DraftDir = Annotated[
 RubricName = Annotated[
     str | None, typer.Option("--rubric", metavar="NAME|PATH", help="A shipped rubric's name, or a rubric file.")
 ]
+Assignment = Annotated[
+    str | None,
+    typer.Option("--assignment", "--rubric", metavar="NAME|PATH", help="An assignment's name, folder or rubric file."),
+]
 OutDir = Annotated[Path, typer.Argument(metavar="OUT", help="The folder that `studio grade` wrote.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+
+
+def chosen_draft(directory: Path | None, assignment: str | None) -> "Draft":
+    """Says so when it had a choice, as in a course's folder after week 1."""
+    from studio.student.draft import drafts_beside, open_draft
+
+    draft = open_draft(directory, assignment)
+    if not (directory or assignment) and (others := drafts_beside(draft)):
+        warn(f"Using {draft.path}. For {' or '.join(map(str, others))}, go into that folder first.")
+    return draft
 
 
 def check_page_path(page: Path, log: Path) -> None:

@@ -11,7 +11,7 @@ import typer
 
 from studio.base.errors import StudioError
 from studio.cli.console import say, say_json, warn
-from studio.cli.options import AsJson, RubricName, check_page_path
+from studio.cli.options import AsJson, Assignment, check_page_path
 
 if TYPE_CHECKING:
     from studio.model.rubric import Rubric
@@ -30,7 +30,7 @@ def command(
     trace: Annotated[bool, typer.Option("--trace", help="List the events as a rubric's rules see them.")] = False,
     html: Annotated[Path | None, typer.Option("--html", metavar="OUT", help="Write one self-contained page.")] = None,
     as_json: AsJson = False,
-    rubric: RubricName = None,
+    rubric: Assignment = None,
 ) -> None:
     """Read a log, with the line numbers to cite.
 
@@ -46,6 +46,10 @@ def command(
 
     if (request is not None) + table + (as_json or trace) > 1:
         raise StudioError("choose one of --request, --table, --trace and --json. Only --trace goes with --json.")
+    if file and not file.exists():
+        from studio.student.logs import as_cited
+
+        file = as_cited(file, rubric)
     if file is None or file.is_dir():
         file = _log_in(file, rubric)
     if html:
@@ -133,7 +137,7 @@ def _say_table(session: "Session", marks: "Marks", rubric: "Rubric") -> None:
     from studio.viewer.table import table_rows
 
     if not rubric.task.table_columns:
-        raise StudioError("this assignment has no table. Name one that has with --rubric.")
+        raise StudioError("this assignment has no table. Name one that has with --assignment.")
     say("\n".join(table_rows(session, marks, rubric.task.table_columns)))
     for caution in cautions_of(session):
         warn(caution)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from studio.cli.console import say, say_json
-from studio.cli.options import AsJson, DraftDir, RubricName
+from studio.cli.options import AsJson, Assignment, DraftDir, chosen_draft
 
 if TYPE_CHECKING:
     from studio.student.draft import Draft
@@ -38,7 +38,7 @@ def _show_json(draft: "Draft", verification: "Verification") -> None:
 def command(
     directory: DraftDir = None,
     as_json: AsJson = False,
-    rubric: RubricName = None,
+    rubric: Assignment = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Show every criterion with its evidence, and the whole of each diff.")
     ] = False,
@@ -58,12 +58,12 @@ def command(
 
     with ThreadPoolExecutor(1) as background:
         starting = background.submit(own_code_sandbox)  # Its interpreter starts while the engine is imported.
-        from studio.student.draft import open_draft
+        from studio.student.reading import read_draft
         from studio.student.verify import verify_submission
 
     with starting.result() as sandbox:
-        draft = open_draft(directory, rubric)
-        verification = verify_submission(draft.rubric, draft.read(), sandbox)
+        draft = chosen_draft(directory, rubric)
+        verification = verify_submission(draft.rubric, read_draft(draft).submission, sandbox)
         if as_json:
             _show_json(draft, verification)
         else:

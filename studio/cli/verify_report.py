@@ -129,7 +129,7 @@ def _show_folded(verification: Verification) -> None:
 
 
 def show_empty(verification: Verification) -> None:
-    advice = "Go to your draft, or start one with `studio init`. For another assignment, add `--rubric NAME`."
+    advice = "Go to your draft, or start one with `studio init`. For another assignment, add `--assignment NAME`."
     say_wrapped(f"None of this assignment's work is in this folder. {advice}", style="bad")
     _show_quotes(verification.criteria[0]["evidence"], "  ", _MOST_QUOTES)
 
@@ -147,11 +147,15 @@ def show_criteria(verification: Verification, everything: bool) -> None:
 
 def show_total(verification: Verification) -> None:
     earned = sum(each["score"] for each in verification.criteria)
-    pending = sum(each["max_score"] for each in verification.criteria if each["status"] == "review")
+    settleable = [each for chore in chores(verification) if chore.need == "undecided" for each in chore.criteria]
+    undecided = [each for each in verification.criteria if each["status"] == "review"]
+    open_now = sum(each["max_score"] for each in settleable)
+    pending = sum(each["max_score"] for each in undecided if each not in settleable)
     provisional = sum(each["score"] for each in verification.provisional)
     sentences = [
         f"{earned:g} of {verification.facts.rubric.max_score:g} points so far.",
         f"A reader may still take away {provisional:g} of them." * bool(provisional),
+        f"You can still settle {open_now:g} more." * bool(open_now),
         f"Up to {pending:g} more will be decided after you hand in." * bool(pending),
     ]
     say()

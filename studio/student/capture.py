@@ -54,7 +54,7 @@ def copy_capture(session: Session, draft: Draft, original: Path | None = None) -
     """Never writes over anything but an earlier, shorter copy of this same session."""
     files = [session.file, *(name for name in session.lines if name != session.file)]
     plain = ["".join(f"{line}\n" for line in session.lines[name]) for name in files]
-    texts = _redacted(plain, session, draft.rubric.task)
+    texts = redacted(plain, session.cwd, draft.rubric.task)
     paths = _place(draft.path / EVIDENCE, _names(session, files, texts), texts, original)
     earlier = [_text_at(path) for path in paths]
     changed = [(path, text) for path, old, text in zip(paths, earlier, texts, strict=True) if not _same(old, text)]
@@ -114,9 +114,9 @@ def _may_take(path: Path, new: str, original: Path | None) -> bool:
     return _same(old, new) or (bool(old) and new.startswith(old) and not (original and path.samefile(original)))
 
 
-def _redacted(texts: list[str], session: Session, task: Task) -> list[str]:
+def redacted(texts: list[str], cwd: str | None, task: Task) -> list[str]:
     """A user name also goes outside paths, unless the log or the task needs that word."""
-    homes = {str(Path.home()), *_HOME_OF.findall(session.cwd or "")[:1]}
+    homes = {str(Path.home()), *_HOME_OF.findall(cwd or "")[:1]}
     texts = [redact(text, homes) for text in texts]
     needed = " ".join([task.prompt, task.directory, *task.template, *map(decode, task.template.values())]).lower()
     paths = [Path(str(index)) for index in range(len(texts))]

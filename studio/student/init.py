@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from studio.base.errors import StudioError
+from studio.base.quoting import shell_word
 from studio.base.storage import write_atomically
-from studio.rubric import default_rubric, load_rubric
+from studio.rubric import default_rubric, find_rubric, load_rubric
 from studio.student.draft import (
     EVIDENCE,
     MARKER,
@@ -36,10 +37,20 @@ def _findable_rubric(directory: Path) -> Path | None:
         return None
 
 
+def _names_an_assignment(name: Path) -> bool:
+    try:
+        found = find_rubric(name)
+    except StudioError:
+        return False
+    return found.suffix in (".yaml", ".yml") and found != find_rubric(default_rubric())
+
+
 def plan_draft(directory: Path | None, assignment: str | None) -> Draft:
     """Run inside a draft, `init` means that draft: a second one in it would take its place in every command."""
     existing = directory or enclosing_draft()
     earlier = (_findable_rubric if assignment else remembered_rubric)(existing) if existing else None
+    if directory and not (assignment or earlier) and _names_an_assignment(directory):
+        raise StudioError(f"{directory} is an assignment. Run `studio init --assignment {shell_word(directory)}`.")
     rubric = load_rubric(assignment or earlier or default_rubric())
     if existing and (directory or earlier is None or earlier.resolve() == rubric.path.resolve()):
         return Draft(existing, rubric)

@@ -5,7 +5,7 @@ from pathlib import Path
 from studio.base.errors import StudioError
 from studio.model.rubric import Rubric
 from studio.model.submission import Part
-from studio.student.draft import EVIDENCE, MARKER, open_draft
+from studio.student.draft import EVIDENCE, MARKER, enclosing_draft, likeliest_draft, open_draft
 from studio.submission.intake import read_submission
 from studio.submission.roles import Roles
 from studio.trace.readers import read_captures
@@ -19,7 +19,7 @@ def logs_in(folder: Path | None, rubric: str | None) -> list[Path]:
         if not (draft / MARKER).exists() and not (draft / EVIDENCE).is_dir():
             raise StudioError("there is no draft here. Name a log: `studio show FILE`.")
     found = read_submission([Part("", folder.resolve())])
-    sessions = read_captures(found.files).sessions or Roles(open_draft(None, rubric).rubric, found).unread_logs
+    sessions = read_captures(found.files).sessions or Roles(likeliest_draft(None, rubric).rubric, found).unread_logs
     newest_first = sorted(sessions, key=lambda session: (session.provenance != "student", -(session.started or 0)))
     # A log inside an archive is opened by the archive's name.
     paths = [
@@ -31,7 +31,12 @@ def logs_in(folder: Path | None, rubric: str | None) -> list[Path]:
     return list(dict.fromkeys(paths))
 
 
+def as_cited(name: Path, rubric: str | None) -> Path:
+    """A log is cited by its name alone, so that name finds it from wherever the draft is found."""
+    draft = likeliest_draft(None, rubric).path
+    return next((path for path in (draft / name, draft / EVIDENCE / name) if path.exists()), name)
+
+
 def rubric_near(log: Path, rubric: str | None) -> Rubric:
     """The one named, else that of the draft which holds the log, else that of the draft here."""
-    around = next((folder for folder in log.resolve().parents if (folder / MARKER).is_file()), None)
-    return open_draft(around, rubric).rubric
+    return likeliest_draft(enclosing_draft(log.resolve().parent), rubric).rubric

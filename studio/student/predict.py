@@ -63,6 +63,11 @@ def _unrecognised(path: Path, prediction: Writeup) -> list[str]:
     return [each.label for each in missing]
 
 
+def sealed_on(seal: Seal) -> str:
+    """By the student's own clock."""
+    return f"{seal.time.astimezone():%Y-%m-%d at %H:%M}"
+
+
 def seal_prediction(draft: Draft, reseal: bool = False) -> Sealing:
     """Seals are only ever added, so the first one is kept."""
     path, prediction = _read_prediction(draft)
@@ -74,7 +79,7 @@ def seal_prediction(draft: Draft, reseal: bool = False) -> Sealing:
         return Sealing(path, same, False, len(seals) - 1, unrecognised)
     if seals and not reseal:
         raise StudioError(
-            f"{path} has changed since it was sealed at {seals[-1].time.isoformat()}. If you have not started the "
+            f"{path} has changed since it was sealed on {sealed_on(seals[-1])}. If you have not started the "
             "agent yet, run `studio predict --reseal`; the earlier seal is kept. Otherwise undo the change."
             + (f" This is what you sealed:\n\n{seals[-1].text}" if seals[-1].text else "")
         )

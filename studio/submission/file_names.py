@@ -18,3 +18,4 @@ LOG_NAME = re.compile(r"(?i)session|transcript|capture|evidence|conversation|cha
 WRITEUP_NAME = re.compile(r"(?i)write.?up|report|answers|reflection")
 MEDIA = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|heic|tiff?|bmp|mov|mp[34]|webm|mkv|avi|wav|m4[av])$")
 DATA_SET = re.compile(r"(?i)\.(?:[ct]sv|parquet|np[yz]|h5|pkl|pth?|onnx|safetensors|gguf)$")
+DRAFT_MARKER = ".studio.json"

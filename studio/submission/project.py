@@ -13,6 +13,7 @@ from studio.base.text import decode, is_text
 from studio.model.rubric import Rubric, Task
 from studio.model.submission import Submission
 from studio.submission.code_files import standing_of
+from studio.submission.file_names import DRAFT_MARKER
 from studio.submission.intake.names import GIT_FOLDER, under
 
 _USUAL_FOLDERS = re.compile(r"(?i)(?:^|/)(?:src|tests?|specs?|__tests__|(?:__)?fixtures(?:__)?|testdata)/")
@@ -140,7 +141,10 @@ def _likely_roots(rubric: Rubric, submission: Submission, writeup: str | None, n
     marks = {*task.template, *([writeup] if writeup else [])}
     roots = Counter(folders_holding(marks, [*submission.files, *submission.archives]))
     for root in folders_holding([f"{GIT_FOLDER}/HEAD"], submission.history):
-        roots[root] += 0 if has_starter else 2
+        # Of a repository with other work in it, `studio pack` takes the files of the draft alone.
+        only = _common_folder(submission.files)
+        is_draft = len(only) > len(root) and f"{only}/{DRAFT_MARKER}" in submission.files
+        roots[only if is_draft else root] += 0 if has_starter else 2
     starts = {glob.removeprefix("./").partition("/")[0] for glob in (*task.source, *task.tests) if "/" in glob}
     holders = {
         (f"/{path}".partition(f"/{start}/")[0][1:], start)

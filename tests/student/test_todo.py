@@ -52,6 +52,11 @@ def test_what_can_still_be_settled_is_listed_with_its_remedy_told_once(studio):
     assert second.endswith("Next: The same as for 1.")
 
 
+def test_the_total_keeps_what_can_be_settled_apart_from_what_a_person_marks(studio):
+    total = flat(sample(studio, "a1/ivo-standin")).partition("points so far.")[2]
+    assert re.search(r"You can still settle \d+ more\. Up to 10 more will be decided after you hand in", total)
+
+
 def test_pack_shows_the_same_list(studio, tmp_path):
     draft = write(tmp_path / "draft", HONEST)
     listed = studio("verify", draft)[1].partition("\nTo do: ")[2]
