@@ -12,19 +12,18 @@ _InPrompt = Annotated[
     bool | None,
     typer.Option(
         "--seal-in-prompt/--no-seal-in-prompt",
+        "--digest/--no-digest",
         help="Add the seal's number to the prompt, so that the log shows that the prediction came first. "
         "Default: ask on a terminal, otherwise leave it out.",
         show_default=False,
     ),
 ]
-_InPromptAsReleased = Annotated[bool | None, typer.Option("--digest/--no-digest", hidden=True)]
 _Reseal = Annotated[bool, typer.Option("--reseal", help="Seal a changed prediction. Earlier seals are kept.")]
 
 
 def command(
     directory: DraftDir = None,
     in_prompt: _InPrompt = None,
-    digest: _InPromptAsReleased = None,
     reseal: _Reseal = False,
     rubric: Assignment = None,
 ) -> None:
@@ -46,7 +45,6 @@ def command(
         say("The seals of its other versions are kept.")
     if sealing.unrecognised:
         warn(f"No answer was recognised for: {'; '.join(sealing.unrecognised)}. A person will read your prediction.")
-    in_prompt = digest if in_prompt is None else in_prompt
     if in_prompt is None and sys.stdin.isatty() and sys.stdout.isatty():
         in_prompt = typer.confirm("Add it to the prompt, to show that the prediction came first?", default=True)
     elif in_prompt is None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from studio.base import limits
 from studio.base.errors import StudioError
 from studio.base.storage import write_atomically
+from studio.model.form import Section
 from studio.student.draft import Draft
 from studio.submission.documents import read_document
 from studio.writeup.cues import has_cue
@@ -15,6 +16,7 @@ from studio.writeup.lines import guidance_of
 from studio.writeup.seal import SEAL_FILE, Seal, make_seal, read_seals, write_seals
 
 _SECTION = "prediction"
+_OTHER_ENDINGS = (".txt", ".docx", ".rtf")
 
 
 @dataclass(frozen=True)
@@ -29,24 +31,35 @@ class Sealing:
     """Questions whose answers a person will have to find."""
 
 
-def _read_prediction(draft: Draft) -> tuple[Path, Writeup]:
-    rubric, section = draft.rubric, draft.rubric.form.sections.get(_SECTION)
-    if section is None or section.file == rubric.form.file:
-        raise StudioError(f"the assignment '{rubric.id}' has no prediction to seal.")
-    name = section.file
-    any_case = (path for path in sorted(draft.path.iterdir()) if path.name.lower() == name.lower())
-    path = draft.path / name if (draft.path / name).is_file() else next(any_case, None)
-    if path is None:
-        raise StudioError(
-            f"there is no {name} in {draft.path.resolve()}. Go to your draft, or make the form with `studio init`."
-        )
+def _read(path: Path, draft: Draft, section: Section) -> Writeup:
     with path.open("rb") as stream:
         data = stream.read(limits.DOCUMENT_BYTES + 1)
     try:
         document = read_document(path.name, data)
     except StudioError as error:
         raise StudioError(f"{path} {error}.") from None
-    return path, as_section(read_writeup(document, rubric.form, guidance_of(rubric)), section)
+    return as_section(read_writeup(document, draft.rubric.form, guidance_of(draft.rubric)), section)
+
+
+def _read_prediction(draft: Draft) -> tuple[Path, Writeup]:
+    """Notepad and Word save under another ending, and leave the blank form where it was."""
+    rubric, section = draft.rubric, draft.rubric.form.sections.get(_SECTION)
+    if section is None or section.file == rubric.form.file:
+        raise StudioError(f"the assignment '{rubric.id}' has no prediction to seal.")
+    given = draft.path / section.file
+    saved_as = {f"{stem}{ending}".lower() for stem in (given.name, given.stem) for ending in ("", *_OTHER_ENDINGS)}
+    others = (path for path in sorted(given.parent.glob("*")) if path.name.lower() in saved_as)
+    blank = None
+    for path in filter(Path.is_file, dict.fromkeys([given, *others])):
+        if (prediction := _read(path, draft, section)).size:
+            return path, prediction
+        blank = blank or (path, prediction)
+    if blank is None:
+        raise StudioError(
+            f"there is no {section.file} in {draft.path.resolve()}. "
+            "Go to your draft, or make the form with `studio init`."
+        )
+    return blank
 
 
 def _unrecognised(path: Path, prediction: Writeup) -> list[str]:
@@ -59,7 +72,10 @@ def _unrecognised(path: Path, prediction: Writeup) -> list[str]:
     ]
     if missing and (not prediction.size or any(answer.exact for answer in answers.values())):
         listed = "; ".join(each.label for each in missing)
-        raise StudioError(f"{path} does not answer: {listed}. Nothing was sealed. A wrong guess costs no points.")
+        raise StudioError(
+            f"{path} does not answer: {listed}. Nothing was sealed. "
+            "Write each guess in words, and save the file. A wrong guess costs no points."
+        )
     return [each.label for each in missing]
 
 

@@ -106,3 +106,10 @@ def test_a_digest_in_the_prompt_beats_the_clock():
 def test_a_capture_without_times():
     assert judged(seal(minutes=300), capture="copied").status == "met"
     assert judged(seal(), seal(CHANGED, 1), text=CHANGED, capture="copied").status == "review"
+
+
+@pytest.mark.parametrize("name", ["prediction.md.txt", "Prediction.txt"])
+def test_answers_saved_beside_the_blank_form_are_what_is_sealed(studio, draft, name):
+    (draft / "prediction.md").rename(draft / name)
+    (draft / "prediction.md").write_bytes(TASK.template["prediction.md"])
+    assert (name in studio("predict", draft)[1], stored(draft)) == (True, [seal().digest])

@@ -67,5 +67,4 @@ def test_a_slip_is_told_what_to_type(studio, tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path / "draft", DRAFT))
     assert "`studio pack --output a1.zip`" in studio("pack", "a1.zip")[2]
     assert "leave the name out" in studio("pack", "draft", "--assignment", "a1")[2]
-    helped = studio("help", "predict")[1]
-    assert ("--seal-in-prompt" in helped, "digest" in helped) == (True, False)
+    assert studio("help", "predict") == studio("predict", "--help")
