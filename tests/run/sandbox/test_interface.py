@@ -177,3 +177,21 @@ def test_a_slow_start_is_not_the_codes_time(monkeypatch):
     chunks = iter([*[None] * 20, b"started", b""])
     stream, limit = watch.watch(lambda: time.sleep(0.01) or next(chunks), 0, None, limits.CODE_CPU_SECONDS)
     assert (stream, limit) == (b"started", None)
+
+
+def test_a_called_file_is_a_module_like_any_imported_one(sandbox):
+    source = b"""
+import helper, importlib.util, inspect, pickle
+from dataclasses import dataclass
+
+@dataclass
+class Point:
+    x: "int"
+
+def f():
+    import own
+    copied, found = pickle.loads(pickle.dumps(Point(1))), importlib.util.find_spec(__name__)
+    return [__name__, __package__, found.origin[-6:], copied.x, helper.own is own, inspect.getsource(f)[:5]]
+"""
+    (outcome,) = sandbox.call_function({"own.py": source, "helper.py": b"import own"}, "own.py", "f", [Call()])
+    assert outcome.value == ["own", "", "own.py", 1, True, "def f"]

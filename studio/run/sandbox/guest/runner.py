@@ -12,6 +12,7 @@ import sys
 import types
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from typing import Any
 
 Job = dict[str, Any]
@@ -81,11 +82,26 @@ def _set_surroundings(job: Job, root: str) -> None:
     sys.argv = [job["file"], *job.get("args", ())]
 
 
+def _load(job: Job, path: str, name: str, **attributes: object) -> None:
+    module = sys.modules[name] = types.ModuleType(name)
+    vars(module).update(attributes, __file__=path)
+    exec(compile(job["files"][job["file"]], path, "exec", dont_inherit=True), vars(module))
+
+
+def _import(job: Job, root: str) -> Any:
+    """A file in no package needs no search, which would cost as much as a short job."""
+    name, path = _module_name(job["file"]), root + job["file"]
+    if "/" in job["file"]:
+        __import__(name)
+    else:
+        spec = ModuleSpec(name, SourceFileLoader(name, path), origin=path)
+        _load(job, path, name, __spec__=spec, __loader__=spec.loader, __package__="")
+    return sys.modules[name]
+
+
 def _run_script(job: Job, root: str, report: Report) -> None:
-    main = sys.modules["__main__"] = types.ModuleType("__main__")
-    main.__file__ = os.path.normpath(root + job["file"])
     try:
-        exec(compile(job["files"][job["file"]], main.__file__, "exec", dont_inherit=True), vars(main))
+        _load(job, os.path.normpath(root + job["file"]), "__main__")
     except SystemExit as stop:
         said = stop.code is not None and not isinstance(stop.code, int)
         if said:
@@ -99,8 +115,7 @@ def _run_script(job: Job, root: str, report: Report) -> None:
 
 def _call_function(job: Job, root: str, report: Report) -> None:
     try:
-        __import__(name := _module_name(job["file"]))
-        function = sys.modules[name]
+        function = _import(job, root)
         for attribute in job["function"].split("."):
             function = getattr(function, attribute)
     except BaseException as error:
