@@ -92,6 +92,7 @@ def command(
     from studio.gradebook.store import require_run
     from studio.grading.batch import Batch
     from studio.grading.class_run import add_to_class, grade_class, landmarks
+    from studio.grading.pool import shared_map
     from studio.grading.readiness import ready_sandbox
     from studio.lms import open_class
     from studio.lms.added import kept_additions
@@ -128,7 +129,7 @@ def command(
                 run = grade_class(batch, students, grade)
                 run["options"] = chosen_options(rubric, roster)
                 students.notes += last.dropped_options(rubric, roster)
-            summaries = publish(out, run)
+            summaries = publish(out, run, partial(shared_map, jobs))
     show_class(run, summaries, out, {entry.id: graded[entry.id].reused for entry in students.entries})
     for note in [*students.notes, *passed_over(loaded), *current_notices(out)]:
         warn(f"Note: {note}")

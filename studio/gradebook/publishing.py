@@ -2,8 +2,10 @@
 
 import io
 import json
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,6 +28,10 @@ _CSV_IS_OPEN = (
     f"{layout.GRADES_CSV} is out of date: another program, perhaps Excel, has it open. All else is up to date. "
     "Close it, and the next command will rewrite it."
 )
+
+_NewRow = tuple[bytes, str, Summary]
+"""Its line in `grades.json`, the signature of its feedback page, and its summary."""
+_Map = Callable[[Callable[[RunEntry], _NewRow], list[RunEntry]], Iterator[_NewRow]]
 
 
 @dataclass(frozen=True)
@@ -54,24 +60,26 @@ def _stamps(out: Path, run: Run, marks: MarkLog) -> dict[str, str]:
     }
 
 
-def _write_students(
-    out: Path, run: Run, marks: MarkLog, stamps: dict[str, str], unchanged: dict[str, Published], grades: BinaryIO
+def _publish_student(out: Path, run: Run, marks: MarkLog, entry: RunEntry) -> _NewRow:
+    row, path = _row(out, run, entry, marks), layout.feedback_path(out, entry["id"])
+    write_atomically(path, feedback_page(run, row, handed_in=not is_absent(entry)))
+    return json.dumps(row, check_circular=False).encode("ascii"), signature(path), summarise(row)
+
+
+def _write_rows(
+    out: Path, stamps: dict[str, str], unchanged: dict[str, Published], new: Iterator[_NewRow], grades: BinaryIO
 ) -> dict[str, Published]:
-    """Writes each row to `grades`, holding one at a time, and the feedback page of each row that is new."""
-    (out / layout.FEEDBACK).mkdir(exist_ok=True)
+    """Holds one row at a time. `new` has those that are not `unchanged`, in order."""
     students: dict[str, Published] = {}
     with (out / layout.GRADES_JSON).open("rb") if unchanged else io.BytesIO() as earlier:
-        for entry in run["entries"]:
-            if kept := unchanged.get(entry["id"]):
+        for student, stamp in stamps.items():
+            if kept := unchanged.get(student):
                 earlier.seek(kept.start)
                 line, page, summary = earlier.read(kept.length), kept.page, kept.summary
             else:
-                row, path = _row(out, run, entry, marks), layout.feedback_path(out, entry["id"])
-                write_atomically(path, feedback_page(run, row, handed_in=not is_absent(entry)))
-                line = json.dumps(row, check_circular=False).encode("ascii")
-                page, summary = signature(path), summarise(row)
+                line, page, summary = next(new)
             grades.write(b",\n" if students else b"\n")
-            students[entry["id"]] = Published(stamps[entry["id"]], page, grades.tell(), len(line), summary)
+            students[student] = Published(stamp, page, grades.tell(), len(line), summary)
             grades.write(line)
     return students
 
@@ -92,7 +100,7 @@ def _heading(run: Run, notices: list[str]) -> bytes:
     return json.dumps(fields).removesuffix("]}").encode("ascii")
 
 
-def refresh(out: Path, run: Run) -> Gradebook:
+def refresh(out: Path, run: Run, each: _Map = map) -> Gradebook:
     """Rewrites whatever is out of date. The caller holds `sole_writer`."""
     marks, ledger = read_marks(out), load_ledger(out)
     run = with_marked_absentees(run, marks)
@@ -107,9 +115,12 @@ def refresh(out: Path, run: Run) -> Gradebook:
     if len(unchanged) == len(stamps) and (ledger.stamp, ledger.files) == (stamp, _class_signatures(out)):
         return Gradebook(run, marks, [unchanged[student].summary for student in stamps], notices)
 
+    (out / layout.FEEDBACK).mkdir(exist_ok=True)
+    changed = [entry for entry in run["entries"] if entry["id"] not in unchanged]
+    new = each(partial(_publish_student, out, run, marks), changed)
     with replacing(out / layout.GRADES_JSON) as grades:
         grades.write(heading)
-        students = _write_students(out, run, marks, stamps, unchanged, grades)
+        students = _write_rows(out, stamps, unchanged, new, grades)
         grades.write(b"\n]}\n")
     summaries = [published.summary for published in students.values()]
     try:
@@ -145,13 +156,16 @@ def _prune(out: Path, run: Run) -> None:
     _remove_ours({path for folder in (out, results, feedback) for path in folder.glob(f".*{PARTIAL_SUFFIX}")}, "")
 
 
-def publish(out: Path, run: Run) -> list[Summary]:
-    """Makes `run` the one that OUT shows. Its assessments are stored already, and the caller holds `sole_grader`."""
+def publish(out: Path, run: Run, each: _Map = map) -> list[Summary]:
+    """Makes `run` the one that OUT shows. Its assessments are stored already, and the caller holds `sole_grader`.
+
+    `each` is `map`, or one that shares the students among workers.
+    """
     out.mkdir(parents=True, exist_ok=True)
     with layout.sole_writer(out):
         # `run.json` is the commit point: whichever command comes after a crash finishes the rest from it.
         store_run(out, run)
-        book = refresh(out, run)
+        book = refresh(out, run, each)
         _prune(out, book.run)
     return book.summaries
 

@@ -11,9 +11,10 @@ import sys
 import tempfile
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import IO, Any, Generic, TypeVar
@@ -31,6 +32,8 @@ _MOST_WORKERS = 60  # Windows cannot wait on more
 _FILES_FOR_EACH_WORKER = 5
 _SECONDS_TO_WRITE_A_STACK = 0.5
 _FILES_KEPT_FREE = 40
+_TASKS_IN_A_SHARE = 10
+_LEAST_SHARES = 5  # For each worker, to pay for its start.
 
 
 @dataclass(frozen=True)
@@ -177,3 +180,24 @@ class Pool(Generic[Task, Done]):
                 worker.connection.close()
             for worker in list(self.workers):
                 self._stop(worker, patience=0.3 if worker.held else 2)
+
+
+def _work_through(work: Callable[[Task], Done], tasks: Sequence[Task]) -> list[Done]:
+    return [work(task) for task in tasks]
+
+
+def shared_map(jobs: int | None, work: Callable[[Task], Done], tasks: Sequence[Task]) -> Iterator[Done]:
+    """`map`, for many small tasks that may be done twice. Only a fork starts quickly enough to be worth it."""
+    shares = [tasks[start : start + _TASKS_IN_A_SHARE] for start in range(0, len(tasks), _TASKS_IN_A_SHARE)]
+    workers = min(usable_workers(jobs), len(shares) // _LEAST_SHARES)
+    if workers < 2 or sys.platform != "linux":
+        yield from map(work, tasks)
+        return
+    yield from _work_through(work, shares.pop(0))  # The workers inherit whatever this has loaded.
+    early: dict[int, list[Done] | Lost] = {}
+    with closing(Pool(lambda: nullcontext(partial(_work_through, work)), workers).run(shares)) as finished:
+        for index, share in enumerate(shares):
+            while index not in early:
+                early.update([next(finished)])
+            done = early.pop(index)
+            yield from _work_through(work, share) if isinstance(done, Lost) else done

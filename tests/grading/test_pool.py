@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from studio.base import limits
-from studio.grading.pool import Lost, Pool
+from studio.grading.pool import Lost, Pool, shared_map
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these tasks reach only forked workers")
 
@@ -51,3 +51,15 @@ def test_an_error_outside_any_check_leaves_its_traceback():
 def test_a_system_error_ends_the_batch(tmp_path):
     with pytest.raises(FileNotFoundError):
         run(os.stat, [tmp_path / "absent"])
+
+
+@pytest.mark.parametrize("count", [0, 7, 205])
+def test_a_shared_map_keeps_the_order_and_makes_up_for_a_dead_worker(count):
+    parent = os.getpid()
+
+    def work(number):
+        return os._exit(9) if number == 50 and os.getpid() != parent else (number, os.getpid())
+
+    numbers, workers = zip(*shared_map(2, work, range(count)), (count, parent), strict=True)
+    assert numbers == tuple(range(count + 1))
+    assert (len(set(workers)) > 1) == (count > 100)
