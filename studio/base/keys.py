@@ -25,12 +25,11 @@ _PATTERNS = [
         ("Slack token", r"xox[abeprs]-[A-Za-z0-9-]{20,200}"),
         ("signed token", rf"eyJ{_WORD}{{10,500}}\.eyJ{_WORD}{{10,4000}}\.{_WORD}{{20,1000}}"),
         ("bearer token", r"Bearer (?!sk-|eyJ|gh[pousr]_)(?=[A-Za-z._-]{0,60}[0-9])[A-Za-z0-9._-]{32,2000}"),
-        (
-            "private key",
-            r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?:\\{1,2}[rn]|\s){1,8}[A-Za-z0-9+/=]{16,4000}){1,200}",
-        ),
     )
 ]
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?:\\{1,2}[rn]|\s){1,8}[A-Za-z0-9+/=]{16,4000}){1,200}"
+)
 _SHAPE = bytes(b" w"[re.fullmatch(rb"[A-Za-z0-9_.-]", bytes([byte])) is not None] for byte in range(256))
 _SHORTEST_KEY = b"w" * 20
 _LONGEST_LEAD = len("Bearer ")
@@ -53,21 +52,29 @@ def _starts_a_word(text: str, start: int) -> bool:
     return not before[-1:].isalnum() and not _BASE64_RUN.search(before)
 
 
-def _long_words(text: str) -> str:
+def _long_words(data: bytes) -> str:
     """Every key holds a long word. Those, each with what leads up to it, are a small part of a log."""
-    data = text.encode("ascii", "replace")
     shape, words, end = data.translate(_SHAPE) + b" ", [], 0
     while (start := shape.find(_SHORTEST_KEY, end)) >= 0:
         lead, end = max(start - _LONGEST_LEAD, end), shape.find(b" ", start)
         words.append(data[lead:end])
-    return b"\n".join(words).decode("ascii")
+    return b"\n".join(words).decode("latin-1")
+
+
+def _possible(data: bytes) -> list[tuple[str, re.Pattern[str]]]:
+    """The patterns that may match, given the text in any encoding that leaves ASCII as it is."""
+    words = _long_words(data)
+    found = [(kind, pattern) for kind, pattern in _PATTERNS if pattern.search(words)] if words else []
+    return [*found, ("private key", _PRIVATE_KEY)] if b"PRIVATE KEY" in data else found
+
+
+def may_hold_key(data: bytes) -> bool:
+    """False for most files, which then need no decoding. UTF-16 and UTF-32 hide their words among NULs."""
+    return b"\0" in data or bool(_possible(data))
 
 
 def _matches(text: str) -> Iterator[Key]:
-    words = _long_words(text)
-    for kind, pattern in _PATTERNS if words or "PRIVATE KEY" in text else ():
-        if not (pattern.search(words) or (kind == "private key" and "PRIVATE KEY" in text)):
-            continue
+    for kind, pattern in _possible(text.encode("ascii", "replace")):
         for found in pattern.finditer(text):
             start = found.start() - (kind == "Stripe key")
             if _starts_a_word(text, start) and not _PLACEHOLDER.search(found.group()):

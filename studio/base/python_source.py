@@ -61,8 +61,7 @@ def _meaning(tree: ast.AST) -> Iterator[tuple[str, int]]:
         if isinstance(node, ast.AST):
             line = getattr(node, "lineno", line)
             yield type(node).__name__, line
-            fields = [value for name, value in ast.iter_fields(node) if name not in _NO_MEANING]
-            pending += [(value, line) for value in reversed(fields)]
+            pending += [(getattr(node, name, None), line) for name in node._fields[::-1] if name not in _NO_MEANING]
         elif isinstance(node, list):
             items = [item for item in node if not is_remark(item)]
             last = getattr(items[-1], "end_lineno", line) if items else line

@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from functools import cache
 from pathlib import Path
 
 from studio.base.shipped import PACKAGE
@@ -9,13 +10,15 @@ from studio.model.rubric import Rubric
 from studio.model.submission import Submission
 
 
+@cache
+def _own_source() -> bytes:
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(PACKAGE.rglob("*.py")))).digest()
+
+
 def setting_digest(rubric: Rubric, sandbox: str) -> bytes:
     """The rubric, our own source, the interpreter, the installed libraries and the sandbox."""
     libraries = sorted(entry.name for folder in sys.path if folder for entry in Path(folder).glob("*.dist-info"))
-    digest = hashlib.sha256(repr([rubric.digest, sandbox, sys.version, libraries]).encode())
-    for source in sorted(PACKAGE.rglob("*.py")):
-        digest.update(source.read_bytes())
-    return digest.digest()
+    return hashlib.sha256(repr([rubric.digest, sandbox, sys.version, libraries]).encode() + _own_source()).digest()
 
 
 def result_key(setting: bytes, submission: Submission) -> str:

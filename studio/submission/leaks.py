@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from studio.base.compression import expand
 from studio.base.errors import StudioError
-from studio.base.keys import find_keys, redact_keys
+from studio.base.keys import find_keys, may_hold_key, redact_keys
 from studio.base.text import decode, is_plain_text
 from studio.model.submission import Submission
 
@@ -26,6 +26,8 @@ def leaks_in(file: str, text: str) -> Iterator[Leak]:
 
 
 def leaks_in_file(file: str, data: bytes) -> list[Leak]:
+    if not may_hold_key(data):
+        return []
     if is_plain_text(data):
         return list(leaks_in(file, decode(data)))
     return [Leak(file, None, key.kind) for key in find_keys(data.decode("latin-1"))]

@@ -12,7 +12,7 @@ _BINARY_DOCUMENT = re.compile(r"(?i)\.(?:docx|pdf|odt|bundle)$")
 _WEB_PAGE = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|title|error)\b")
 _MAY_BE_A_LINK = re.compile(r"(?i)(?:\.(?:txt|md|html?|rtf|url|webloc|desktop|gdoc)|(?:^|/)[^./]+)$")
 _ADDRESS = re.compile(r"(?:https?://|git@|\bwww\.)[^\s<>\"']+|\b[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/[\w~-][^\s<>\"']*")
-_SIGN_OF_A_LINK = re.compile(r"/(?:(?<=:/)|(?<=[a-z]{2}/)[\w~-])|git@|www\.")
+_HOST_AND_PATH = re.compile(r"\.[a-z]{2,}/")
 _MARKUP = re.compile(r"(?is)<(head|script|style)\b.*?</\1>|<[^<>]*>|\\[a-z]+\d*")
 _POINTING_TAG = re.compile(r"(?i)<(?:a\s[^<>]*href|meta\s[^<>]*url)\s*=\s*['\"]?https?://")
 
@@ -35,7 +35,7 @@ def bare_link(path: str, data: bytes) -> Skipped | None:
     if len(data) > _MOST_LINK_BYTES or not _MAY_BE_A_LINK.search(path) or not is_plain_text(data):
         return None
     text = decode(data)
-    if not _SIGN_OF_A_LINK.search(text):
+    if not (holds_link(text) or "www." in text or _HOST_AND_PATH.search(text)):
         return None
     words, addresses = _ADDRESS.subn(" ", _MARKUP.sub(" ", text))
     # Some scripts put no spaces between words, so a long run counts as several.

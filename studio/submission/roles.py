@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from studio.base.text import decode, is_plain_text, is_text, one_line
@@ -44,6 +44,7 @@ class Roles:
         self._named = named
         self._rubric, self._task, self._form, self._submission = rubric, rubric.task, rubric.form, submission
         self._writeup_name: str | None = (rubric.source.get("writeup") or {}).get("file")
+        self._helpers: dict[tuple[object, ...], dict[str, CodeFile]] = {}
 
     # Code
 
@@ -52,11 +53,13 @@ class Roles:
         """The student's copy of each candidate and of the check, by its name in the task. Absent if missing."""
         return pick_code_files(self._task, self._submission.files)
 
-    def helpers(self, chosen: Mapping[str, CodeFile] | None = None, staff: Iterable[str] = ()) -> dict[str, CodeFile]:
+    def helpers(self, chosen: Mapping[str, CodeFile] | None = None, staff: Collection[str] = ()) -> dict[str, CodeFile]:
         """The files that the candidates import or open, by path within the draft. None shadows a `staff` file."""
         if chosen is None:
             chosen = {name: file for name, file in self.code.items() if name in self._task.candidates}
-        return helpers_of(chosen, self._task, self._submission.files, staff)
+        if (key := (*chosen.items(), *staff)) not in self._helpers:
+            self._helpers[key] = helpers_of(chosen, self._task, self._submission.files, staff)
+        return self._helpers[key]
 
     @cached_property
     def project(self) -> Project:

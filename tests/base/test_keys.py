@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from studio.base.keys import find_keys, redact_keys
+from studio.base.keys import find_keys, may_hold_key, redact_keys
 
 BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 PREFIXES = [
@@ -64,3 +64,13 @@ def test_redaction_keeps_json_valid_and_leaves_no_key(text):
 @pytest.mark.parametrize("token", ["Bearer " + BODY, "ya29." + BODY, f"eyJ{BODY}.eyJ{BODY}.{BODY}"])
 def test_tokens_of_several_parts_are_found_after_any_text(token):
     assert redact_keys(f"é {BODY} {token} 例").endswith(("token] 例",))
+
+
+@given(
+    st.lists(st.sampled_from([*KEYS, "Bearer ", BODY, "-----BEGIN " + "PRIVATE KEY-----", " ", "\r\n", "é"])).map(
+        "".join
+    ),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]),
+)
+def test_the_look_at_a_files_bytes_misses_no_key(text, encoding):
+    assert may_hold_key(text.encode(encoding)) or not find_keys(text)

@@ -8,7 +8,6 @@ from studio.base.python_source import runnable
 from studio.facts import Facts
 from studio.run.sandbox import ScriptRun
 from studio.submission.code_files import CodeFile
-from studio.submission.helper_modules import helpers_of
 
 Chosen = Mapping[str, CodeFile]
 """The student's files, by their names in the task."""
@@ -28,7 +27,7 @@ def chosen_candidates(facts: Facts) -> Chosen:
 def assemble(facts: Facts, chosen: Chosen, staff: Mapping[str, bytes]) -> Program:
     """The starter stands in for a candidate that is missing. `chosen` must not be empty."""
     task = facts.rubric.task
-    own = {**chosen, **helpers_of(chosen, task, facts.submission.files, staff)}
+    own = {**chosen, **facts.roles.helpers(chosen, staff)}
     cleaned = {name: runnable(file.data) if name.endswith(".py") else file.data for name, file in own.items()}
     return Program(own, {**task.starter(*task.candidates, *task.support), **cleaned, **staff})
 
