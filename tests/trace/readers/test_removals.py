@@ -21,6 +21,17 @@ def test_a_call_taken_out_with_its_result_leaves_a_gap(form):
     assert any(warning.startswith("Lines are missing just before line") for warning in session.warnings)
 
 
+@pytest.mark.parametrize(
+    ("totals", "removed"), [([10, 20, 20, 30], False), ([10, 20, 10, 20], False), ([10, 20, 40, 50], True)]
+)
+def test_a_response_taken_out_of_an_older_codex_log_is_missed_from_its_tokens(totals, removed):
+    rows = [json.loads(line) for line in fixture("codex-0.145.0.jsonl").splitlines()]
+    counts = [row["payload"] for row in rows if row["payload"].get("type") == "token_count"]
+    for count, total in zip(counts, totals, strict=False):
+        count["info"] = {"total_token_usage": {"total_tokens": total}, "last_token_usage": {"total_tokens": 10}}
+    assert (REMOVED in [gap.what for gap in gaps(read(jsonl(*rows)))]) == removed
+
+
 def test_a_codex_stream_without_the_end_of_its_turn_is_cut():
     lines = fixture("codex-stream.jsonl").splitlines(keepends=True)
     assert [gap.what for gap in gaps(read(b"".join(lines[:4])))] == [LOST_END]

@@ -1,6 +1,7 @@
 """The logs under `~/.codex/sessions`, from the bare items of mid-2025 to code mode."""
 
 import re
+from collections.abc import Iterator
 
 from studio.base.text import plural
 from studio.model.session import Call, Role, Session, Span
@@ -35,6 +36,7 @@ _SUBAGENT_REMEDY = (
 )
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call", "tool_search_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output", "local_shell_call_output", "tool_search_output")
+_USAGES = ("total_token_usage", "last_token_usage")
 _QUIET = {
     *("task_started", "turn_started", "thread_settings_applied", "thread_name_updated", "context_compacted"),
     *("item_started", "exec_command_begin", "exec_command_output_delta", "patch_apply_begin", "turn_diff"),
@@ -64,9 +66,26 @@ def read(source: Source) -> Session:
     if first.value.get("type") != "session_meta" and not _is_bare_header(first.value):
         log.out.lost_start()
     log.out.lines_missing_before(skipped_numbers(source.rows[1:], "ordinal"))  # a fork goes on from its parent's
+    if "ordinal" not in source.rows[-1].value:
+        log.out.lines_missing_before(_skipped_totals(source))
     for span, row in source.rows:
         log.read_row(row, span)
     return log.finish()
+
+
+def _skipped_totals(source: Source) -> Iterator[Span]:
+    """Older versions number no rows. But each response adds its own tokens to a total that was written before."""
+    highest, counted_at = 0, 0
+    for index, (span, row) in enumerate(source.rows):
+        event = mapping(row, "payload")
+        if row.get("type") == "compacted" or event.get("type") in ("turn_aborted", "error", "stream_error"):
+            highest = 0  # A response may have been counted, and the count never written.
+        elif event.get("type") == "token_count":
+            total, own = (integer(mapping(event, "info", key).get("total_tokens")) for key in _USAGES)
+            if total and own and 0 < highest < total - own:
+                # A count may come before its response or after it.
+                yield from dict.fromkeys([source.rows[counted_at + 1].span, span])
+            highest, counted_at = max(highest, total or 0), index
 
 
 class _Rollout:
