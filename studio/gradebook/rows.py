@@ -269,6 +269,14 @@ def _confirm(criteria: list[CriterionRow]) -> bool:
     return not names
 
 
+def _hold_lost_points(criteria: list[CriterionRow]) -> None:
+    """What one attempt lacks may be in another. One that loses no points need not wait."""
+    for each in criteria:
+        if each["state"] == "automatic" and each["status"] == "unmet":
+            each["state"], each["score"], each["pending"] = "pending", 0, each["max_score"]
+            each["message"] += " There is another attempt, so this waits until the flag `partial-attempt` is resolved."
+
+
 def _as_upgraded(entry: RunEntry, assessment: Assessment) -> Assessment:
     """The first release overlooked new and unread files, so its bases cannot show every later change."""
     at_upgrade = entry.get("bases_at_upgrade", {})
@@ -282,6 +290,12 @@ def _as_upgraded(entry: RunEntry, assessment: Assessment) -> Assessment:
 def graded_row(entry: RunEntry, assessment: Assessment, marks: Sequence[Mark]) -> Row:
     """`marks` are all of one student's."""
     criteria, total = _criterion_rows(_as_upgraded(entry, assessment), marks), total_row(assessment, marks)
+    adjustments, resolutions = standing(marks, "adjustment"), standing(marks, "resolution")
+    raised = [
+        _with_resolution(each, entry, assessment, resolutions) for each in (*assessment["flags"], *entry["flags"])
+    ]
+    if any(each["id"] == "partial-attempt" and "resolved" not in each for each in raised):
+        _hold_lost_points(criteria)
     counted = criteria
     if total["state"] == "marked":
         counted = [total]
@@ -292,11 +306,7 @@ def graded_row(entry: RunEntry, assessment: Assessment, marks: Sequence[Mark]) -
     waits = {each["state"] for each in criteria if each["pending"] or (unconfirmed and each.get("confirms"))}
     waits |= {total["state"]} - {"pending"}
     earned = sum(each["score"] for each in counted)
-    adjustments, resolutions = standing(marks, "adjustment"), standing(marks, "resolution")
     score = earned * (100 - min(entry["penalty_percent"], 100)) / 100 + sum(mark.points or 0 for mark in adjustments)
-    raised = [
-        _with_resolution(each, entry, assessment, resolutions) for each in (*assessment["flags"], *entry["flags"])
-    ]
     return {
         "id": entry["id"],
         "name": entry["name"],

@@ -72,12 +72,19 @@ def test_added_work_is_due_when_the_roster_says(studio, out, tmp_path):
     assert [row["penalty_percent"] for row in rows(out).values()] == [0, 0, 0]
 
 
-def test_one_added_file_in_place_of_many_is_flagged(studio, out, tmp_path):
+def test_one_added_file_in_place_of_many_loses_no_points_until_a_person_has_looked(studio, out, tmp_path):
     studio("grade", "class")
     write(tmp_path, {"mail/A1.md": "# A1\n\nCorrected."})
     assert "holds 1 file where" in studio("grade", "mail/A1.md", "--add", "--id", "ann")[2]
     studio("grade", "class")
     assert "partial-attempt" in flags(out, "ann")
+
+    def states():
+        return {each["state"] for each in rows(out)["ann"]["criteria"] if each["status"] == "unmet"}
+
+    assert (states(), rows(out)["ann"]["state"]) == ({"pending"}, "pending")
+    studio("mark", out, "ann", "--resolve", "partial-attempt", "--comment", "Meant so.")
+    assert states() == {"automatic"}
 
 
 def test_work_added_after_a_zero_says_how_to_take_the_zero_back(studio, out, tmp_path):
