@@ -32,7 +32,7 @@ def test_every_style_gives_the_same_task_log(path):
 
 
 def test_the_documented_form_is_understood():
-    manual = (Path(__file__).parents[4] / "docs" / "viewer.md").read_text("utf-8")
+    manual = (Path(__file__).parents[4] / "docs" / "logs.md").read_text("utf-8")
     session = read(re.search(r"```text\n(Agent:.*?)```", manual, re.DOTALL)[1])
     assert runs(session) == [(CHECK, 1, FAILURE), (CHECK, 0, PASS)]
     assert (edits(session)[0].applied, session.remedy) == (True, None)
