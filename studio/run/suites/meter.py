@@ -39,11 +39,12 @@ class Meter:
     def _look_at_processes(self, pid: int, passed: float) -> Overrun | None:
         import psutil
 
+        unseen = (psutil.Error, OSError)  # On Windows, psutil passes on the errors that it has no name for.
         cpu_seconds, memory, states = 0.0, {}, []
-        with suppress(psutil.Error):
+        with suppress(*unseen):
             top = psutil.Process(pid)
             for each in (top, *top.children(recursive=True)):
-                with suppress(psutil.Error), each.oneshot():
+                with suppress(*unseen), each.oneshot():
                     cpu_seconds += sum(each.cpu_times()[:4])
                     memory[each] = each.memory_info().rss
                     states += thread_states(each.pid)
@@ -60,7 +61,7 @@ class Meter:
         if sum(memory.values()) > self._job.memory_bytes:
             # Pages that processes share were counted for each. Sharing them out is slow, so it is done only now.
             for each in memory:
-                with suppress(psutil.Error):
+                with suppress(*unseen):
                     memory[each] = getattr(each.memory_full_info(), "pss", memory[each])
         return "memory" if sum(memory.values()) > self._job.memory_bytes else None
 

@@ -15,7 +15,7 @@ from studio.run.suites.results import NamedTest, SuiteRun, read_tests
 from studio.run.suites.runner import Confinement
 
 _RUNS_REMEMBERED = 200
-_TRIES_WHEN_BUSY = 3
+_TRIES = 3
 _TIMED_OUT = re.compile(r"(?i)time[d ]*out")
 # What a sandbox without namespaces refuses to right code: a socket, shared memory, and on some kernels a signal.
 _REFUSED = re.compile(r"(?i)address family not supported|EAFNOSUPPORT|SemLock|operation not permitted|EPERM")
@@ -72,8 +72,12 @@ class OpenedSuite:
 
     def _run(self, job: SuiteJob) -> SuiteRun:
         """Raises SuiteUnavailable for a failure that may be the machine's doing."""
-        for _ in range(_TRIES_WHEN_BUSY):
-            ending = self.place.run(job)
+        for _ in range(_TRIES):
+            try:
+                ending = self.place.run(job)
+            except OSError as error:  # Such as a report that a virus scanner holds open. Its path may be a secret.
+                problem = f"this machine refused a file or a process ({error.strerror}).\nTry again."
+                continue
             output = strip_escapes(decode(ending.output)).replace(f"{ending.folder}/", "")
             run = SuiteRun(read_tests(ending.reports, ending.folder), output, ending.overrun, ending.seconds)
             failed = run.named("failed")
@@ -86,4 +90,5 @@ class OpenedSuite:
             # A runner's own time limit goes by the clock, however busy the machine is.
             if not (ending.starved and any(_TIMED_OUT.search(run.tests[name].message) for name in failed)):
                 return run
-        raise SuiteUnavailable("a test timed out while this machine was very busy.\nTry again when it is quieter.")
+            problem = "a test timed out while this machine was very busy.\nTry again when it is quieter."
+        raise SuiteUnavailable(problem)

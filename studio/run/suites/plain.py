@@ -1,7 +1,6 @@
 """Runs a suite as an ordinary process, with limits but no confinement: for one's own code, on any system."""
 
 import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -35,29 +34,20 @@ def scratch_project(job: SuiteJob, links: Mapping[str, str]) -> Iterator[Path]:
 
 def follow(process: "subprocess.Popen[bytes]", meter: Meter, log: Path, stop: Callable[[], None]) -> None:
     """Until it ends or passes a limit. Its output is in a file, since Windows cannot wait on a pipe with a timeout."""
-    with log.open("rb") as printed:
+    with log.open("rb", buffering=0) as printed:
+
+        def listen() -> None:
+            printed.seek(printed.tell())  # Or else Wine reads no more of a file whose end it has seen.
+            meter.hear(printed.read(limits.SUITE_OUTPUT_BYTES))
+
         try:
             while process.poll() is None and meter.within_limits():
                 time.sleep(_POLL_SECONDS)
-                meter.hear(printed.read(limits.SUITE_OUTPUT_BYTES))
+                listen()
         finally:
             stop()
             process.wait()
-        meter.hear(printed.read(limits.SUITE_OUTPUT_BYTES))
-
-
-def _end_tree(process: "subprocess.Popen[bytes]") -> None:
-    if process.poll() is None:
-        import psutil
-
-        with suppress(psutil.Error):
-            for child in psutil.Process(process.pid).children(recursive=True):
-                with suppress(psutil.Error):
-                    child.kill()
-        process.kill()
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
+        listen()
 
 
 class Plain:
@@ -65,24 +55,17 @@ class Plain:
         self._environment = environment
 
     def run(self, job: SuiteJob) -> SuiteEnding:
+        from studio.run.suites import group
+
         variables = {name: value for name, value in os.environ.items() if not name.startswith(_LEFT_OUT)}
         variables |= VARIABLES | {"PATH": self._environment.search_path(os.environ.get("PATH", os.defpath))}
         with scratch_project(job, self._environment.links) as project:
             log = project.with_name("output")
             with log.open("wb") as output:
-                process = subprocess.Popen(
-                    job.command,
-                    shell=True,
-                    cwd=project,
-                    env=variables | dict(job.variables),
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=subprocess.STDOUT,
-                    start_new_session=True,
-                )
+                process, end = group.start(job.command, project, variables | dict(job.variables), output)
             # Where links cannot be made, what was installed is copied in, and would count as written.
             meter = Meter(job, process.pid, None if sys.platform == "win32" else str(project))
-            follow(process, meter, log, lambda: _end_tree(process))
+            follow(process, meter, log, end)
             reports = project_folder.read_reports(str(project), job.report, limits.SUITE_REPORT_BYTES)
             return meter.ending(reports, str(project))
 
