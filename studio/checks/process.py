@@ -1,24 +1,46 @@
 """Rules about how a student worked, read from their logs."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from studio.checks.rule_keys import Rule, session_problems
 from studio.checks.rule_verdicts import judge_rule
 from studio.checks.spec import check
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, review, unmet
-from studio.trace.events import Trace
+from studio.trace.events import Edit, Event, Trace
 from studio.trace.gaps import with_unlogged_edits
+from studio.trace.selectors import Selector
 
 _HAND_IN = "Work with your agent, then run `studio capture` to put its logs in the draft."
 
 
+def _without_stashing(trace: Trace) -> Trace:
+    stash = Selector(runs=("git stash",))
+    steps = {event.step for event in trace.events if stash.matches(event)}
+
+    def kept(events: list[Event]) -> list[Event]:
+        return [event for event in events if not (isinstance(event, Edit) and event.step in steps)]
+
+    orders = trace.other_orders and [kept(order) for order in trace.other_orders]
+    return replace(trace, events=kept(trace.events), other_orders=orders)
+
+
+def _second_look(verdict: Verdict, trace: Trace, rule: Rule, changed: Iterable[str]) -> Verdict:
+    """At an `unmet`. Work by hand breaks no rule, but it may meet one."""
+    if (doubted := judge_rule(with_unlogged_edits(trace, changed), rule, "log")).status == "review":
+        return doubted
+    if judge_rule(_without_stashing(trace), rule, "log").status != "unmet":
+        aside = "But that rests on `git stash`, which only puts work aside and brings it back, so a person decides."
+        return review(f"{verdict.message} {aside}", *verdict.evidence)
+    return verdict
+
+
 def judge_logs(trace: Trace, rule: Rule, changed: Iterable[str] = ()) -> Verdict:
-    """`changed` are the files that differ from the starter's. Work by hand breaks no rule, but it may meet one."""
+    """`changed` are the files that differ from the starter's."""
     verdict = judge_rule(trace, rule, "log")
     if verdict.status == "unmet":
-        doubted = judge_rule(with_unlogged_edits(trace, changed), rule, "log")
-        verdict = doubted if doubted.status == "review" else verdict
+        verdict = _second_look(verdict, trace, rule, changed)
     sessions = trace.sessions
     if verdict.status == "review":
         verdict.next_step = next((session.remedy for session in sessions if session.remedy), "")

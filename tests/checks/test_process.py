@@ -150,6 +150,13 @@ def test_a_file_that_git_shows_is_read(judge):
     assert judge(READ_FIRST, log(("git show HEAD:SPEC.md", "# Spec"), FIX)).status == "met"
 
 
+def test_work_put_aside_and_brought_back_is_left_to_a_person(judge):
+    fix, trial = ("sed -i s/10/100/ src/bill.py", ""), [("git stash", ""), RED, ("git stash pop", "")]
+    tracked = [("echo 10 > src/bill.py", ""), GREEN, COMMIT, fix]
+    assert judge(ON_GREEN, log(*tracked, GREEN, *trial, COMMIT)).status == "review"
+    assert judge(ON_GREEN, log(*tracked, *trial, COMMIT)).status == "unmet"
+
+
 def test_clearing_a_cache_is_no_edit_of_the_code(judge):
     text = log(FIX, GREEN, ("rm -r src/__pycache__ src/bill.egg-info", ""), COMMIT)
     assert judge(ON_GREEN, text).status == "met"
