@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from studio.model.session import Span
 from studio.trace.events import Outcome, TestRun
 from studio.trace.replay.model import CommandOutput, Execution, Timeline
-from studio.trace.runners import Start, outcomes_of, starts_test_file, summaries
+from studio.trace.runners import SCRIPT, Start, is_vague, outcomes_of, starts_test_file, summaries
 
 
 def _start(execution: Execution, runner: str) -> Start:
-    launch = execution.launch
-    exit_code = 0 if launch and launch.succeeded else execution.exit_code
-    return Start(runner, exit_code, execution.partial, missing=launch is not None and launch.missing)
+    if (launch := execution.launch) is None:
+        return Start(runner, execution.exit_code, execution.partial)
+    vague = runner == SCRIPT and is_vague(launch.words)
+    return Start(runner, 0 if launch.succeeded else execution.exit_code, execution.partial, launch.missing, vague)
 
 
 def _printed_by_programs(output: CommandOutput) -> str:

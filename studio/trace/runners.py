@@ -58,8 +58,11 @@ _RUNS_NO_TESTS = frozenset(
 _NEVER_STARTED = re.compile(
     r"(?m)No module named '?(?:pytest|coverage|tox)'?$|: (?:command )?not found$|command not found: "
     r"|is not recognized as|[Mm]issing script|no test specified|No rule to make target|Failed to spawn"
+    r"|^Python was not found|\.ps1 cannot be loaded"
 )
-_ONLY_ECHOES = re.compile(r"(?m)^[>$] (?:echo [^&|;]*|true|exit 0)(?:&& exit 0)?$")
+_DOES_NOTHING = re.compile(
+    r"(?m)^[>$] (?:echo [^&|;]*|true|exit 0)(?:&& exit 0)?$|^g?make: (?:\S+ is up to date|Nothing to be done for)"
+)
 _WORKSPACE_FAILED = re.compile(r"ERROR +run failed|ERR_PNPM_RECURSIVE|npm (?:ERR!|error) +(?:in )?workspace")
 _WORKSPACE_LEAD = re.compile(r"(?m)^[\w@/.-]{1,60}[ :]test[\w:-]{0,20}: ")
 _SEARCHED, _LONGEST_LINE = 200_000, 200
@@ -84,6 +87,8 @@ class Start(NamedTuple):
     """Some of its output was cut or sent elsewhere."""
     missing: bool = False
     """The shell said that there is no such program."""
+    vague: bool = False
+    """Its name, such as `make clean-test`, leaves open whether it runs tests, so success alone is no pass."""
 
 
 def _runner(plain: PlainCommand) -> str | None:
@@ -122,6 +127,12 @@ def runner_of(words: Words, extra: Iterable[Words] = ()) -> str | None:
         return None
     known = next(filter(None, map(_runner, reversed(spelled))), None)
     return known or (SCRIPT if any(is_spelling_of(command, words) for command in extra) else None)
+
+
+def is_vague(words: Words) -> bool:
+    plain = forms(words)[-1]
+    names = {word for word in plain.operands if word and _TEST_SCRIPT.fullmatch(word)}
+    return plain.program in ("tox", "nox") or (bool(names) and names.isdisjoint(("test", "tests")))
 
 
 def starts_test_file(words: Words) -> bool:
@@ -202,8 +213,8 @@ _SUMMARIES: list[tuple[str, str, str, Callable[[str], Outcome]]] = [
     ("Playwright", " passed (", r"(?:\d+ failed\n(?:.*\n){1,200}? *)?\d+ passed \([\d.]+m?s?\)$", _numbers_first),
     ("Deno", " passed | ", r"(?:ok|FAILED) \| \d+ passed.{0,30} \| \d+ failed", _numbers_first),
 ]  # fmt: skip
-_IN_PARTS = {"go", "cargo", "Maven", "Gradle", "dotnet"}
-"""These report on each package or class, so one good line does not speak for the run."""
+_IN_PARTS = {"go", "cargo", "Maven", "Gradle", "dotnet", "Mocha"}
+"""These report on each package, class or outcome apart, so one good line does not speak for the run."""
 _ONE_FAILURE = (
     r"(?:FAILED \S+::\S+|\S+::\S+ FAILED|(?:FAIL|ERROR): test\w* \(|FAILED \((?:failures|errors)="
     r"|not ok \d+ (?!.*# TODO)"
@@ -247,9 +258,9 @@ def _outcome(start: Start, said: Sequence[RunnerSummary], output: str) -> tuple[
         return shown.outcome, shown.line
     if shown:
         return ("none" if shown.outcome == "none" and not start.filtered else None), shown.line
-    if (start.exit_code != 0 and (absent := _NEVER_STARTED.search(output))) or (absent := _ONLY_ECHOES.search(output)):
+    if (start.exit_code != 0 and (absent := _NEVER_STARTED.search(output))) or (absent := _DOES_NOTHING.search(output)):
         return "missing", absent[0]
-    if start.exit_code is None:
+    if start.exit_code is None or (start.exit_code == 0 and start.vague):
         dots = None if start.filtered else _ENDS_IN_DOTS.search(output[-_LONGEST_LINE:])
         return ("pass", " ".join(dots[0].split())) if dots else (None, "")
     return _EXIT_CODES.get((start.runner, start.exit_code), "broken" if start.exit_code else "pass"), ""

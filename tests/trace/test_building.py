@@ -82,6 +82,10 @@ def outline(trace):
         ("go test -c ./a", "", 0, ""),
         ("pytest -h; pytest -V; pytest --collectonly; make -n test", "usage: pytest", 0, ""),
         ("pytest -qq | tail -3", "..s.    [100%]\n", 0, "pass"),
+        ("make test", "make: 'test' is up to date.", 0, "missing"),
+        ("make clean-test", "rm -f report.xml", 0, "None"),
+        ("make unit-test", GREEN, 0, "pass"),
+        ("npx mocha | grep passing", "  2 passing (3ms)\n", 0, "None"),
         ("pytest -qq | grep %", "....    [100%]\n", 0, "None"),
         (".venv/bin/pytest", "bash: line 1: .venv/bin/pytest: No such file or directory", 127, "missing"),
         ("source v/bin/activate && pytest", "zsh:1: no such file or directory: v/bin/activate", 127, ""),
@@ -123,6 +127,13 @@ def test_what_powershell_did(command, output, expected):
         outline(traced(powershell(command, output), changed={"tests/a.py": b"x\n"} if "New" in command else {}))
         == expected
     )
+
+
+def test_nothing_of_a_line_that_powershell_could_not_read_ran():
+    error = "At line:1 char:18\n    + CategoryInfo          : ParserError: (:) [], ParentContainsErrorRecordException"
+    assert outline(traced(shell("git commit -m x && git push", error, 1, dialect="powershell"))) == ""
+    in_script = error.replace("line:", "C:\\lab\\go.ps1:")
+    assert outline(traced(shell("git commit -qm x; ./go.ps1", in_script, 1, dialect="powershell"))) == "commit"
 
 
 def answers(trace, **keys):

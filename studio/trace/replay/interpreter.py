@@ -1,5 +1,6 @@
 """Walks a parsed command as a shell would, with "perhaps" wherever a condition's result is not known."""
 
+import re
 from dataclasses import replace
 
 from studio.trace.replay import programs
@@ -30,6 +31,8 @@ _MOST_NESTED_SHELLS = 4
 _MOST_STEPS = 2_000
 _MOST_ARGUMENTS = 1_000
 _LONGEST_VALUE = 1_000_000
+# PowerShell reads a whole line before it runs any of it, and version 5 has no `&&`. A script's error names the script.
+_NOT_POWERSHELL = re.compile(r"(?m)CategoryInfo +: ParserError|^ParserError: *$")
 _PRESET = {"HOME": HOME, "USERPROFILE": HOME, "RANDOM": ARBITRARY, "$": ARBITRARY}
 _PRESET |= dict.fromkeys(["TMPDIR", "TEMP", "TMP"], "/tmp")
 
@@ -78,6 +81,9 @@ class Interpreter:
         return Invocation(context, "", [], context.variables, stdin, self._nested, programs.dispatch)
 
     def _nested(self, run: Invocation, text: str, powershell: bool, own: bool = False) -> Stream:
+        output = run.context.command.output
+        if powershell and run.context.command.exit_code and _NOT_POWERSHELL.search(output) and ".ps1:" not in output:
+            return Stream(None, False)
         script = parse_command(without_redactions(text), powershell)
         if script is None or run.context.depth > _MOST_NESTED_SHELLS:
             return run.not_parsed()
