@@ -97,6 +97,9 @@ def outline(trace):
         ("bun test | tail", " 9 pass\n 0 fail\n 2 errors\n", 0, "fail"),
         ('cd "$(git rev-parse --show-toplevel)" && echo x > tests/a.py', "", 0, "tests/a.py"),
         ("echo x > tests/unit/a.py", "bash: tests/unit/a.py: No such file or directory", 1, ""),
+        ("python -c \"def put(p): open(p, 'w').write('x')\nput(os.path.join('src', 'tax.py'))\"", "", 0, "src/tax.py"),
+        ("python -c \"def put(): open('src/tax.py', 'w')\nif odd: put()\"", "", 0, "src/tax.py?"),
+        ("python -c \"def put(): open('src/tax.py', 'w')\nlist(map(put, odd))\"", "", 0, "src/tax.py?"),
         ("touch src/bill.py src/new.py", "", 0, "src/new.py?"),
         (
             "python -c \"t = open('src/tax.py').read()\nif '1' in t: open('src/tax.py', 'w').write('')\"",

@@ -1,6 +1,8 @@
 """What a few lines of Python in a command do to files, read from their syntax tree and never run."""
 
 import ast
+import posixpath
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,6 +16,7 @@ _EXECUTORS = {"exec", "eval", "__import__", "system", "popen", "execv", "execvp"
 _MOVERS = {"unlink", "remove", "rename", "rmdir", "symlink", "symlink_to", "link", "truncate", "fdopen"}
 _STARTERS = {"run", "call", "check_call", "check_output"}
 _PLAIN_OPTIONS = {"capture_output", "check", "encoding", "stderr", "stdout", "text", "timeout", "universal_newlines"}
+_MOST_HELPER_CALLS = 100
 _BRANCHING = (ast.If, ast.For, ast.While, ast.Try, ast.FunctionDef, ast.ClassDef, ast.Match)
 
 
@@ -41,11 +44,13 @@ _Value = str | int | _File | None
 
 
 class _Reader:
-    def __init__(self, read: Callable[[str], str | None]) -> None:
+    def __init__(self, read: Callable[[str], str | None], helpers: dict[str, ast.FunctionDef]) -> None:
         self.read_original = read
         self.effects = SnippetEffects()
         self.names: dict[str, _Value] = {}
         self.in_branch = False
+        self.helpers = helpers
+        self.helper_calls = 0
 
     def read(self, file: _File) -> str | None:
         if file.name is None:
@@ -67,6 +72,8 @@ class _Reader:
                 self.names[node.id] = value if exact else None
 
     def statement(self, node: ast.AST) -> None:
+        if isinstance(node, ast.FunctionDef) and node.name in self.helpers:
+            return
         if isinstance(node, ast.Assign):
             value = self.value(node.value)
             for target in node.targets:
@@ -137,6 +144,12 @@ class _Reader:
         arguments = [self.value(argument) for argument in node.args]
         keywords = {keyword.arg: self.value(keyword.value) for keyword in node.keywords}
         first = arguments[0] if arguments else None
+        if isinstance(node.func, ast.Name) and name in self.helpers:
+            self.follow(self.helpers[name], node, arguments, keywords)
+            return None
+        if name == "join" and _attribute_of("os", getattr(node.func, "value", node)) == "path":
+            parts = [part for part in arguments if isinstance(part, str)]
+            return posixpath.join(*parts) if parts and parts == arguments else None
         if name in ("Path", "open") and not isinstance(owner, _File):
             owner = first if isinstance(first, _File) else _File(first if isinstance(first, str) else None)
             arguments = arguments[1:]
@@ -153,6 +166,20 @@ class _Reader:
             self.effects.opaque |= getattr(node.func.value, "id", "") == "os"
             return _replace(owner, arguments)
         return None
+
+    def follow(
+        self, helper: ast.FunctionDef, call: ast.Call, arguments: list[_Value], keywords: dict[str | None, _Value]
+    ) -> None:
+        self.helper_calls += 1
+        if self.helper_calls > _MOST_HELPER_CALLS or any(isinstance(each, ast.Starred) for each in call.args):
+            self.effects.opaque = True
+            return
+        outer, given = self.names, dict(zip((each.arg for each in helper.args.args), arguments, strict=False))
+        parameters = (each.arg for each in ast.walk(helper.args) if isinstance(each, ast.arg))
+        self.names = outer | {name: given.get(name, keywords.get(name)) for name in parameters}
+        for statement in helper.body:
+            self.statement(statement)
+        self.names = outer
 
     def file_method(
         self, file: _File, name: str, arguments: list[_Value], keywords: dict[str | None, _Value]
@@ -187,11 +214,28 @@ def _replace(text: _Value, arguments: list[_Value]) -> str | None:
     return None
 
 
+def _helpers(tree: ast.Module) -> dict[str, ast.FunctionDef]:
+    """The functions that are only ever called by name and run to their end, such as `def edit(path, old, new)`."""
+    nodes = list(ast.walk(tree))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    only_called = {node.id for node in names} - {node.id for node in names if node not in called}
+    defined = Counter(node.name for node in nodes if isinstance(node, ast.FunctionDef))
+    return {
+        node.name: node
+        for node in tree.body
+        if isinstance(node, ast.FunctionDef)
+        and node.name in only_called
+        and not (node.decorator_list or node.args.posonlyargs or defined[node.name] > 1)
+        and not any(isinstance(each, ast.Return | ast.Yield | ast.Global) for each in ast.walk(node))
+    }
+
+
 def snippet_effects(source: str, read: Callable[[str], str | None]) -> SnippetEffects:
     tree = parse_python(source)
     if tree is None:
         return SnippetEffects(opaque=True)
-    reader = _Reader(read)
+    reader = _Reader(read, _helpers(tree))
     effects = reader.effects
     try:
         reader.statement(tree)
