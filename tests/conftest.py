@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from studio.cli.main import run
 from studio.model.rubric import Suite
-from studio.run.sandbox import choose_sandbox
+from studio.run.sandbox import proved_sandbox
 from studio.run.suites.choice import VARIABLE, choose_suite_sandbox
 from studio.run.suites.job import SuiteUnavailable
 from tests.needs import has, require
@@ -40,15 +40,15 @@ def scratch_home(tmp_path_factory, monkeypatch):
     return home
 
 
-def _unless_one_is_named(unconfined):
-    return choose_sandbox(unconfined or "STUDIO_SANDBOX" not in os.environ)
+def _unless_one_is_named(unconfined, suites):
+    return proved_sandbox(unconfined or "STUDIO_SANDBOX" not in os.environ, suites)
 
 
 @pytest.fixture(autouse=True)
 def _grade_without_a_sandbox_where_there_is_none(monkeypatch):
     """The tests' code is our own. A test of the sandbox itself says that it needs one."""
     if not has("a sandbox"):
-        monkeypatch.setattr("studio.grading.readiness.choose_sandbox", _unless_one_is_named)
+        monkeypatch.setattr("studio.grading.readiness.proved_sandbox", _unless_one_is_named)
 
 
 @pytest.fixture(scope="session")

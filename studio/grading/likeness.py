@@ -8,6 +8,8 @@ import hashlib
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import compress
+from operator import eq
 
 from studio.facts import Facts
 from studio.grading.copies import MOST_LISTED, copy_flags
@@ -52,8 +54,9 @@ def likeness_prints(facts: Facts) -> list[str]:
 
 
 def _are_alike(one: list[str], other: list[str]) -> bool:
-    pairs = [pair for pair in zip(one, other, strict=True) if any(pair)]
-    return sum(first == second for first, second in pairs) >= _NEARLY_THE_SAME * len(pairs)
+    same = list(compress(one, map(eq, one, other)))
+    empty_in_both = same.count("")
+    return len(same) - empty_in_both >= _NEARLY_THE_SAME * (len(one) - empty_in_both)
 
 
 def find_alike(prints: Mapping[str, list[str]]) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from studio.base import limits
 from studio.model.rubric import Rubric
-from studio.run.sandbox import UNCONFINED, Sandbox, choose_sandbox, open_sandbox
+from studio.run.sandbox import UNCONFINED, Sandbox, open_sandbox, proved_sandbox
 from studio.run.suites.runner import SuiteRunner
 
 _NO_CODE = "none needed"
@@ -24,5 +24,5 @@ def ready_sandbox(rubric: Rubric, unconfined: bool = False) -> Sandbox:
     suites = SuiteRunner("none" if unconfined else "required")
     names = [suites.prepare(rubric, suite) for suite in rubric.used_suites]
     if rubric.task.candidates:
-        return open_sandbox(choose_sandbox(unconfined), suites)
+        return proved_sandbox(unconfined, suites)
     return open_sandbox(UNCONFINED if unconfined else " and ".join(dict.fromkeys(names)) or _NO_CODE, suites)

@@ -52,24 +52,25 @@ def _unmet_need(name: str) -> str | None:
     return f"it needs 64-bit Linux on {' or '.join(MACHINES)}"
 
 
-def _obstacle(name: str) -> str | None:
+def _proved(name: str, suites: SuiteRunner | None) -> Sandbox:
     from studio.run.sandbox.probe import prove
 
     if need := _unmet_need(name):
-        return need
+        raise SandboxFault(need)
+    backend = _backend(name)
     try:
-        with open_sandbox(name) as sandbox:
-            prove(sandbox)
-    except (SandboxFault, OSError) as fault:
-        return str(fault)
-    return None
+        prove(Sandbox(name, backend))
+    except BaseException:
+        backend.close()
+        raise
+    return Sandbox(name, backend, suites)
 
 
 def own_code_sandbox(for_suites: Confinement = "none") -> Sandbox:
     """One's own code needs no sandbox, so none is proved. Where Landlock starts, it shows what the TA will see."""
     suites = SuiteRunner(for_suites)
     if os.environ.get(VARIABLE):
-        return open_sandbox(choose_sandbox(), suites)
+        return proved_sandbox(suites=suites)
     if _unmet_need(CONFINED[0]) is None:
         sandbox = open_sandbox(CONFINED[0], suites)
         with suppress(SandboxFault):
@@ -79,10 +80,10 @@ def own_code_sandbox(for_suites: Confinement = "none") -> Sandbox:
     return open_sandbox(UNCONFINED, suites)
 
 
-def choose_sandbox(unconfined: bool = False) -> str:
+def proved_sandbox(unconfined: bool = False, suites: SuiteRunner | None = None) -> Sandbox:
     """The first back end that passes its probe, or the one that STUDIO_SANDBOX names."""
     if unconfined:
-        return UNCONFINED
+        return open_sandbox(UNCONFINED, suites)
     asked = os.environ.get(VARIABLE, "").strip().lower()
     if asked and asked not in CONFINED:
         # A variable left in a shell's profile must not be enough to run a class's code in the open.
@@ -91,8 +92,14 @@ def choose_sandbox(unconfined: bool = False) -> str:
         )
     obstacles = []
     for name in [asked] if asked else CONFINED:
-        if (obstacle := _obstacle(name)) is None:
-            return name
-        obstacles.append(f"  {name}: {obstacle}\n")
+        try:
+            return _proved(name, suites)
+        except (SandboxFault, OSError) as obstacle:
+            obstacles.append(f"  {name}: {obstacle}\n")
     subject = f"the sandbox that {VARIABLE} asks for does not work" if asked else "no sandbox works"
     raise StudioError(f"{subject} on this machine.\n{''.join(obstacles)}{_REMEDY}")
+
+
+def choose_sandbox(unconfined: bool = False) -> str:
+    with proved_sandbox(unconfined) as sandbox:
+        return sandbox.name

@@ -1,7 +1,8 @@
 import pytest
 
 from studio.base.errors import StudioError
-from studio.run.sandbox import UNCONFINED, SandboxFault, choice, choose_sandbox, open_sandbox
+from studio.run.sandbox import UNCONFINED, Sandbox, SandboxFault, choice, choose_sandbox, open_sandbox
+from studio.run.sandbox.backend import NoBackend
 from studio.run.sandbox.probe import prove
 
 
@@ -20,15 +21,24 @@ def test_with_no_sandbox_each_cause_and_the_remedy_are_given(monkeypatch):
     assert choose_sandbox(unconfined=True) == UNCONFINED
 
 
+def leaking(monkeypatch, *names):
+    def proved(name, suites):
+        if name in names:
+            raise SandboxFault("it leaks")
+        return Sandbox(name, NoBackend(), suites)
+
+    monkeypatch.setattr(choice, "_proved", proved)
+
+
 def test_a_back_end_that_fails_its_probe_is_passed_over(monkeypatch):
     monkeypatch.delenv(choice.VARIABLE, raising=False)
-    monkeypatch.setattr(choice, "_obstacle", lambda name: None if name == "wasi" else "it leaks")
+    leaking(monkeypatch, "landlock", "chroot")
     assert choose_sandbox() == "wasi"
 
 
 def test_the_variable_allows_no_fallback(monkeypatch):
     monkeypatch.setenv(choice.VARIABLE, "wasi")
-    monkeypatch.setattr(choice, "_obstacle", lambda name: "it leaks" if name == "wasi" else None)
+    leaking(monkeypatch, "wasi")
     with pytest.raises(StudioError, match="wasi: it leaks"):
         choose_sandbox()
 
