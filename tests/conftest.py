@@ -34,8 +34,12 @@ def scratch_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(home))
     for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "DSH_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("QWEN_HOME", "PI_CODING_AGENT_DIR", "APPDATA", "XDG_CONFIG_HOME"):
+        monkeypatch.delenv(name, raising=False)
     for name in ("XDG_CACHE_HOME", "STUDIO_CACHE", "STUDIO_SUITE_SANDBOX"):
         monkeypatch.delenv(name, raising=False)
+    if has("Windows"):  # There the cache's place is asked of the system, and does not follow the home.
+        monkeypatch.setenv("STUDIO_CACHE", str(home / ".cache/studio"))
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(home.parent))
     return home
 
