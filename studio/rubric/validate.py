@@ -14,6 +14,8 @@ from studio.rubric.problems import Problem, place_in, unknown
 from studio.rubric.schema import params_schema, rubric_schema
 from studio.rubric.schema_errors import Formats, schema_problems
 
+_PLAIN_WORDS = re.compile(r"(?:[\w '-]|(?<=\w)\*)+")
+
 
 def _refuse(problems: list[Problem]) -> None:
     if problems:
@@ -63,7 +65,9 @@ def _criterion_problems(data: LocatedDict, formats: Formats) -> Iterator[Problem
 
 
 def _compile_cue(pattern: str) -> None:
-    """Cues are joined into one pattern, so each must compile as a part of one too."""
+    """Cues are joined into one pattern, so each must compile as a part of one too. Plain words always do."""
+    if _PLAIN_WORDS.fullmatch(pattern):
+        return
     re.compile(pattern)
     if "(" in pattern:
         re.compile(f"(?:{pattern})")
