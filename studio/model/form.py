@@ -25,9 +25,13 @@ class Section(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Form:
     file: str = ""
     sections: Mapping[str, Section] = field(default_factory=dict)
     cues: Mapping[str, str] = field(default_factory=dict)
     """A regular expression for each "group.name" of the rubric's cues."""
+
+    def __hash__(self) -> int:
+        """So that what a title means in a form can be remembered."""
+        return hash(self.file)
