@@ -38,8 +38,7 @@ def _file_diff(path: str, old: bytes | None, new: bytes | None) -> str:
         or not all(is_plain_text(each) and len(each) <= limits.SOURCE_BYTES for each in (old, new))
     ):
         return f"--- a/{path}\n+++ b/{path}\n(not shown: it is large, is not text, or is not in the repository)\n"
-    # Keys go first, since one that is cut in two would no longer be found.
-    diff = unified_diff(path, redact_keys(decode(old)), redact_keys(decode(new)))
+    diff = unified_diff(path, decode(old), decode(new))
     return (
         diff if len(diff) <= _FILE_DIFF_WIDTH else f"{diff[:_FILE_DIFF_WIDTH]}\n(the rest of this file is left out)\n"
     )

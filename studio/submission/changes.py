@@ -1,7 +1,6 @@
 """What a student changed in the starter, as diffs for people to read."""
 
 from studio.base.diffs import unified_diff
-from studio.base.keys import redact_keys
 from studio.base.text import decode, is_plain_text
 from studio.model.rubric import Task
 from studio.submission.project import ChangedFile
@@ -12,8 +11,7 @@ def _diff(change: ChangedFile) -> str:
     name, sides = change.path, (change.before or b"", change.after or b"")
     heads = f"--- a/{name}\n+++ b/{name}\n"
     if all(map(is_plain_text, sides)):
-        # A project's files keep their keys, so that its tests run as they did for the student.
-        lines = unified_diff(name, *(redact_keys(decode(side)) for side in sides)).removeprefix(heads)
+        lines = unified_diff(name, *map(decode, sides)).removeprefix(heads)
     else:
         lines = "(not text)\n"
     if change.how == "changed":

@@ -10,7 +10,7 @@ from studio.writeup.sections import FoundSection
 def writeup_files(facts: Facts) -> list[Document]:
     """Every file that is, or may be, a part of the write-up."""
     found = facts.get(handed_in)
-    parts = (*found.writeups, *(each for own in found.apart.values() for each in own if each.size))
+    parts = (*found.writeups, *(each for own in found.own_files.values() for each in own if each.size))
     return list(dict.fromkeys(document for each in parts for document in each.documents))
 
 

@@ -9,7 +9,7 @@ from studio.model.verdict import Quote
 from studio.submission.documents import Table
 from studio.writeup.citations import Citation, find_citations, find_location
 from studio.writeup.cues import named_by
-from studio.writeup.files import Writeup
+from studio.writeup.filled_form import Writeup
 from studio.writeup.lines import WrittenLine, paragraphs, wording
 from studio.writeup.sections import split_label, title_words
 

@@ -1,23 +1,29 @@
-"""The answers to a section's fields, and the choice that a student made."""
+"""The answers to a section's fields."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from studio.model.form import Field, Form, Section
 from studio.model.verdict import Quote
+from studio.writeup.choices import STRUCK_OUT
 from studio.writeup.citations import find_citations
-from studio.writeup.cues import cue_pattern, named_by
-from studio.writeup.languages import END, START
-from studio.writeup.lines import BOX, WrittenLine, is_placeholder, wording
+from studio.writeup.cues import named_by
+from studio.writeup.lines import BOX, WrittenLine, is_placeholder
 from studio.writeup.sections import FoundSection, split_label, title_words
 
-_EMPTY_BOX = "[]()☐ "
 _NUMBERED = re.compile(r"\(?\d[.)] ?(?P<rest>.*)")
-_STRUCK_OUT = re.compile(r"~~[^~]{1,40}~~")
-_STRUCK = re.compile(f"{_STRUCK_OUT.pattern}|_")
 _LABEL_WORDS = 7
+
+
+class _Start(NamedTuple):
+    """A line on which a field's answer starts."""
+
+    asked: Field
+    rest: str
+    has_own_label: bool
 
 
 @dataclass
@@ -35,7 +41,7 @@ class FieldAnswer:
 
     def add(self, line: WrittenLine, text: str) -> None:
         # A choice or a fact that is struck out is taken back. In free text, it shows what was revised.
-        text = (_STRUCK_OUT.sub("", text) if self.asked.choices or self.asked.equals else text).strip()
+        text = (STRUCK_OUT.sub("", text) if self.asked.choices or self.asked.equals else text).strip()
         is_the_templates = not line.own and text.startswith(("[", "<")) and not BOX.match(text)
         if not (is_placeholder(text) or is_the_templates) or re.search("[✓✔✅✗✘❌]", text):
             self.text += f"\n{text}" if self.text else text
@@ -49,15 +55,15 @@ def _label_pattern(label: str) -> re.Pattern[str]:
     return re.compile(rf"[\W\d_]{{0,8}}(?i:{spelled}){end}")
 
 
-def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[int, tuple[Field, str, bool]]:
-    """By the index of the line: the field that starts there, the rest of the line, and whether the label is exact."""
-    starts: dict[int, tuple[Field, str, bool]] = {}
+def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[int, _Start]:
+    """By the index of the line. The form's own labels are looked for first, then cues."""
+    starts: dict[int, _Start] = {}
     left = list(section.fields)
     usable = [(index, line) for index, line in enumerate(lines) if line.kind != "row"]
     for index, line in usable:
         for each in left:
             if found := _label_pattern(each.label).match(line.text):
-                starts[index] = (each, line.text[found.end() :].strip(), True)
+                starts[index] = _Start(each, line.text[found.end() :].strip(), True)
                 left.remove(each)
                 break
     for index, line in usable if left else ():
@@ -67,12 +73,12 @@ def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[
             is_short = len(label.split()) <= _LABEL_WORDS
             named = [each for each in left if is_short and each.id in named_by(form, "fields", label)]
             if len(named) == 1 and not find_citations(labelled[0]):
-                starts[index] = (named[0], labelled[1], False)
+                starts[index] = _Start(named[0], labelled[1], False)
                 left.remove(named[0])
     return starts
 
 
-def _by_order(found: FoundSection, starts: dict[int, tuple[Field, str, bool]]) -> None:
+def _by_order(found: FoundSection, starts: dict[int, _Start]) -> None:
     """Translated labels, or numbers alone: there are as many items as fields, and known ones are in their places."""
     given = []
     for index, line in enumerate(found.lines):
@@ -82,9 +88,9 @@ def _by_order(found: FoundSection, starts: dict[int, tuple[Field, str, bool]]) -
             given.append((index, numbered["rest"]))
     if len(given) == len(found.section.fields) and set(starts) <= {index for index, _ in given}:
         pairs = list(zip(given, found.section.fields, strict=True))
-        if all(starts[index][0] == each for (index, _), each in pairs if index in starts):
+        if all(starts[index].asked == each for (index, _), each in pairs if index in starts):
             for (index, rest), each in pairs:
-                starts.setdefault(index, (each, rest, False))
+                starts.setdefault(index, _Start(each, rest, False))
 
 
 def _loose_text(lines: Sequence[WrittenLine], labels: list[int]) -> set[int]:
@@ -117,44 +123,3 @@ def read_fields(
         for answer in answers.values():
             answer.exact &= bool(answer.text)
     return answers
-
-
-@lru_cache(maxsize=32)
-def _choices_pattern(cues: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
-    spelled = (r"[\W_]{0,2}".join(map(re.escape, wording(choice).split() or [choice])) for choice, _ in cues)
-    named = (f"(?P<c{number}>{own}|{cues[number][1]})" for number, own in enumerate(spelled))
-    return re.compile(f"{START}(?:{'|'.join(named)}){END}")
-
-
-def mentions(text: str, choices: Sequence[str], form: Form) -> list[tuple[str, int, int]]:
-    """Each choice that the text names, with its start and end. "not visible" is no mention of "visible"."""
-    longest_first = sorted(choices, key=len, reverse=True)
-    pattern = _choices_pattern(tuple((each, cue_pattern(form, f"choices.{each}")) for each in longest_first))
-    found = pattern.finditer(_STRUCK.sub(lambda each: " " * len(each[0]), text.lower()))
-    return [(longest_first[int((each.lastgroup or "c0")[1:])], each.start(), each.end()) for each in found]
-
-
-def _boxed_choices(line: str, choices: Sequence[str], form: Form) -> Iterator[tuple[str, str | None]]:
-    """For each box, the mark in it and the choice beside it. In a line, boxes all lead or all follow."""
-    pieces, boxes = BOX.split(line), BOX.findall(line)
-    named = [mentions(piece, choices, form) for piece in pieces] if boxes else []
-    for number, box in enumerate(boxes):
-        before = [each for each, _, end in named[number][-1:] if not wording(pieces[number][end:])]
-        after = [each for each, start, _ in named[number + 1][:1] if not wording(pieces[number + 1][:start])]
-        yield box.strip(_EMPTY_BOX).lower(), next(iter(before + after if named[0] else after + before), None)
-
-
-def ticked(text: str, choices: Sequence[str], form: Form) -> dict[str, str]:
-    """The choices beside a ticked box, each with its mark. Translated ones are told by their order."""
-    boxes = [box for line in text.split("\n") for box in _boxed_choices(line, choices, form)]
-    in_order = len(boxes) == len(choices) and sum(bool(mark) for mark, _ in boxes) == 1
-    return {name or choices[index]: mark for index, (mark, name) in enumerate(boxes) if mark and (name or in_order)}
-
-
-def without_boxes(text: str, choices: Sequence[str], form: Form) -> str:
-    """What is written beside the boxes and the names of their choices."""
-    first, *pieces = BOX.split(text)
-    for number, piece in enumerate(pieces):
-        named = next(iter(mentions(piece, choices, form)), None)
-        pieces[number] = piece[named[2] :] if named and not wording(piece[: named[1]]) else piece
-    return " ".join([first, *pieces])

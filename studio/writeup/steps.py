@@ -13,7 +13,7 @@ class TaskStep(NamedTuple):
     output: str = ""
 
 
-def sessions_by_worth(facts: Facts) -> list[Session]:
+def best_sessions_first(facts: Facts) -> list[Session]:
     """The one that best shows the task first."""
     return [task_log.session for task_log in facts.task_logs] if facts.rubric.task.check else facts.roles.logs
 

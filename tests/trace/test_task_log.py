@@ -389,7 +389,7 @@ def test_an_agent_started_above_the_draft_with_a_hidden_workdir():
     repair = edit("week01-studio/status_label.py", "raw.lower()", "raw.strip().lower()")
     assert verdicts(FAILS, repair, PASSES, **above) == MET
     assert verdicts(repair, PASSES, **above) == ("unmet", "review")
-    assert "unmet" not in verdicts(FAILS, shell(SED), PASSES, **above)
+    assert verdicts(FAILS, shell(SED), PASSES, **above) == ("review", "met")
 
 
 @pytest.mark.parametrize("cwd", ["[REDACTED]", "/path/to/project", "/***", "/home/[REDACTED]", "/made/up", None])

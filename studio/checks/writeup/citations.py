@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from studio.base.text import clip, listed, plural
 from studio.checks.spec import check
-from studio.checks.writeup.judging import dead_end, evidence_of, on_writeup, opening
+from studio.checks.writeup.judging import dead_end, evidence_of, first_line, on_writeup
 from studio.facts import Facts
 from studio.model.rubric import Task
 from studio.model.verdict import Finding, Status, Verdict, met, review, unmet
 from studio.writeup.claims import Claim, link_to_log, sentence_claims
 from studio.writeup.cues import has_cue
 from studio.writeup.evidence import call_names, exit_codes_of, is_there, missing_names, names_in
-from studio.writeup.files import Writeup
+from studio.writeup.filled_form import Writeup
 from studio.writeup.languages import denials
 from studio.writeup.lines import sentences, words
 from studio.writeup.places import CitedPlace, LogIndex, LogPiece
-from studio.writeup.quotations import exit_codes, quotations, unquoted, without_exit_codes
+from studio.writeup.quotations import exit_codes, is_only_an_exit_code, quotations, unquoted, without_exit_codes
 
 _MOST_WORDS_AROUND = 5  # With more words around a quotation, a cell may be saying something else about it.
 _WORDS_OF_A_PHRASE = 4  # A shorter quotation in prose may be a name, or be meant ironically.
@@ -42,12 +42,12 @@ def _is_near(piece: LogPiece, place: CitedPlace) -> bool:
 
 
 def _misplaced_result(quoted: str, is_exact: bool, has_call: bool, claim: Claim, log: LogIndex) -> Problem:
-    place, homes, what = claim.place, log.holding(quoted, "result"), f"“{clip(quoted, 80)}”"
-    near = [home for home in homes if _is_near(home, place)]
-    hint = f" It is in the tool result at {(near or homes)[-1].where}." if homes else ""
+    place, elsewhere, what = claim.place, log.holding(quoted, "result"), f"“{clip(quoted, 80)}”"
+    near = [piece for piece in elsewhere if _is_near(piece, place)]
+    hint = f" It is in the tool result at {(near or elsewhere)[-1].where}." if elsewhere else ""
     if near:
         return Problem("review", f"The citation is to the right step, but not to {what}.{hint}")
-    if log.hides(place) and not homes:
+    if log.hides(place) and not elsewhere:
         return Problem("review", f"The log hides the output here, so {what} cannot be confirmed.")
     if place.of("agent") and not place.calls and has_call:
         note = f"The cited place is the agent's own message, not a tool result that shows {what}.{hint}"
@@ -55,11 +55,11 @@ def _misplaced_result(quoted: str, is_exact: bool, has_call: bool, claim: Claim,
     # Words that are nowhere in the log may be a paraphrase or a translation.
     there, said = "".join(piece.squashed for piece in place.pieces), [word for word in words(quoted) if len(word) > 2]
     is_close = len(said) < 3 or 2 * sum(word in there for word in said) >= len(said)
-    reworded = not homes and (is_close or not is_exact or not quoted.isascii())
-    is_understood = place.of("call", "result", "human") or (homes and not log.raw(place).strip())
+    reworded = not elsewhere and (is_close or not is_exact or not quoted.isascii())
+    is_understood = place.of("call", "result", "human") or (elsewhere and not log.raw(place).strip())
     # A request holds its own calls, but it also brings the results of the one before to the model.
     requests = {citation.first for citation, _ in claim.cited if citation.kind == "request"}
-    is_brought = any(home.event.request and home.event.request + 1 in requests for home in homes)
+    is_brought = any(piece.event.request and piece.event.request + 1 in requests for piece in elsewhere)
     unsure = reworded or is_brought or not is_understood or is_there(quoted, place, log, "call")
     return Problem("review" if unsure else "unmet", f"The cited place does not show {what}.{hint}")
 
@@ -85,9 +85,11 @@ def _quoted_results(claim: Claim, cell: str, has_call: bool, log: LogIndex, task
         if denials(before[-12:]):  # As in "no `AssertionError`".
             continue
         problem = _misplaced_result(quoted, f"`{quoted}" in cell or quoted in unmarked, has_call, claim, log)
-        # One word may be only spoken of, as in "PASS instead of AssertionError", unless it stands alone.
+        # It may be only spoken of: one word in a remark, or another step's output set against this step's own.
         remark = len(words(without_exit_codes(own_words))) - len(words(" ".join(unmarked)))
-        is_shown = remark <= _MOST_WORDS_AROUND if len(words(quoted)) > 1 else remark <= 0 and absent == every
+        has_own_output = any(each not in absent and not is_only_an_exit_code(each) for each in every)
+        is_contrast = has_own_output and log.holding(quoted, "result")
+        is_shown = remark <= (_MOST_WORDS_AROUND if len(words(quoted)) > 1 else 0) and not is_contrast
         yield problem if (is_shown or problem.mistake) and not denials(own_words) else Problem("review", problem.note)
 
 
@@ -191,7 +193,7 @@ def _judge(writeup: Writeup, facts: Facts) -> Verdict:
     claims, table = _claims(writeup, facts), writeup.sections.get("table")
     if not any(claim.cited for claim in claims):
         fails = unmet if not claims and table and table.is_whole and not table.written else review
-        return fails("No citation of a log was found.", opening(writeup), next_step=_NEXT_STEP)
+        return fails("No citation of a log was found.", first_line(writeup), next_step=_NEXT_STEP)
     mistakes: list[str] = []
     findings = [_finding(claim, facts, mistakes) for claim in claims]
     doubt = "A PDF loses the borders of its cells" if writeup.is_pdf else ""

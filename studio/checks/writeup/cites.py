@@ -10,7 +10,7 @@ from studio.checks.commit_citations import commit_findings, count_cited, strande
 from studio.checks.history import HAND_IN_HISTORY
 from studio.checks.rule_keys import EventKeys, command_problems
 from studio.checks.spec import Keywords, Params, Problems, check
-from studio.checks.writeup.judging import dead_end, evidence_of, on_section, on_writeup, opening, section_problems
+from studio.checks.writeup.judging import dead_end, evidence_of, first_line, on_section, on_writeup, section_problems
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, met, review, unmet
 from studio.trace.events import Event, Gap
@@ -18,7 +18,7 @@ from studio.trace.phrases import sought
 from studio.trace.selectors import Selector, any_of
 from studio.writeup.citations import Citation, find_citations
 from studio.writeup.claims import MOST_LOGS, Claim, sentence_claims
-from studio.writeup.files import Writeup
+from studio.writeup.filled_form import Writeup
 from studio.writeup.lines import WrittenLine, paragraphs, sentences
 from studio.writeup.links import dead_links
 from studio.writeup.places import CitedPlace, LogIndex, indexed_logs
@@ -177,4 +177,4 @@ def cites(
 
     if section:
         return on_section(facts, section, judge)
-    return on_writeup(facts, lambda writeup: _judge(writeup.lines, opening(writeup), to, at_least, facts))
+    return on_writeup(facts, lambda writeup: _judge(writeup.lines, first_line(writeup), to, at_least, facts))

@@ -5,13 +5,13 @@ from studio.checks.writeup.fields import judge_choice
 from studio.checks.writeup.judging import SectionId, falls_short, on_section, section_problems
 from studio.facts import Facts
 from studio.model.verdict import Verdict, met, review
+from studio.writeup.choices import mentions, without_boxes
 from studio.writeup.citations import find_citations
-from studio.writeup.fields import mentions, without_boxes
-from studio.writeup.files import Writeup
+from studio.writeup.filled_form import Writeup
 from studio.writeup.lines import words
 from studio.writeup.sections import FoundSection
 
-_A_REASON = 8  # Words.
+_WORDS_OF_A_REASON = 8
 _NEXT_STEP = "Follow your choice with its evidence, such as a line of your log and your own run."
 
 
@@ -26,8 +26,10 @@ def _judge(writeup: Writeup, found: FoundSection, facts: Facts) -> Verdict:
         return falls_short(found, "makes a choice, but gives no evidence for it", _NEXT_STEP)
     if find_citations(rest):
         return met(f"{choice.message} It cites the log.", *found.quotes, provisional=True)
-    of_the_task = tuple(word for word in words(task.passing_output) + words(task.check)[:1])
-    if len(words(rest)) >= _A_REASON and (writeup.on_form or any(word.startswith(of_the_task) for word in words(rest))):
+    of_the_task = (*words(task.passing_output), *words(task.check)[:1])
+    if len(words(rest)) >= _WORDS_OF_A_REASON and (
+        writeup.on_form or any(word.startswith(of_the_task) for word in words(rest))
+    ):
         return met(f"{choice.message} More text follows it.", *found.quotes, provisional=True)
     return review(
         f"{choice.message} It cites nothing, so a person judges its evidence.", *found.quotes, next_step=_NEXT_STEP

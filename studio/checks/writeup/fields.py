@@ -1,6 +1,5 @@
 """Checks on a section's fields: each is answered, a choice is made, and a fact agrees with the log."""
 
-import re
 from collections.abc import Sequence
 
 from studio.base.text import listed
@@ -10,57 +9,37 @@ from studio.checks.writeup.details import judge_detail
 from studio.checks.writeup.judging import (
     SectionId,
     blank,
+    first_line,
     not_found,
     on_writeup,
-    opening,
     section_problems,
-    together,
+    worst_of,
 )
 from studio.facts import Facts
 from studio.model.form import Field, Form, Section
 from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.writeup.choices import opens_with_two, ticked, written_choices
 from studio.writeup.claims import link_to_log
 from studio.writeup.cues import has_cue
-from studio.writeup.fields import FieldAnswer, mentions, ticked, without_boxes
-from studio.writeup.files import Writeup
-from studio.writeup.languages import denials
-from studio.writeup.lines import WrittenLine, sentences, wording, words
-
-_CLAUSE_END = re.compile(r"[,;:.!，；：。\n]|\s[-–—]\s|\sbut\s")
-
-
-def _written_choices(text: str, choices: Sequence[str], form: Form) -> list[str]:
-    """Those that are not denied. Once a sentence opens with a choice, a later one counts only if it opens one too."""
-    lines = [WrittenLine("", 0, each, "text", 0, own=each) for each in without_boxes(text, choices, form).split("\n")]
-    chosen: list[str] = []
-    is_settled = False
-    for sentence in (part for each in sentences(lines) for part in re.split(r"[:：]|\s[–—]\s", each.quote)):
-        named, end = mentions(sentence, choices, form), 0
-        opens = bool(named) and not words(sentence[: named[0][1]])
-        for choice, start, stop in named if opens or not is_settled else ():
-            if not denials(_CLAUSE_END.split(sentence[end:start])[-1]):
-                chosen.append(choice)
-            end = stop
-        is_settled |= opens
-    return list(dict.fromkeys(chosen))
+from studio.writeup.fields import FieldAnswer
+from studio.writeup.filled_form import Writeup
+from studio.writeup.lines import sentences, wording, words
 
 
 def judge_choice(text: str, choices: Sequence[str], name: str, evidence: list[Quote], form: Form) -> Verdict:
     """A tick decides. Else exactly one choice must be written."""
     next_step = f"Tick or write exactly one of {listed(choices)}."
     boxes = ticked(text, choices, form)
-    chosen = list(boxes) or _written_choices(text, choices, form)
+    chosen = list(boxes) or written_choices(text, choices, form)
     if len(chosen) == 1:
         is_bare = bool(boxes) or wording(text) == wording(chosen[0])
         return met(f"“{name}” is {chosen[0]}.", *evidence, provisional=not is_bare)
     if not chosen:
         return review(f"“{name}” is filled in, but chooses none of {listed(choices)}.", *evidence, next_step=next_step)
-    # It opens with "accept/narrow" or "accept or narrow", and does not go on to pick one.
-    first, rest = [*_CLAUSE_END.split(text.strip(), maxsplit=1), ""][:2]
-    is_pair = len(mentions(first, choices, form)) == 2 and len(words(first)) <= len(words(" ".join(chosen))) + 1
-    is_left_open = is_pair and len({each[0] for each in mentions(rest, choices, form)}) != 1
     # Of two different marks, one may mean no.
-    fails = unmet if (len(set(boxes.values())) == 1 if boxes else is_left_open) else review
+    fails = (
+        unmet if (len(set(boxes.values())) == 1 if boxes else opens_with_two(text, chosen, choices, form)) else review
+    )
     return fails(f"“{name}” gives {listed(chosen)}, and needs exactly one.", *evidence, next_step=next_step)
 
 
@@ -69,7 +48,7 @@ def unanswered(each: Field, answer: FieldAnswer | None, writeup: Writeup, sectio
     found = writeup.sections.get(section.id)
     if answer and answer.exact and not writeup.is_beside_the_form:
         return unmet(f"“{each.label}” has no answer.", *answer.quotes, next_step=next_step)
-    place = answer.lines[0].quote if answer else found.start.quote if found else opening(writeup)
+    place = answer.lines[0].quote if answer else found.start.quote if found else first_line(writeup)
     return review(f"No answer to “{each.label}” was found, so a person looks for it.", place, next_step=next_step)
 
 
@@ -101,7 +80,7 @@ def judge_fields(writeup: Writeup, name: str, facts: Facts) -> Verdict:
     if found and section.choices:
         chosen = judge_choice(found.text, section.choices, section.heading, found.quotes, writeup.form)
         verdicts.append(chosen if found.written else blank(found))
-    return together(verdicts) if verdicts and (found or not section.choices) else not_found(writeup, name)
+    return worst_of(verdicts) if verdicts and (found or not section.choices) else not_found(writeup, name)
 
 
 @check("fields-filled", reads=("writeup", "capture"), problems=section_problems(has_fields=True))

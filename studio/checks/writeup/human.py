@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from studio.checks.spec import Params, Problems, check
-from studio.checks.writeup.judging import no_writeup, opening, section_problems
+from studio.checks.writeup.judging import first_line, no_writeup, section_problems
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, review, unmet
 from studio.writeup.files import handed_in
@@ -44,7 +44,7 @@ def _on_writeup(facts: Facts, section: str | None) -> Verdict:
     if part := writeups[0].sections.get(section or ""):
         state = "" if part.written else " It has no answer."
         return review(f"A person judges this from “{part.section.heading}”.{state}", *part.quotes)
-    return review("A person judges this from the write-up.", opening(writeups[0]))
+    return review("A person judges this from the write-up.", first_line(writeups[0]))
 
 
 @check("human", reads=("writeup",), problems=_problems)

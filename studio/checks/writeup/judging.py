@@ -1,5 +1,6 @@
 """What the write-up's checks share: finding a section, and what to say of missing, unreadable and rival files."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any
@@ -10,7 +11,8 @@ from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, review, unmet
 from studio.writeup.claims import Claim
 from studio.writeup.cues import has_cue
-from studio.writeup.files import Writeup, handed_in
+from studio.writeup.files import handed_in
+from studio.writeup.filled_form import Writeup
 from studio.writeup.lines import words
 from studio.writeup.sections import FoundSection
 
@@ -38,15 +40,17 @@ def section_problems(
     return problems
 
 
-def together(verdicts: Sequence[Verdict]) -> Verdict:
+def worst_of(verdicts: Sequence[Verdict]) -> Verdict:
     """The worst of them, with everything that is wrong."""
     worst = min((each.status for each in verdicts), key=("unmet", "review", "met").index)
     shown = [each for status in ("unmet", "review") for each in verdicts if each.status == status] or verdicts
+    # Advice that several share is given once, after the last of them.
+    steps = [step for each in shown for step in re.split(r"(?<=\.) ", each.next_step) if step]
     return Verdict(
         worst,
         " ".join(dict.fromkeys(each.message for each in shown)),
         list(dict.fromkeys(quote for each in shown for quote in each.evidence)),
-        " ".join(dict.fromkeys(each.next_step for each in shown if each.next_step)),
+        " ".join(reversed(dict.fromkeys(reversed(steps)))),
         [mistake for each in shown for mistake in each.mistakes],
         provisional=worst == "met" and any(each.provisional for each in verdicts),
     )
@@ -63,14 +67,14 @@ def evidence_of(findings: Sequence[Finding]) -> list[Quote]:
     return list(dict.fromkeys(quote for each in findings[:4] for quote in (each.claim, *each.cited[:1])))
 
 
-def opening(writeup: Writeup) -> Quote:
+def first_line(writeup: Writeup) -> Quote:
     return next((line.quote for line in writeup.lines if line.own), Quote(writeup.file, None, ""))
 
 
 def not_found(writeup: Writeup, name: str) -> Verdict:
     heading = writeup.form.sections[name].heading
     message = f"No section “{heading}” was found, so a person looks for it."
-    return review(message, opening(writeup), next_step=f"Put your answer under the heading “{heading}”.")
+    return review(message, first_line(writeup), next_step=f"Put your answer under the heading “{heading}”.")
 
 
 def falls_short(found: FoundSection, problem: str, next_step: str) -> Verdict:
@@ -89,9 +93,7 @@ def blank(found: FoundSection) -> Verdict:
 def no_writeup(facts: Facts, what: str = "write-up", file: str = "") -> Verdict:
     if unreadable := facts.get(handed_in).unreadable:
         message = f"No {what} was found. It may be in {unreadable[0].name}, which {unreadable[0].reason}."
-        return review(
-            message, *(Quote(each.name, None, each.reason) for each in unreadable[:5]), next_step=_SAVE_AS_TEXT
-        )
+        return review(message, *(Quote(each.name, None, "") for each in unreadable[:5]), next_step=_SAVE_AS_TEXT)
     file = file or facts.rubric.form.file
     return unmet(
         f"No {what} was found.", next_step=f"Fill in {file}; untouched, it counts as no {what}." if file else ""
@@ -117,7 +119,8 @@ def _other_places(writeup: Writeup, name: str | None, facts: Facts) -> list[str]
     ]
 
 
-def _trusted(verdict: Verdict, writeup: Writeup, name: str | None, facts: Facts) -> Verdict:
+def _with_doubts(verdict: Verdict, writeup: Writeup, name: str | None, facts: Facts) -> Verdict:
+    """`unmet` becomes `review` where the answer may stand elsewhere, or may have been misread."""
     if verdict.status != "unmet":
         return verdict
     if others := _other_places(writeup, name, facts):
@@ -133,9 +136,12 @@ def _trusted(verdict: Verdict, writeup: Writeup, name: str | None, facts: Facts)
 def on_writeup(facts: Facts, judge: Callable[[Writeup], Verdict], section: str | None = None) -> Verdict:
     """The verdict if every file that may be the write-up leads to it. Otherwise the choice is a person's."""
     writeups = facts.get(handed_in).holding(section)
-    verdicts = [_trusted(judge(each), each, section, facts) for each in writeups]
-    if len({verdict.status for verdict in verdicts}) <= 1:
-        return replace(verdicts[0], section=section) if verdicts else no_writeup(facts)
+    if not writeups:
+        return no_writeup(facts)
+    verdicts = [_with_doubts(judge(each), each, section, facts) for each in writeups]
+    if len({verdict.status for verdict in verdicts}) == 1:
+        verdicts[0].section = section
+        return verdicts[0]
     outcomes = "; ".join(f"{each.file}: {verdict.status}" for each, verdict in zip(writeups, verdicts, strict=True))
     evidence = [quote for verdict in verdicts for quote in verdict.evidence[:1]]
     return review(

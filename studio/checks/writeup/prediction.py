@@ -4,13 +4,14 @@ from studio.base.errors import StudioError
 from studio.base.text import clip
 from studio.checks.spec import check
 from studio.checks.writeup.fields import judge_fields
-from studio.checks.writeup.judging import SectionId, no_writeup, not_found, on_writeup, opening, section_problems
+from studio.checks.writeup.judging import SectionId, first_line, no_writeup, not_found, on_writeup, section_problems
 from studio.facts import Facts
 from studio.model.session import Session
 from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.claims import link_to_log
 from studio.writeup.cues import has_cue
-from studio.writeup.files import Writeup, handed_in
+from studio.writeup.files import handed_in
+from studio.writeup.filled_form import Writeup
 from studio.writeup.lines import wording
 from studio.writeup.seal import Seal, is_seal, read_seals
 
@@ -88,7 +89,7 @@ def _judge(prediction: Writeup, name: str, facts: Facts) -> Verdict:
     if elsewhere := [*found.others, *(each for each in found.writeups if _may_hold(each, name))]:
         return not_found(elsewhere[0], name)
     verdict = no_writeup(facts, section.heading.lower(), section.file)
-    verdict.evidence = verdict.evidence or [opening(prediction)]
+    verdict.evidence = verdict.evidence or [first_line(prediction)]
     return verdict
 
 

@@ -8,7 +8,7 @@ from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.citations import find_citations, find_location
 from studio.writeup.cues import has_cue
-from studio.writeup.files import Writeup
+from studio.writeup.filled_form import Writeup
 from studio.writeup.lines import sentences, words
 from studio.writeup.sections import FoundSection
 

@@ -1,24 +1,22 @@
-"""Checks that a section is written, or a file handed in."""
+"""Checks that a section is written."""
 
-import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any
 
-from studio.base import globs
 from studio.base.text import plural
 from studio.checks.spec import Params, Problems, check
 from studio.checks.writeup.judging import SectionId, falls_short, on_section, section_problems
 from studio.facts import Facts
-from studio.model.verdict import Quote, Verdict, met, review, unmet
-from studio.writeup.files import Writeup
+from studio.model.verdict import Verdict, met, review
+from studio.writeup.filled_form import Writeup
 from studio.writeup.languages import UNSPACED
 from studio.writeup.lines import is_placeholder
 from studio.writeup.sections import FoundSection
 
 _LINK_TARGET = re.compile(r"\]\([^)\s]{0,2000}\)")
-_SHORTEST_NOTE = 3  # Words.
+_WORDS_OF_A_NOTE = 3
 
 
 def _word_count(text: str, characters_in_a_word: int) -> int:
@@ -64,33 +62,9 @@ def ai_use_noted(facts: Facts, *, section: SectionId = "ai_use") -> Verdict:
 
     def judge(_: Writeup, found: FoundSection) -> Verdict:
         heading = f"“{found.section.heading}”"
-        if _word_count(found.text, 1) < _SHORTEST_NOTE or is_placeholder(found.text.rpartition(":")[2]):
+        if _word_count(found.text, 1) < _WORDS_OF_A_NOTE or is_placeholder(found.text.rpartition(":")[2]):
             next_step = "Say in a sentence what AI did, and what is your own work."
             return review(f"{heading} is filled in, but is very short.", *found.quotes, next_step=next_step)
         return met(f"{heading} is filled in.", *found.quotes, provisional=True)
 
     return on_section(facts, section, judge)
-
-
-@check("file-present", reads=("everything",))
-def file_present(
-    facts: Facts,
-    *,
-    file: Annotated[
-        str | list[str], {"minItems": 1}, "A path or a glob within the project, or a list of which one will do."
-    ],
-) -> Verdict:
-    """The submission holds a file, of any name given, that is not empty. Letter case does not count."""
-    wanted = [file] if isinstance(file, str) else file
-    names, project = " or ".join(wanted), facts.project
-    folded = [each.lower() for each in wanted]  # On macOS and Windows, readme.md is README.md.
-    paths = {project.path_of(name): data for name, data in project.files.items() if globs.matches(name.lower(), folded)}
-    if filled := [path for path, data in paths.items() if data.strip()]:
-        return met(f"{filled[0]} is handed in.", *(Quote(path, None, "") for path in filled[:5]))
-    anywhere = [f"**/{posixpath.basename(each).lower()}" for each in wanted if "*" not in each]
-    alike = (*facts.submission.files, *(each.name for each in facts.submission.skipped))
-    if others := [path for path in alike if path not in paths and globs.matches(path.lower(), anywhere)]:
-        message = f"There is no {names} in {project.root or 'the top folder'}, but there is {others[0]}."
-        return review(message, Quote(others[0], None, ""), next_step=f"Save it as {wanted[0]} in the project.")
-    message = f"{next(iter(paths))} is empty." if paths else f"No {names} is handed in."
-    return unmet(message, *(Quote(path, None, "") for path in paths), next_step=f"Hand in {names}.")

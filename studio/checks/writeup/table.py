@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from studio.base.text import listed
 from studio.checks.spec import check
-from studio.checks.writeup.judging import on_writeup, opening, together
+from studio.checks.writeup.judging import first_line, on_writeup, worst_of
 from studio.facts import Facts
 from studio.model.verdict import Verdict, met, review, unmet
 from studio.writeup.claims import Claim, LinkedWriteup, link_to_log
 from studio.writeup.dissection import COLUMNS, Dissection, DissectionRow
 from studio.writeup.evidence import call_names, missing_names
-from studio.writeup.files import Writeup
+from studio.writeup.filled_form import Writeup
 from studio.writeup.languages import denials
 from studio.writeup.lines import is_placeholder, wording
 from studio.writeup.quotations import holds, squash
@@ -91,11 +91,11 @@ def _judge(writeup: Writeup, facts: Facts) -> Verdict:
         found = writeup.sections.get("table")
         if linked.tables and found and found.is_whole and not found.written:
             return unmet("The table has no rows.", linked.tables[0].header.quote, next_step=next_step)
-        place = found.start.quote if found else opening(writeup)
+        place = found.start.quote if found else first_line(writeup)
         return review("No table with rows was found, so a person looks for it.", place, next_step=next_step)
     widest = max(tables, key=lambda table: len(set(table.columns) - {None}))
     rows = [row for table in tables for row in table.rows]
-    verdict = together([*_columns(widest, titles), *_own_cells(rows, titles, widest.exact), _coverage(linked, facts)])
+    verdict = worst_of([*_columns(widest, titles), *_own_cells(rows, titles, widest.exact), _coverage(linked, facts)])
     if verdict.status == "met" and writeup.is_pdf:
         return review("A PDF loses the borders of its cells, so a person reads this table.", *verdict.evidence)
     return verdict

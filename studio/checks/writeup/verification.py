@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from studio.base.text import decode
 from studio.checks.code.programs import candidate_run
 from studio.checks.spec import check
-from studio.checks.writeup.judging import SectionId, on_section, section_problems, together
+from studio.checks.writeup.judging import SectionId, on_section, section_problems, worst_of
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.writeup.citations import find_citations
@@ -106,4 +106,4 @@ def _result(found: FoundSection, facts: Facts) -> Verdict:
 @check("verification-shown", reads=("writeup",), needs=("check",), problems=section_problems("verification"))
 def verification_shown(facts: Facts, *, section: SectionId = "verification") -> Verdict:
     """The section shows what the check prints for the student's code, and a change that is in that code."""
-    return on_section(facts, section, lambda _, found: together([_result(found, facts), _change(found, facts)]))
+    return on_section(facts, section, lambda _, found: worst_of([_result(found, facts), _change(found, facts)]))

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from studio.checks.spec import check
 from studio.checks.writeup.fields import unanswered
-from studio.checks.writeup.judging import SectionId, on_writeup, section_problems, together
+from studio.checks.writeup.judging import SectionId, on_writeup, section_problems, worst_of
 from studio.facts import Facts
 from studio.model.form import Field, Form, Section
 from studio.model.session import Session
 from studio.model.verdict import Quote, Verdict, met, review, unmet
+from studio.writeup.choices import mentions, ticked, without_boxes
 from studio.writeup.citations import find_citations
 from studio.writeup.claims import link_to_log
 from studio.writeup.cues import has_cue
-from studio.writeup.fields import FieldAnswer, mentions, ticked, without_boxes
-from studio.writeup.files import Writeup
+from studio.writeup.fields import FieldAnswer
+from studio.writeup.filled_form import Writeup
 from studio.writeup.languages import affirms, denials, is_bare_yes_or_no
 from studio.writeup.lines import BOX, sentences
 
@@ -108,6 +109,6 @@ def visibility_true(facts: Facts, *, section: SectionId = "visibility") -> Verdi
     fields = [each for each in declared.fields if each.id in ("system", "tools")]
 
     def judge(writeup: Writeup) -> Verdict:
-        return together([_judge(each, declared, writeup, facts) for each in fields])
+        return worst_of([_judge(each, declared, writeup, facts) for each in fields])
 
     return on_writeup(facts, judge, section)

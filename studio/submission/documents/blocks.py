@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 _HTML_PAGE = re.compile(r"(?i)\s{0,40}<(?:!doctype html|html)")
 _HTML_BLOCK = re.compile(r"(?i) {0,3}<(?:h[1-6]|p|[uo]l|li|div|details|summary)[ >]")
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[A-Z])")
-_UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*[=-]+[ \t]*\n")
 _LONGEST_UNDERLINED = 80
 _MOST_OPEN_FENCES = 3
 _CODE_SPAN = re.compile(r"((?<!\\)(?:``.{1,600}?``|`[^`]{1,600}`))")
@@ -32,7 +31,7 @@ def _table_rule(state: "StateBlock", start: int, end: int, silent: bool) -> bool
 
 
 @cache
-def _parser(has_underlines: bool) -> "MarkdownIt":
+def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Indenting means little in plain text, and a link's definition is a line like any other.
@@ -40,15 +39,14 @@ def _parser(has_underlines: bool) -> "MarkdownIt":
         ["inline", "text_join", "code", "reference", "html_block"]
     )
     parser.block.ruler.before("lheading", "any_table", _table_rule, {"alt": ["paragraph", "blockquote"]})
-    return parser if has_underlines else parser.disable("lheading")  # That rule reads each paragraph a second time.
+    return parser
 
 
 def _tokens(lines: list[NumberedLine]) -> list["Token"]:
     """A fence that is never closed would swallow the rest of the document, so it is taken out."""
     texts = [(_TIGHT_HEADING.sub(r"\1 ", text) if text[:1] == "#" else text).replace("\r", " ") for _, text in lines]
     for _ in range(_MOST_OPEN_FENCES):
-        source = "\n".join(texts) + "\n"
-        tokens = _parser(bool(_UNDERLINE.search(source))).parse(source, {"lines": lines})
+        tokens = _parser().parse("\n".join(texts) + "\n", {"lines": lines})
         last = tokens[-1] if tokens else None
         if not (
             last and last.type == "fence" and last.map and last.content.count("\n") == len(texts) - last.map[0] - 1

@@ -78,6 +78,11 @@ def test_details(wanted, field, answer):
     assert outcome("session-details", on_form(details=details)) == wanted
 
 
+def test_advice_that_two_fields_share_is_given_once():
+    verdict = verdict_on("session-details", on_form(details=["Codex", "2.1.4", *FORM["details"][2:]]))
+    assert verdict.next_step == "Correct “Agent”. Correct “Version”. `studio show` prints what the log says."
+
+
 def test_a_filled_in_field_is_told_what_is_wrong_with_it():
     details = ["Claude Code", "latest", *FORM["details"][2:]]
     assert verdict_on("session-details", on_form(details=details)).message == (
@@ -130,13 +135,17 @@ def test_a_plain_answer_on_visibility_is_decided(visible, answer):
         "\n  - [ ] not visible",
         "\n  - [ ] visible\n  - [ ] not visible, see line 1",
         "\n  - [x] visible\n  - [x] not visible",
-        "visible (no schemas)",
         "nothing is hidden",
     ],
 )
 @pytest.mark.parametrize("capture", ["course", "native"])
-def test_an_unclear_answer_on_visibility_costs_nothing(answer, capture):
-    assert outcome("visibility-limit", on_form(visibility=[answer, answer]), capture) in ("review", "provisional")
+def test_an_unclear_answer_on_visibility_goes_to_a_person(answer, capture):
+    assert outcome("visibility-limit", on_form(visibility=[answer, answer]), capture) == "review"
+
+
+@pytest.mark.parametrize(("capture", "wanted"), [("course", "provisional"), ("native", "review")])
+def test_a_hedged_answer_on_visibility_is_never_firm(capture, wanted):
+    assert outcome("visibility-limit", on_form(visibility=["visible (no schemas)"] * 2), capture) == wanted
 
 
 def test_boxes_left_empty_are_no_answer():

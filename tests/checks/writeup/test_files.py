@@ -140,9 +140,8 @@ def test_any_edit_of_a_write_up_gets_cited_verdicts(data):
 
 
 @pytest.mark.parametrize("unit", ["accept ", "[x] accept ", "line 3. ", "5 requests ", "a: b. ", "\nline 3 passes"])
-def test_a_long_repetition_is_still_judged(unit):
-    found = verdicts(complete(Decision=SECTIONS["Decision"] + " " + unit * 1500))
-    assert found["ai-use-note"].status == "met"
+def test_a_long_repetition_changes_no_verdict(unit):
+    assert not_met(complete(Decision=SECTIONS["Decision"] + " " + unit * 1500)) == {}
 
 
 def test_a_count_is_not_called_too_high_against_a_log_that_is_cut_off():

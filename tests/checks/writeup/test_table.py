@@ -45,7 +45,7 @@ def with_row(place, call, result, observed="It passes."):
         ("provisional", ("السطران ٨ و٩", "Bash", PASS)),
         ("unmet", ("lines 8-9", "Bash", "AssertionError, exit 1")),
         ("review", ("lines 8-9", "Bash", "PASS instead of AssertionError")),
-        ("review", ("lines 8-9", "Bash", "`PASS` ← `AssertionError`")),
+        ("review", ("lines 8-9", "Bash", f"{PASS}, was `AssertionError: (' OK ', 'passed', 'unknown')`")),
         ("review", ("request 2", "Read", "`AssertionError`")),  # That request brings it to the model.
         ("review", ("line 8", "Bash", PASS)),
         ("review", ("the last run", "Bash", PASS)),

@@ -1,9 +1,8 @@
 """The Markdown that Codex's `/export` saves."""
 
 import re
+from textwrap import shorten
 
-from studio.base.keys import redact_keys
-from studio.base.text import clip
 from studio.model.session import Call, Event, FileEdit, Note, Result, Role, Session, Unseen
 from studio.trace.agents.codex.printed_commands import REMEDY, command_call
 from studio.trace.readers.patches import diff_replacements
@@ -62,7 +61,9 @@ def _activity(body: TextBlock) -> Event:
         return Call(span=body.span, name="update_plan", arguments=body.part(1).text)
     if _HARMLESS.match(body.head):
         return Note(span=body.span, kind="compaction" if "compacted" in body.head else "unknown", text=body.text)
-    return gap(body.span, f'an activity that is not understood ("{clip(redact_keys(body.head), 60)}")')
+    # Cut between words only, since half a key would no longer be found.
+    head = shorten(body.head[:1000], 60, placeholder="…", break_on_hyphens=False, break_long_words=False)
+    return gap(body.span, f'an activity that is not understood ("{head}")')
 
 
 def _file_changes(body: TextBlock, applied: bool | None, count: int) -> Call:
