@@ -7,14 +7,13 @@ from studio.anatomy.analysis import Anatomy
 from studio.anatomy.report import Json
 from studio.anatomy.segments import Segment
 from studio.base.html import page_environment
-from studio.base.keys import redact_keys
+from studio.base.keys import without_keys
 from studio.base.text import clip, split_lines
 
 _EXCERPT_CHARACTERS = 1_500
 
 
 def _excerpt(segment: Segment) -> str:
-    """Keys go before the cut: half a key matches no pattern."""
     text = segment.text or ""
     if segment.call and segment.kind != "tool_result":
         arguments = segment.call.arguments
@@ -37,7 +36,7 @@ def _views_of(report: Json) -> dict[int, list[str]]:
 
 
 def render_page(anatomy: Anatomy, report: Json) -> str:
-    report = json.loads(redact_keys(json.dumps(report)))
+    report = without_keys(report)
     template = page_environment("studio.anatomy").get_template("anatomy.html")
     return template.render(
         report=report,

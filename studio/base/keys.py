@@ -1,9 +1,11 @@
 """Finds API keys and tokens by their vendors' prefixes. Entropy tests would flag every id in a log."""
 
+import json
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+T = TypeVar("T")
 _WORD = "[A-Za-z0-9_-]"
 # Each pattern starts with a literal, which the regex engine finds quickly.
 _PATTERNS = [
@@ -97,3 +99,10 @@ def redact_keys(text: str) -> str:
         pieces += [text[position : key.start], f"[REDACTED: {key.kind}]", "\n" * text.count("\n", key.start, key.end)]
         position = key.end
     return "".join([*pieces, text[position:]]) if pieces else text
+
+
+def without_keys(data: T) -> T:
+    """For JSON data on its way out. A .docx or a PDF kept its keys on the way in, and a program can print one."""
+    stored = json.dumps(data)
+    redacted = redact_keys(stored)
+    return data if redacted is stored else json.loads(redacted)

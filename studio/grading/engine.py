@@ -1,10 +1,11 @@
 """Makes the result that is stored: the verdicts, with what marks, markers and the search for copies need."""
 
+from studio.base.keys import without_keys
 from studio.checks import sources_of
 from studio.facts import Facts
 from studio.grading.basis import Bases, file_hashes, short_hashes
 from studio.grading.first_release import FirstReleaseBases
-from studio.grading.judging import Faults, Judgement, gather_facts, judge, without_keys
+from studio.grading.judging import Faults, Judgement, gather_facts, judge
 from studio.grading.likeness import likeness_prints
 from studio.grading.materials import gather_materials
 from studio.model.results import (

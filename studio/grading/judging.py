@@ -1,12 +1,10 @@
 """Gives each criterion its verdict. `verify`, `grade` and the hosted bundles all come through here."""
 
-import json
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from studio.base.keys import redact_keys
 from studio.checks import check_named, sources_of
 from studio.facts import Facts
 from studio.grading.completeness import given_unread_files, without_work
@@ -136,10 +134,3 @@ def judge(facts: Facts) -> Judgement:
     flags: list[Flag] = faults.guard("the flags", [], edit_flags, facts)
     flags += [flag(NO_WORK, held.message, quotes_data(held.evidence))] if held else []
     return Judgement(list(verdicts.values()), results, flags, faults.flags)
-
-
-def without_keys(data: T) -> T:
-    """A .docx or a PDF was not scrubbed on the way in, and a program can print a key."""
-    stored = json.dumps(data)
-    redacted = redact_keys(stored)
-    return data if redacted is stored else json.loads(redacted)

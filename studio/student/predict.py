@@ -11,7 +11,7 @@ from studio.model.form import Section
 from studio.student.draft import Draft
 from studio.submission.documents import read_document
 from studio.writeup.cues import has_cue
-from studio.writeup.files import Writeup, as_section, read_writeup
+from studio.writeup.filled_form import Writeup, as_section, read_writeup
 from studio.writeup.lines import guidance_of
 from studio.writeup.seal import SEAL_FILE, Seal, make_seal, read_seals, write_seals
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from studio.base.errors import StudioError
+from studio.base.keys import without_keys
 from studio.base.text import split_lines
 from studio.checks.capture import log_remedy
 from studio.checks.code.programs import candidate_run
 from studio.facts import Facts
-from studio.grading.judging import Judgement, gather_facts, judge, without_keys
+from studio.grading.judging import Judgement, gather_facts, judge
 from studio.model.results import NO_WORK, CriterionResult, Flag
 from studio.model.rubric import Rubric, Task
 from studio.model.submission import Submission

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from studio.base.text import plural
-from studio.checks.code.choice import FunctionName, TaskFile, judge_candidates
+from studio.checks.code.candidates import FunctionName, TaskFile, judge_candidates
 from studio.checks.code.failures import ENDED_EARLY, OVERRUNS, beyond_the_sandbox, brief, cite, remedy
 from studio.checks.code.programs import Chosen, Program, assemble
 from studio.checks.spec import check

@@ -6,9 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from studio.base.errors import StudioError
+from studio.checks.code.candidates import FunctionName, TaskFile, judge_candidates
 from studio.checks.code.cases import Cases, judge_cases
-from studio.checks.code.choice import FunctionName, TaskFile, judge_candidates
 from studio.checks.code.failures import ENDED_EARLY, OVERRUNS, beyond_the_sandbox, brief, cite, remedy
 from studio.checks.code.programs import Chosen, Program, assemble, run_check
 from studio.checks.spec import Keywords, Params, Problems, check
@@ -126,6 +125,4 @@ def _nothing_to_run(params: Params, rubric: Mapping[str, Any]) -> Problems:
 def script_passes(facts: Facts, given: Script) -> Verdict:
     """The staff's copy of a script runs to its end on the student's code, and exits with status 0. With `cases`, the
     function must also give those answers when it is called on its own."""
-    if given.cases and not (given.file and given.function):
-        raise StudioError("the rubric gives script-passes `cases` without the `file` and `function` to call")
     return judge_candidates(facts, given.file or None, lambda chosen: _judge(facts, chosen, given))

@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from studio.base.python_source import TooIntricate, first_difference, parse
 from studio.base.text import decode
-from studio.checks.code.choice import TaskFile, missing, whichever_copy
+from studio.checks.code.candidates import TaskFile, missing, whichever_copy
 from studio.checks.code.quoting import line_of, quote_definition, quote_line
 from studio.checks.spec import check
 from studio.facts import Facts

@@ -1,6 +1,6 @@
 """`only-normalises-input`: the repair tidies what goes into the starter's logic, and leaves that logic alone."""
 
-from studio.checks.code.choice import FunctionName, TaskFile, judge_candidates
+from studio.checks.code.candidates import FunctionName, TaskFile, judge_candidates
 from studio.checks.code.normalising.classify import Kind, classify
 from studio.checks.code.programs import Chosen, assemble
 from studio.checks.code.quoting import quote_definition, quote_line
