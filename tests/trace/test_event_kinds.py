@@ -33,6 +33,10 @@ def test_a_plan_proposed_in_plan_mode_is_a_plan():
     assert counted(session, event="plan")[0] == 1
 
 
+def test_a_plan_in_an_export_is_a_plan():
+    assert counted(read(b"# Codex conversation\n\n## User\n\nGo.\n\n## Plan\n\n1. Test\n"), event="plan")[0] == 1
+
+
 def test_what_a_script_ran_before_a_refusal_still_counts():
     session = codex.rollout(
         codex.script("a", 'await tools.exec_command({cmd: "git push"}); await tools.exec_command({cmd: "rm -rf x"});'),

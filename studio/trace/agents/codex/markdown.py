@@ -41,6 +41,8 @@ def read(source: Source) -> Session:
     headings = [index for index, row in enumerate(whole.rows) if _HEADING.match(row)]
     for section in sections(whole, headings, lambda index: whole.rows[index].startswith("## User")):
         body = section.part(1).trimmed()
+        if section.head[3:] == "Plan":
+            session.events.append(Note(span=section.span, kind="plan", text="The agent proposed a plan."))
         if role := _ROLES.get(section.head[3:]):
             session.events += [message(role, section, body.text), *quoted_work(section, _ACTIVITY)]
         elif body.rows:
