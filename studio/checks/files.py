@@ -14,10 +14,10 @@ def file_present(
     facts: Facts,
     *,
     file: Annotated[
-        str | list[str], {"minItems": 1}, "A path or a glob within the project, or a list of which one will do."
+        str | list[str], {"minItems": 1}, "A path or a glob within the project, or a list of alternatives."
     ],
 ) -> Verdict:
-    """The submission holds a file, of any name given, that is not empty. Letter case does not count."""
+    """The file is handed in, and is not empty. Letter case does not count."""
     wanted = [file] if isinstance(file, str) else file
     names, project = " or ".join(wanted), facts.project
     folded = [each.lower() for each in wanted]  # On macOS and Windows, readme.md is README.md.

@@ -310,8 +310,8 @@ def tests_catch(
     faulty: _Faulty = (),
     staff_only: Annotated[bool, "Students see only how many faulty versions were missed, not their names."] = False,
 ) -> Verdict:
-    """One of the student's `tests` passes on the reference and fails on the starter, or on each faulty version. A
-    test that did so as it was given out does not count."""
+    """One of the student's `tests` passes on the reference and fails on the starter, or on each faulty version.
+    A starter's test that already did so does not count."""
     return judge_project(
         facts, suite, facts.rubric.task.tests, lambda ready, project: _judge(ready, project, faulty, staff_only)
     )
