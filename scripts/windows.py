@@ -5,6 +5,7 @@ python3 scripts/windows.py test tests/test_whole_path.py    (only the student's 
 python3 scripts/windows.py studio COMMAND...
 
 The first run builds the environment in .wine, or where STUDIO_WINE says. The code is always this checkout's.
+Leave it unchanged during a run: studio imports its parts late, and would mix two versions.
 """
 
 import os
@@ -48,7 +49,6 @@ def install_packages() -> None:
     target = ("--target", PACKAGES, "--platform", "win_amd64", "--python-version", VERSION, "--only-binary", ":all:")
     run(sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", *target, ROOT, *EXTRA_PACKAGES)
     shutil.rmtree(PACKAGES / "studio")
-    (PACKAGES / "checkout.pth").write_text(f"Z:{ROOT}\n")
 
 
 def start_wine() -> None:
@@ -90,6 +90,7 @@ if __name__ == "__main__":
     if sys.argv[1:2] not in (["test"], ["studio"]):
         sys.exit(__doc__)
     prepare()
+    (PACKAGES / "checkout.pth").write_text(f"Z:{ROOT}\n")
     if sys.argv[1] == "test":
         sys.exit(windows_python("-m", "pytest", "-p", "no:cacheprovider", *sys.argv[2:], folder=ROOT))
     sys.exit(windows_python("-m", "studio", *sys.argv[2:]))
