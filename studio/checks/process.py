@@ -10,17 +10,13 @@ from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, review, unmet
 from studio.trace.events import Edit, Event, Trace
 from studio.trace.gaps import with_unlogged_edits
-from studio.trace.selectors import Selector
 
 _HAND_IN = "Work with your agent, then run `studio capture` to put its logs in the draft."
 
 
-def _without_stashing(trace: Trace) -> Trace:
-    stash = Selector(runs=("git stash",))
-    steps = {event.step for event in trace.events if stash.matches(event)}
-
+def _without_cancelled_edits(trace: Trace) -> Trace:
     def kept(events: list[Event]) -> list[Event]:
-        return [event for event in events if not (isinstance(event, Edit) and event.step in steps)]
+        return [event for event in events if not (isinstance(event, Edit) and event.cancelled)]
 
     orders = trace.other_orders and [kept(order) for order in trace.other_orders]
     return replace(trace, events=kept(trace.events), other_orders=orders)
@@ -30,9 +26,8 @@ def _second_look(verdict: Verdict, trace: Trace, rule: Rule, changed: Iterable[s
     """At an `unmet`. Work by hand breaks no rule, but it may meet one."""
     if (doubted := judge_rule(with_unlogged_edits(trace, changed), rule, "log")).status == "review":
         return doubted
-    if judge_rule(_without_stashing(trace), rule, "log").status != "unmet":
-        aside = "But that rests on `git stash`, which only puts work aside and brings it back, so a person decides."
-        return review(f"{verdict.message} {aside}", *verdict.evidence)
+    if rule.each and judge_rule(_without_cancelled_edits(trace), rule, "log").status != "unmet":
+        return review(f"{verdict.message} But the file was put back as it was, so a person decides.", *verdict.evidence)
     return verdict
 
 

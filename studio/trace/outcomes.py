@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from studio.model.session import Span
 from studio.trace.events import Outcome, TestRun
 from studio.trace.replay.model import CommandOutput, Execution, Timeline
-from studio.trace.runners import SCRIPT, Start, is_vague, outcomes_of, starts_test_file, summaries
+from studio.trace.runners import SCRIPT, Start, is_vague, outcomes_of, reads_as_report, starts_test_file, summaries
 
 
 def _start(execution: Execution, runner: str) -> Start:
@@ -19,7 +19,7 @@ def _printed_by_programs(output: CommandOutput) -> str:
     """The output, less what the command line merely echoed or displayed."""
     text = output.text
     for literal in output.literals:
-        for line in literal.split("\n") if summaries(literal) else ():
+        for line in literal.split("\n") if reads_as_report(literal) else ():
             text = "".join(text.rsplit(line, 1)) if line.strip() else text
     if output.foreign and any(execution.partial for execution in output.executions):
         return text if _only_from_runs(output) else ""

@@ -243,6 +243,10 @@ def summaries(output: str) -> list[RunnerSummary]:
     return sorted(found, key=lambda summary: summary.offset)
 
 
+def reads_as_report(text: str) -> bool:
+    return bool(summaries(text) or re.search(f"{_LEAD}{_ONE_FAILURE}", _ends(text)))
+
+
 def _outcome(start: Start, said: Sequence[RunnerSummary], output: str) -> tuple[Outcome | None, str]:
     """`output` is this run's alone, or empty."""
     by_outcome = {summary.outcome: summary for summary in said}

@@ -150,8 +150,12 @@ def test_a_file_that_git_shows_is_read(judge):
     assert judge(READ_FIRST, log(("git show HEAD:SPEC.md", "# Spec"), FIX)).status == "met"
 
 
-def test_work_put_aside_and_brought_back_is_left_to_a_person(judge):
-    fix, trial = ("sed -i s/10/100/ src/bill.py", ""), [("git stash", ""), RED, ("git stash pop", "")]
+@pytest.mark.parametrize(
+    ("away", "back"),
+    [("git stash", "git stash pop"), ("cp src/bill.py kept.py; echo 0 > src/bill.py", "mv kept.py src/bill.py")],
+)
+def test_work_put_aside_and_brought_back_is_left_to_a_person(judge, away, back):
+    fix, trial = ("sed -i s/10/100/ src/bill.py", ""), [(away, ""), RED, (back, "")]
     tracked = [("echo 10 > src/bill.py", ""), GREEN, COMMIT, fix]
     assert judge(ON_GREEN, log(*tracked, GREEN, *trial, COMMIT)).status == "review"
     assert judge(ON_GREEN, log(*tracked, *trial, COMMIT)).status == "unmet"

@@ -83,6 +83,8 @@ def outline(trace):
         ("pytest -h; pytest -V; pytest --collectonly; make -n test", "usage: pytest", 0, ""),
         ("pytest -qq | tail -3", "..s.    [100%]\n", 0, "pass"),
         ("make test", "make: 'test' is up to date.", 0, "missing"),
+        ("pytest | tee tests/out.txt", GREEN, 0, "pass"),
+        ("echo 'FAILED t.py::a'; pytest | head -0", "FAILED t.py::a\n", 0, "None"),
         ("make clean-test", "rm -f report.xml", 0, "None"),
         ("make unit-test", GREEN, 0, "pass"),
         ("npx mocha | grep passing", "  2 passing (3ms)\n", 0, "None"),
