@@ -13,7 +13,7 @@ from studio.model.verdict import Quote, Verdict, met, review, unmet
 from studio.submission.unknown_logs import UNKNOWN_FORM
 from studio.trace.citing import quote, quote_place
 from studio.trace.gaps import first_gap
-from studio.trace.task_log import TaskLog, holds_prompt
+from studio.trace.task_log import TaskLog
 from studio.trace.task_log.model import is_what_was_left
 from studio.trace.task_log.runs import names_an_exception
 
@@ -56,7 +56,7 @@ def _met(log: TaskLog, message: str, *evidence: Quote) -> Verdict:
     """Anyone can type a log, so a reader has the last word on one."""
     if not log.session.hand_copied:
         return met(message, *evidence)
-    has_prompt = any(holds_prompt(each.text, log.task) for each in log.session.messages("human"))
+    has_prompt = any(log.task.prompt_is_in(each.text) for each in log.session.messages("human"))
     lacks = ["the assignment's prompt"] * (not has_prompt) + ["the check's real output"] * _lacks_real_output(log)
     pointed_out = f", and it lacks {' and '.join(lacks)}" if lacks else ""
     return met(f"{message} The log was typed or copied by hand{pointed_out}.", *evidence, provisional=True)

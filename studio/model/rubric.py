@@ -42,6 +42,11 @@ class Task:
         """The candidates and the check: the code files that the task names one by one."""
         return (*self.candidates, self.check) if self.check else self.candidates
 
+    def prompt_is_in(self, text: str) -> bool:
+        """Its opening, however the lines were wrapped."""
+        opening, text = " ".join(self.prompt.split())[:80], text[:200_000]
+        return all(word in text for word in opening.split()) and opening in " ".join(text.split())
+
     def starter(self, *names: str) -> dict[str, bytes]:
         """The staff's code files: those named, or all of them."""
         return {name: self.template[name] for name in names or (*self.named_files, *self.support)}

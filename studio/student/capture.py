@@ -17,7 +17,6 @@ from studio.student.draft import EVIDENCE, Draft
 from studio.submission.opening import NotALog, open_capture
 from studio.submission.unknown_logs import UNKNOWN_FORM, looks_like_a_log, of_unknown_form
 from studio.trace.readers import read_captures
-from studio.trace.task_log import holds_prompt
 
 _UNKNOWN_FORM_REMEDY = (
     "A person will have to read this file. To have it checked now, label each part with `User:`, `Assistant:`, "
@@ -45,7 +44,7 @@ def open_log_to_copy(path: Path, task: Task) -> Session:
     except NotALog:
         data = path.read_bytes()
         text = decode(data) if is_text(data) and path.suffix != ".py" else ""
-        if not holds_prompt(text, task) and not looks_like_a_log(text):
+        if not task.prompt_is_in(text) and not looks_like_a_log(text):
             raise
     return replace(of_unknown_form(path.name, text), remedy=_UNKNOWN_FORM_REMEDY)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 
-from studio.base.text import decode, is_plain_text, is_text, one_line
+from studio.base.text import decode, is_plain_text, is_text
 from studio.model.rubric import Rubric
 from studio.model.session import Session
 from studio.model.submission import Skipped, Submission
@@ -204,10 +204,7 @@ class Roles:
     def _is_unknown_log(self, path: str, text: str) -> bool:
         if self._has_given_name(path):
             return False
-        return looks_like_a_log(text) or (is_json(text) and self._holds_prompt(text))
-
-    def _holds_prompt(self, text: str) -> bool:
-        return one_line(self._task.prompt)[:80] in one_line(text[:200_000])
+        return looks_like_a_log(text) or (is_json(text) and self._task.prompt_is_in(text))
 
     def _tells_of_a_run(self, text: str) -> bool:
         return any(output and output in text for output in (self._task.passing_output, *self._task.baseline_output[:1]))
@@ -232,7 +229,12 @@ class Roles:
                     found.append(stand_in(path, f"{path}, which is not plain text"))
             elif path in written:
                 failure = self._task.baseline_output
-                if not likely and self._holds_prompt(text) and failure and "Traceback (most recent call last)" in text:
+                if (
+                    not likely
+                    and self._task.prompt_is_in(text)
+                    and failure
+                    and "Traceback (most recent call last)" in text
+                ):
                     found.append(stand_in(path, f"what looks like a log pasted into {path}", text))
             elif self._is_likely_log(path, text) or (not likely and self._may_be_log(path, text)):
                 found.append(stand_in(path, f"{path}, which is in a form that is not known", text))
@@ -248,13 +250,13 @@ class Roles:
     def _is_likely_log(self, path: str, text: str) -> bool:
         is_long_json = len(text) >= _SHORTEST_JSON_LOG and is_json(text)
         return (is_long_json and self._is_named_as_log(path)) or (
-            self._tells_of_a_run(text) and self._holds_prompt(text)
+            self._tells_of_a_run(text) and self._task.prompt_is_in(text)
         )
 
     def _may_be_log(self, path: str, text: str) -> bool:
         if self._is_named_as_log(path) or self._tells_of_a_run(text) or path.lower().endswith((".jsonl", ".ndjson")):
             return True
-        return self._holds_prompt(text) and not self._has_given_name(path)
+        return self._task.prompt_is_in(text) and not self._has_given_name(path)
 
     @cached_property
     def _logs_among_code(self) -> list[str]:

@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from studio.base import limits
 from studio.base.errors import LimitError, StudioError
-from studio.base.text import one_line
 from studio.facts import Facts
 from studio.model.form import Section
 from studio.model.submission import Skipped
@@ -112,7 +111,7 @@ def _is_writeup(writeup: Writeup, facts: Facts) -> bool:
     form, task = writeup.form, facts.rubric.task
     if _stem(writeup.file) == _stem(form.file) or writeup.on_form:
         return True
-    if one_line(task.prompt)[:80] in one_line(" ".join(writeup.documents[0].lines)):  # As the handout does.
+    if task.prompt_is_in(" ".join(writeup.documents[0].lines)):  # As the handout does.
         return bool(task.table_columns) and writeup.has_table
     return len(writeup.sections) >= 3 or (bool(task.table_columns) and writeup.has_table)
 

@@ -3,7 +3,6 @@
 from studio.trace.task_log.model import CheckRun as CheckRun
 from studio.trace.task_log.model import TaskLog as TaskLog
 from studio.trace.task_log.reading import best_first as best_first
-from studio.trace.task_log.reading import holds_prompt as holds_prompt
 from studio.trace.task_log.reading import mentions_task as mentions_task
 from studio.trace.task_log.reading import read_task_log as read_task_log
 from studio.trace.task_log.reading import task_log_in as task_log_in

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from studio.base.text import one_line
 from studio.model.rubric import Task
 from studio.model.session import Session
 from studio.trace.building import trace_of
@@ -16,11 +15,7 @@ _STANDING = {"student": 0, "teacher": 1, "practice": 2}
 
 def mentions_task(text: str, task: Task) -> bool:
     stems = (name.rpartition("/")[2].rpartition(".")[0] or name for name in task.named_files)
-    return any(stem in text for stem in stems) or holds_prompt(text, task)
-
-
-def holds_prompt(text: str, task: Task) -> bool:
-    return one_line(task.prompt)[:80] in one_line(text[:200_000])
+    return any(stem in text for stem in stems) or task.prompt_is_in(text)
 
 
 def task_log_in(trace: Trace, task: Task) -> TaskLog:
