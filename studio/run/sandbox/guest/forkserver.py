@@ -6,7 +6,6 @@ What is the same for every job is done once, before the first fork: a child pays
 """
 
 import _socket
-import gc
 import marshal
 import os
 import signal
@@ -58,7 +57,6 @@ def _serve(grader: socket.socket, files: _Files, limits: dict[str, int]) -> None
     each_child = {"CPU": limits.pop("CPU")}  # The server's own time adds up.
     process.prepare(limits, TMPDIR=files.folder_inside)
     compile("", "", "exec")  # Its first use builds all the syntax tree's classes, which each child would do again.
-    gc.freeze()  # a collection in a child would write to, and so copy, every page
     while True:
         ours, theirs = _socket.socketpair()
         if not (pid := os.fork()):
