@@ -55,9 +55,10 @@ def _start(source: Source) -> int | None:
 def recognises(source: Source) -> bool:
     if (start := _start(source)) is None:
         return False
-    blocks = _blocks(body_of(source, start, ROWS_TO_JUDGE_BY))
+    body = body_of(source, start, ROWS_TO_JUDGE_BY)
+    blocks = _blocks(body)
     stray = [row for block in blocks[1:] if _is_stray(block) for row in block.rows]
-    return any(block.head.startswith(_BULLET) for block in blocks) and not is_write_up(stray)
+    return any(block.head.startswith(_BULLET) for block in blocks) and not is_write_up(stray, len(body.rows))
 
 
 def read(source: Source) -> Session:

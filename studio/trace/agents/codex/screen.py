@@ -47,7 +47,7 @@ def recognises(source: Source) -> bool:
     body = body.part(_banner_row(body) or 0)
     blocks = _blocks(body)
     stray = [row for block in blocks if _is_stray(block) for row in block.rows]
-    return any(block.head.startswith(("› ", "• ")) for block in blocks) and not is_write_up(stray)
+    return any(block.head.startswith(("› ", "• ")) for block in blocks) and not is_write_up(stray, len(body.rows))
 
 
 def _banner_row(body: TextBlock) -> int | None:

@@ -13,6 +13,7 @@ from studio.trace.readers.text.shell_text import HERE_DOCUMENT
 CUT_ROW = re.compile(r"\s{0,40}(?:…|\.\.\.) \+\d{1,9} (?:more )?lines?\b.{0,60}$")
 RULE = re.compile(r"[╭╰]?[─━]{20}")
 _MOST_STRAY_WORDS = 120
+_ROWS_TO_A_STRAY_WORD = 6
 _NUMBERED = re.compile(r"( {0,24}\d{1,9})(?: ([ +-])(.*)|\s*$)")
 _FOLDER = re.compile(r"(?:^|\s\s|│ |(?:cwd|directory): )((?:~|/|[A-Z]:\\)(?:[^\s│…]| (?![\s│]))*)\s*(?:│|$)")
 _HOME = r"(?:/home/|/Users/|[A-Z]:\\Users\\)[^/\\\n]{1,64}"
@@ -95,10 +96,15 @@ def banner_folder(banner: TextBlock, text: str) -> str | None:
     return folder
 
 
-def is_write_up(stray: list[str]) -> bool:
-    """Whether so much stands outside the program's own layout that the screen is only being quoted."""
+def is_write_up(stray: list[str], rows: int) -> bool:
+    """Whether so much stands outside the program's own layout that the screen is only being quoted.
+
+    A long copy also holds more of what the terminal showed between sessions.
+    """
     sentences = (words for row in stray if (words := len(row.split())) >= 8)
-    return is_commentary(stray, most_headings=1) or sum(sentences) > _MOST_STRAY_WORDS
+    return is_commentary(stray, most_headings=1) or sum(sentences) > max(
+        _MOST_STRAY_WORDS, rows // _ROWS_TO_A_STRAY_WORD
+    )
 
 
 def finish_screen(session: Session, *, has_banner: bool, remedy: str) -> Session:

@@ -57,3 +57,9 @@ def test_a_file_as_people_save_it_reads_the_same(path):
     for data in saved:
         session = read(data)
         assert (session.format, runs(session), len(session.events)) == (clean.format, runs(clean), len(clean.events))
+
+
+def test_a_long_screen_copy_may_hold_more_of_the_terminal():
+    between = "The terminal showed these ten words between two long sessions.\n" * 15
+    assert try_reading(f"> Go.\n\n{SCREEN}\n{between}") is None
+    assert read(f"> Go.\n\n{SCREEN * 500}\n{between}").format == "claude-code-text"
