@@ -43,7 +43,7 @@ _KEPT_FROM_POLLS = 200_000
 _JOB_KEYS = ("bash_id", "task_id", "shell_id", "job_id", "session_id", "shellId", "sessionId", "pid")
 _WORK = re.compile(
     r'"(?:command|cmd|patch|diff|unified_diff|changes|new_?[sS]tr(?:ing)?|arguments|exit_?[cC]ode)": (?:-?\d|["\[{])'
-    r'|"(?:tool_use|toolCall|functionCall)"'
+    r'|"(?:tool_use|toolCall|functionCall)"(?!: [\d.])'
 )
 _TALK = re.compile(r'"(?:role|type|source)": "(?:user|human)"|"(?:text|message|content|prompt)": "[^"]')
 

@@ -9,7 +9,7 @@ from studio.trace.readers.values import mapping
 
 _WINDOWS_PATH = re.compile(r"/?[A-Za-z]:[/\\]")
 _POWERSHELL = re.compile(
-    r"\$env:|\$LASTEXITCODE|>\$null|\bif \(\$\?\)"
+    r"\$env:|\$LASTEXITCODE|>\$null|\bif \(\$\?\)|^\$\w+ ?= |^\[[\w.]+\]::"
     r"|(?:^|[;|] ?)(?:& ['\"]|(?:Get|Set|Select|New|Remove|Test|Write)-[A-Z])"
 )
 _DECORATED = re.compile(r"\s*(?:<|\d{1,9}[.:|\t→])|$")

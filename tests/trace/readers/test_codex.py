@@ -212,3 +212,8 @@ def test_a_scripts_headings_are_left_out_and_its_labels_are_marked():
     assert runs(headed) == [("check", "finished", None, "boom")]
     labelled = rollout(script("a", RUN + "text(`rc ${r.exit_code} ${r.output}`)"), printed("a", "rc 1 boom"))
     assert [next(each.calls()).actions[0].mixed for each in (headed, labelled)] == [False, True]
+
+
+def test_the_review_of_a_command_before_it_runs_hides_nothing():
+    review = event("guardian_assessment", action={"command": "x"}, rationale="It only reads.")
+    assert hidden(read(jsonl(META, function("a", "exec_command", cmd="x"), review, output("a", "ok")))) == []

@@ -49,3 +49,20 @@ def test_a_subagents_inline_work_is_not_the_main_agents():
     session = log(task, asked("k", "bash", {"command": "x"}, parentToolCallId="a"), done("a", "Done."))
     assert (session.request_count, session.tool_call_count, len(runs(session)), hidden(session)) == (1, 1, 1, [])
     assert hidden(log(task, done("a", "Done.")))
+
+
+def test_the_choice_of_a_model_and_a_nudge_in_autopilot_hide_nothing():
+    scores = {"categoryScores": {"tool_use": 0.3}}
+    session = log(
+        row("user.message", content="Go."),
+        row("session.auto_mode_resolved", fallbackReason="It took too long", **scores),
+        row("session.scored", **scores),
+        row("user.message", content="", isAutopilotContinuation=True),
+        row("assistant.message", content="Done."),
+    )
+    assert (hidden(session), len(list(session.messages("human")))) == ([], 1)
+
+
+def test_a_response_in_several_messages_is_one_request():
+    chunks = [row("assistant.message", content="So.", chunkIndex=index, chunkCount=2) for index in (0, 1, 0, 1)]
+    assert log(row("user.message", content="Go."), *chunks).request_count == 2

@@ -70,3 +70,10 @@ def test_a_share_made_after_compression_hides_the_work():
     session = read(indented([{"role": "user", "parts": [{"text": "<state_snapshot>...</state_snapshot>"}]}]))
     assert (len(hidden(session)), session.request_count, session.tool_call_count) == (1, None, None)
     assert "chats" in session.remedy
+
+
+def test_what_a_summary_keeps_is_not_said_again():
+    prompt = {"id": "u", "type": "user", "content": "Go."}
+    kept = [{"id": "s", "type": "user", "content": "<state_snapshot>"}, prompt | {"id": "new"}]
+    session = read(jsonl(HEADER, prompt, shell("Output: ok"), {"$set": {"messages": kept}}, prompt | {"id": "again"}))
+    assert [message.span.line for message in session.messages("human")] == [2, 5]

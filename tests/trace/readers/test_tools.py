@@ -6,13 +6,28 @@ from hypothesis import strategies as st
 
 from studio.model.session import FileEdit, FileRead, Replacement, Unseen
 from studio.trace.readers import endings
+from studio.trace.readers.calls import notice_powershell
 from studio.trace.readers.patches import parse_patch
 from studio.trace.readers.tools import actions_for
+from tests.trace.sessions import session_of, shell
 
 
 @pytest.mark.parametrize("name", ["TodoWrite", "Grep", "list_directory", "mcp__docs__search_pages", "update_plan"])
 def test_a_tool_that_plainly_changes_nothing_is_no_action(name):
     assert actions_for(name, {"query": "x"}, "ok") == []
+
+
+@pytest.mark.parametrize("name", ["present", "complete_task", "tracker_create_task", "mcp__session__mark_chapter"])
+def test_an_agents_own_tool_for_reporting_is_no_action(name):
+    assert actions_for(name, {"title": "Run the check"}, "ok") == []
+
+
+@pytest.mark.parametrize("start", ["$ErrorActionPreference = 'Continue'", "[Console]::OutputEncoding=$e"])
+@pytest.mark.parametrize(("cwd", "dialect"), [("C:/draft", "powershell"), ("/draft", "posix")])
+def test_a_setting_shows_that_a_shell_on_windows_is_powershell(start, cwd, dialect):
+    command = shell(f"{start}; python x.py")
+    notice_powershell(session_of(command, cwd=cwd))
+    assert command.dialect == dialect
 
 
 @pytest.mark.parametrize(

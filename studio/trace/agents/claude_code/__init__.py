@@ -18,6 +18,6 @@ AGENT = Agent(
         "poll": "BashOutput TaskOutput",
         "plan": "TodoWrite TaskCreate TaskUpdate ExitPlanMode",
         "harmless": "TaskStop KillShell KillBash Skill SlashCommand SendMessage StructuredOutput EnterPlanMode "
-        "ScheduleWakeup PushNotification",
+        "ScheduleWakeup PushNotification ReportFindings mark_chapter",
     },
 )

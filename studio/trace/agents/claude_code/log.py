@@ -37,6 +37,7 @@ _BOOKKEEPING = {
     *("mode", "permission-mode", "atis-latch", "api-request-route", "ai-title", "custom-title", "tools-used", "tag"),
     *("file-history-snapshot", "file-history-delta", "cost-state", "summary", "progress", "agent-name", "pr-link"),
     *("stream_event", "rate_limit_event", "tool_progress", "tool_use_summary", "control_request", "control_response"),
+    *("bridge-session", "frame-link", "relocated", "worktree-state"),
 }
 _USAGE = ("output_tokens", "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 

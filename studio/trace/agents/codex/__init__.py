@@ -21,6 +21,6 @@ AGENT = Agent(
         "poll": "write_stdin",
         "plan": "update_plan todo_list",
         "harmless": "wait_agent close_agent interrupt_agent send_input followup_task "
-        "request_user_input create_goal update_goal",
+        "request_user_input request_user_input_async create_goal update_goal",
     },
 )

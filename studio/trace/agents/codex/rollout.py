@@ -43,6 +43,8 @@ _QUIET = {
     *("mcp_tool_call_begin", "mcp_tool_call_end", "web_search_end", "plan_update", "world_state", "ghost_snapshot"),
     *("exec_approval_request", "apply_patch_approval_request", "compaction", "state"),
     *("Reasoning", "McpToolCall", "WebSearch", "ContextCompaction", "CollabAgentToolCall", "ImageView"),
+    *("guardian_assessment", "thread_goal_updated", "context_compaction", "view_image_tool_call"),
+    *("sub_agent_activity", "SubAgentActivity", "inter_agent_communication_metadata"),
 }
 _INJECTED = re.compile(r"\s*(?:<[a-z_ ]{3,40}[ >]|# AGENTS\.md instructions)")
 _PICTURE_TAG = re.compile(r"^</?image\b.{0,1000}>$\n?", re.MULTILINE)

@@ -21,12 +21,15 @@ from studio.trace.readers.values import (
 
 NAME = "Copilot CLI events"
 
-_QUIET_FAMILIES = ("model", "subagent", "permission", "hook", "skill")
+_QUIET_FAMILIES = ("model", "subagent", "permission", "hook", "skill", "external_tool")
 _QUIET = {
     *("tool.execution_partial_result", "tool.execution_progress", "assistant.turn_start", "assistant.turn_end"),
     *("assistant.reasoning", "assistant.intent", "assistant.usage", "session.usage_record", "session.shutdown"),
     *("session.info", "session.warning", "session.model_change", "session.mode_changed", "session.truncation"),
     *("session.compaction_start", "session.plan_changed", "session.task_complete", "session.title_changed"),
+    *("session.auto_mode_resolved", "session.permissions_changed", "session.usage_checkpoint", "session.binary_asset"),
+    *("session.workspace_file_changed", "session.autopilot_objective_changed", "session.remote_steerable_changed"),
+    *("session.session_limits_changed", "tool_search.activated", "instruction.update_delivery"),
 }
 
 
@@ -63,7 +66,7 @@ def read(source: Source) -> Session:
         else:
             _other(out, kind, data, span)
         if kind == "assistant.message" and not out.subagent:
-            out.requests[-1].tokens, tokens = tokens, None
+            out.requests[-1].tokens, tokens = tokens or out.requests[-1].tokens, None
     for call in out.session.calls():
         if call.id in inline:
             reveal_subagent(call)
@@ -81,7 +84,8 @@ def _describe(session: Session, data: Json, cwd: str | None) -> None:
 def _other(out: Builder, kind: str, data: Json, span: Span) -> None:
     text = string(data.get("content"))
     if kind == "user.message":
-        out.message("human" if data.get("source") in (None, "user") else "injected", text, span)
+        typed = data.get("source") in (None, "user") and not data.get("isAutopilotContinuation")
+        out.message("human" if typed else "injected", text, span)
     elif kind == "system.message":
         out.message("developer" if data.get("role") == "developer" else "system", text, span)
     elif kind == "system.notification":
@@ -103,7 +107,8 @@ def _other(out: Builder, kind: str, data: Json, span: Span) -> None:
 
 
 def _response(out: Builder, data: Json, span: Span) -> None:
-    if not out.subagent:
+    goes_on = data.get("chunkIndex") and out.requests  # one response may be written as several messages
+    if not out.subagent and not goes_on:
         out.request(span)
         out.session.model = out.session.model or optional(data.get("model"))
     out.message("reasoning", string(data.get("reasoningText")), span)

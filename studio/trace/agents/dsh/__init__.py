@@ -31,6 +31,6 @@ AGENT = Agent(
     tools={
         "subagent": "subagent_fork workflow",
         "poll": "job_output",
-        "harmless": "job_kill working_directory terminal_open terminal_close terminal_signal report",
+        "harmless": "job_kill working_directory terminal_open terminal_close terminal_signal report present",
     },
 )

@@ -36,7 +36,7 @@ AGENT = Agent(
         "shell": "run_shell_command",
         "subagent": "delegate_to_agent invoke_agent codebase_investigator generalist",
         "poll": "read_background_output",
-        "plan": "write_todos",
-        "harmless": "save_memory activate_skill update_topic",
+        "plan": "write_todos tracker_create_task tracker_update_task",
+        "harmless": "save_memory activate_skill update_topic complete_task tracker_add_dependency tracker_visualize",
     },
 )

@@ -105,12 +105,20 @@ def _gather(source: Source, session: Session) -> list[list[tuple[Span, Json]]]:
             session.id, session.started = optional(row["sessionId"]), seconds(row.get("startTime"))
             session.parent_id = "" if row.get("kind") == "subagent" else None
         if _is_header(row) or "$set" in row:
-            for message in mappings((mapping(row, "$set") or row).get("messages")):
+            messages = mappings((mapping(row, "$set") or row).get("messages"))
+            # What a summary leaves of the conversation is listed again, under new ids.
+            said = {_words(copies[-1][1]) for copies in records.values()} if messages else set()
+            for message in (each for each in messages if each.get("toolCalls") or _words(each) not in said):
                 place = source.span_of(message) if source.document else span
                 records.setdefault(optional(message.get("id")) or id(message), [(place, message)])
         else:
             records.setdefault(optional(row.get("id")) or id(row), []).append((span, row))
     return list(records.values())
+
+
+def _words(record: Json) -> tuple[str, str | int]:
+    """One that has none is like no other."""
+    return string(record.get("type")), text_of(_parts(record.get("content"))) or id(record)
 
 
 def _parts(content: object) -> list[Json]:
