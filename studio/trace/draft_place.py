@@ -24,7 +24,10 @@ def replay_in_draft(session: Session, task: Task, test_commands: Sequence[Words]
     else:
         root = None if session.hides_workdir else _real_root(timeline, task)
     if root:
-        timeline = play(root, trust_cwd=False)
+        moved = play(root, trust_cwd=False)
+        # Edits that still name the log's directory show that it is real, and the traceback's a second path to it.
+        if not moved.changes_to(*(f"{timeline.root}/{name}" for name in task.candidates)):
+            timeline = moved
     timeline.project = _find_draft(timeline, task)
     return timeline
 

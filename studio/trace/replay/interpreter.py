@@ -243,6 +243,8 @@ class Interpreter:
             self._set_status(status, only_tests=True)
         assigned = {name: self._value(word, context) for name, word in simple.assignments}
         words = self._arguments(simple.words, context)
+        if words[:1] == [None]:
+            words[0] = _interpreter_at_the_end(simple.words[0])
         if not words:
             context.variables.update(assigned)
         elif words[0] in self.functions:
@@ -314,6 +316,13 @@ class Interpreter:
             if len(arguments) > _MOST_ARGUMENTS:
                 raise _TooLong
         return arguments
+
+
+def _interpreter_at_the_end(word: Word) -> Argument:
+    """`$VIRTUAL_ENV/bin/python` is Python, wherever it lies."""
+    pieces = [piece for piece in word if not isinstance(piece, Chars) or piece.text]
+    end = pieces[-1].text if pieces and isinstance(pieces[-1], Chars) else ""
+    return f"/{ARBITRARY}{end}" if re.search(r"[/\\]", end) and programs.runs_code(programs.program_name(end)) else None
 
 
 def _ends_a_list(script: Script, index: int) -> bool:

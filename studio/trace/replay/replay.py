@@ -129,8 +129,16 @@ class _Replay:
         verbatim = complete and not command.mixed and not self.session.hand_copied
         if shown and verbatim and command.output and not command.exit_code:
             path = resolve(cwd, shown[shown.lastindex or 1])
-            if path and not executions and not command.output.startswith("cat: "):
+            if path and not executions and not self.has_more_than_the_file(command, call, path):
                 self.workspace.observe(path, command.output, call)
+
+    def has_more_than_the_file(self, command: Command, call: Call, path: str) -> bool:
+        """A shell that complains as it starts puts the same lines above the output of every command."""
+        above, file, _ = command.output.partition((self.workspace.get(path).text or "").strip() or "\0")
+        others = (each for other in self.session.calls() if other is not call for each in other.actions)
+        outputs = (each.output for each in others if isinstance(each, Command) and each.text != command.text)
+        is_repeated = file and above.strip() and any(strip_escapes(text).startswith(above.rstrip()) for text in outputs)
+        return bool(is_repeated) or command.output.startswith("cat: ")
 
 
 def replay(

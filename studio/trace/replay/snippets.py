@@ -16,6 +16,7 @@ _EXECUTORS = {"exec", "eval", "__import__", "system", "popen", "execv", "execvp"
 _MOVERS = {"unlink", "remove", "rename", "rmdir", "symlink", "symlink_to", "link", "truncate", "fdopen"}
 _STARTERS = {"run", "call", "check_call", "check_output"}
 _PLAIN_OPTIONS = {"capture_output", "check", "encoding", "stderr", "stdout", "text", "timeout", "universal_newlines"}
+_PLAIN_VALUES = {("shell", True), ("shell", False), ("cwd", ".")}
 _MOST_HELPER_CALLS = 100
 _BRANCHING = (ast.If, ast.For, ast.While, ast.Try, ast.FunctionDef, ast.ClassDef, ast.Match)
 
@@ -125,12 +126,16 @@ class _Reader:
         return None
 
     def start(self, node: ast.Call) -> None:
-        listed = node.args[0].elts if node.args and isinstance(node.args[0], ast.List) else []
-        words = [word for word in map(self.value, listed) if isinstance(word, str)]
         options = {keyword.arg: self.value(keyword.value) for keyword in node.keywords}
-        plain = set(options) <= _PLAIN_OPTIONS and not any(isinstance(each, _File) for each in options.values())
+        shell = ["sh", "-c"] if options.get("shell") is True else []
+        listed = node.args[0].elts if node.args and isinstance(node.args[0], ast.List) and not shell else node.args[:1]
+        words = [word for word in map(self.value, listed) if isinstance(word, str)]
+        for file in options.values():
+            if isinstance(file, _File):
+                self.write(file, None)
+        plain = all(name in _PLAIN_OPTIONS or (name, value) in _PLAIN_VALUES for name, value in options.items())
         if words and len(words) == len(listed) and plain and not self.in_branch:
-            self.effects.commands.append(words)
+            self.effects.commands.append([*shell, *words])
         else:
             self.effects.opaque = True
 

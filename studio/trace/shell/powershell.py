@@ -243,7 +243,7 @@ def _new_file(simple: Simple) -> list[Word]:
 
 def _is_expression(words: list[Word]) -> bool:
     """A value on its own, or with operators and method calls, is printed. `& "python" x` is a command."""
-    text = "".join(piece.text for word in words for piece in word if isinstance(piece, Chars))
+    text = "".join(piece.text for word in words for piece in word if isinstance(piece, Chars) and not piece.quoted)
     if re.search(r"(?i)(?:\.|::)(?:write|delete|copy|move|append|invoke|open|create|set|start)|::replace", text):
         raise NotUnderstood
     return len(words) == 1 or bool(_EXPRESSION_OPERATOR.fullmatch(_bare(words[1][:1])))

@@ -23,17 +23,22 @@ def _marks_in(text: str, log: TaskLog) -> list[Mark]:
     for line in text.split("\n"):
         starters_failure = task.baseline_output[0] in line and all(piece in line for piece in task.baseline_output)
         if starters_failure or (frames is not None and names_an_exception(line)):
-            # A probe typed beside the run, as in `python -c`, may fail without the check failing.
-            if starters_failure or not frames or not all('File "<' in frame for frame in frames):
+            if starters_failure or not _is_another_programs(frames or [], task.check):
                 marks.append(("baseline" if starters_failure else "failed", line))
             frames = None
         elif task.passing_output in line and not any(code in line for code in source):
             marks.append(("passed", line))
         elif _TRACEBACK in line:
             frames = []
-        elif frames is not None and 'File "' in line:
+        elif frames is not None:
             frames.append(line)
     return marks
+
+
+def _is_another_programs(traceback: list[str], check: str) -> bool:
+    """A probe beside the run may fail too, and so may a tool that the shell starts with. A screen may wrap a path."""
+    unwrapped = "".join("".join(traceback).split()).lower()
+    return 'file"' in unwrapped and check.rpartition("/")[2].lower() not in unwrapped
 
 
 def names_an_exception(line: str) -> bool:
@@ -150,12 +155,32 @@ def find_runs(log: TaskLog) -> list[CheckRun]:
             _place_by_traceback(here, output, log)
     if log.session.hides_workdir:
         _place_from_above(list(runs.values()), log)
-    return sorted(runs.values(), key=lambda run: run.moment)
+    found = sorted(runs.values(), key=lambda run: run.moment)
+    for run in [run for run in found if run.own is False and _may_be_the_draft(_folder(run, log), found, log)]:
+        run.own = None
+    return found
+
+
+def _folder(run: CheckRun, log: TaskLog) -> str | None:
+    return folder_of(run.execution.script, log.task.check)
+
+
+def _may_be_the_draft(folder: str | None, runs: list[CheckRun], log: TaskLog) -> bool:
+    """A link or a container gives one folder two paths, and the shell may use the one while edits use the other."""
+    if log.timeline.changes_to(*(f"{folder}/{name}" for name in log.task.candidates)):
+        return False
+    outcomes = [run.outcome for run in runs if _folder(run, log) == folder]
+    if "baseline" in outcomes and "passed" in outcomes[outcomes.index("baseline") :]:
+        return True
+    in_draft = [run for run in runs if run.own is not False]
+    if not in_draft:
+        return str(folder).endswith(f"/{log.task.directory}")
+    return any(folder_of(path, log.task.check) == folder for run in in_draft for path in traceback_files(run.output))
 
 
 def _place_from_above(runs: list[CheckRun], log: TaskLog) -> None:
     """An agent that was started above the draft reaches it by a directory that the form does not show."""
-    bare = [run for run in runs if folder_of(run.execution.script, log.task.check) == log.timeline.root]
+    bare = [run for run in runs if _folder(run, log) == log.timeline.root]
     seen_in_draft = any(run.own for run in bare)
     for run in bare:
         if log.draft.startswith(f"{log.timeline.root}/") and run.own is False and run.passed is not False:
