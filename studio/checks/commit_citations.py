@@ -11,6 +11,7 @@ from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Status
 from studio.trace.commits.history import SHORT, GitCommit, History
 from studio.writeup.commit_mentions import Mention, commit_mentions
+from studio.writeup.lines import wording
 from studio.writeup.links import documents_of
 
 _CLAIM_WIDTH = 700
@@ -18,6 +19,7 @@ _MOST_BETWEEN = 6
 _COLOUR = 8  # digits. The start of a session's id has as many.
 _IN_A_REQUEST = "It may be in a pull request that was squashed or not merged."
 _HASH = re.compile(rf"\b[0-9a-f]{{{SHORT},64}}\b")
+_START_OF_A_HASH = re.compile(r"\b[0-9a-f]{4,64}\b", re.ASCII)
 _WORD_OR_POWER = re.compile(r"[a-f]+|\de\d+")
 _ONE_OF_BOTH = re.compile(r"(?=.*\d)(?=.*[a-f])")
 
@@ -174,17 +176,24 @@ def commit_findings(facts: Facts, paragraphs: Sequence[Quote]) -> list[Finding]:
     return list({(each.claim, each.note): each for each in findings if each}.values())
 
 
-def count_cited(facts: Facts, findings: Sequence[Finding], pasted: str) -> tuple[int, float]:
+def count_cited(facts: Facts, findings: Sequence[Finding], text: str, enough: int) -> tuple[int, float]:
     """How many different commits and ranges are cited: for sure, and at most.
 
-    A hash that no commit has does not count, however it was meant. A person decides on those in `pasted` output.
+    A hash that no commit has does not count, however it was meant. A person decides on one that `text` gives
+    in another way: in pasted output, by a very short hash or by its subject.
     """
     sure = {frozenset(each.cited) for each in findings if each.status == "met" and each.cited}
     if facts.history is None or not facts.history.whole:
         return len(sure), math.inf
-    listed = (commit for name in _HASH.findall(pasted) for commit in facts.history.find(name)[:1])
+    starts, said = tuple(_START_OF_A_HASH.findall(text.lower())), f" {wording(text)} "
+    own = (commit for commit in facts.history.commits if commit.hash not in facts.own_work.starter)
+    given = {
+        _quote(commit)
+        for commit in (own if len(sure) < enough else ())
+        if commit.hash.startswith(starts) or (" " in (subject := wording(commit.subject)) and f" {subject} " in said)
+    }
     possible = {frozenset(each.cited) for each in findings if each.status != "unmet" and each.cited}
-    possible |= {frozenset([_quote(commit)]) for commit in listed}
+    possible |= {frozenset([quote]) for quote in given.difference(*(each.cited for each in findings))}
     return len(sure), len(possible) + sum(each.note.endswith(_IN_A_REQUEST) for each in findings)
 
 

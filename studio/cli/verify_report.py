@@ -1,5 +1,6 @@
 """Prints a draft's verdicts for `studio verify` and `studio pack`."""
 
+import re
 from collections.abc import Sequence
 
 from studio.base.text import clip, one_line, plural
@@ -180,7 +181,8 @@ def show_todo(verification: Verification) -> bool:
         say_heading(f"To do: {plural(len(todo), 'thing')}")
     first_told: dict[str, int] = {}
     for number, chore in enumerate(todo, 1):
-        first = first_told.setdefault(chore.step, number)
-        step = f"The same as for {first}." if chore.step and first != number else chore.step
+        advice = re.split(r"(?<=\.) (?=[A-Z`])", chore.step)
+        new = [each for each in advice if first_told.setdefault(each, number) == number]
+        step = " ".join(new) or (chore.step and f"The same as for {first_told[advice[0]]}.")
         _show_chore(number, chore, step, verification.facts.rubric)
     return bool(todo)

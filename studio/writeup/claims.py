@@ -12,7 +12,6 @@ from studio.model.verdict import Quote
 from studio.writeup.citations import Citation, CitationKind, find_citations
 from studio.writeup.dissection import Dissection, DissectionRow, read_dissections
 from studio.writeup.filled_form import Writeup
-from studio.writeup.languages import denials
 from studio.writeup.places import CitedPlace, LogIndex, follow, indexed_logs
 from studio.writeup.quotations import holds, quotations
 from studio.writeup.steps import best_sessions_first
@@ -57,25 +56,12 @@ def _followed(citations: Iterable[Citation], log: LogIndex | None, facts: Facts)
     return [(citation, place) for citation in citations if (place := follow(citation, log, facts))]
 
 
-def _longest_source(facts: Facts) -> int:
-    files = facts.submission.files.items()
-    return max((data.count(b"\n") + 1 for path, data in files if _CODE_FILE.search(path)), default=0)
-
-
-def _may_mean_otherwise(citation: Citation, place: CitedPlace, sentence: str, facts: Facts) -> bool:
-    """It may be a line of the code, a number of lines, a place said not to exist, or what would have come next."""
-    if place.problem and denials(sentence):
-        return True
-    if citation.kind == "request":
-        return bool(place.log and citation.first == len(place.log.session.requests or ()) + 1)
-    of_code = _CODE_FILE.search(sentence) or (place.problem and citation.last <= facts.get(_longest_source))
-    return citation.kind == "line" and bool(of_code or _SO_MANY_LINES.fullmatch(citation.text))
-
-
 def _followed_in_prose(citations: Iterable[Citation], sentence: str, log: LogIndex | None, facts: Facts) -> Cited:
+    """One that names no log may be of the code, of a lecture or of what never happened, or be a number of lines."""
     cited = _followed(citations, log, facts)
     for citation, place in cited:
-        place.certain &= bool(citation.file) or not _may_mean_otherwise(citation, place, sentence, facts)
+        of_code = citation.kind == "line" and (_CODE_FILE.search(sentence) or _SO_MANY_LINES.fullmatch(citation.text))
+        place.certain &= bool(citation.file) or not (place.problem or of_code)
     return cited
 
 

@@ -23,13 +23,13 @@ _IN_ADDRESS = re.compile(
 _RANGE_MARK = r"\.{2,3}|…"
 # Only Latin letters and digits join a word, since Chinese and Japanese put no space around a hash.
 _BARE = re.compile(
-    rf"(?<![0-9A-Za-zÀ-ɏ_#@$%=\\])(?<![0-9A-Za-z][-.])({_HEX}){_STEPS}"
+    rf"(?<![0-9A-Za-zÀ-ɏ_@$%=\\])(?<![0-9A-Za-z][-.])({_HEX}){_STEPS}"
     rf"(?:(?:`?(?:{_RANGE_MARK})`?|[-–])({_HEX}){_STEPS})?"
     r"(?![0-9A-Za-zÀ-ɏ_@]|[-.][0-9A-Za-z])",
     re.IGNORECASE,
 )
 _NAMED_COMMIT = re.compile(
-    r"(?:(?<![a-z])commit(?:s|\s+(?:hash|id|sha))?|提交|コミット|커밋|коммит\w*)[\s:：(`]*$", re.IGNORECASE
+    r"(?:(?<![a-z])commit(?:s|\s+(?:hash|id|sha))?|提交|コミット|커밋|коммит\w*)[\s:：(`#]*$", re.IGNORECASE
 )
 _NAMED_OTHERWISE = re.compile(
     r"\b(?:user(?:\s?name)?|account|student|login|id|session|colou?r|hex|seed|key|checksum|md5|sha-?\d{3}|build|container)"
@@ -82,7 +82,7 @@ def _bare(text: str, line: int) -> Iterator[Mention]:
             form = "other"
         elif _NAMED_COMMIT.search(before) or (form == "named" and _LIST_GOES_ON.fullmatch(before)):
             form = "named"
-        elif _NAMED_OTHERWISE.search(before):
+        elif before.endswith("#") or _NAMED_OTHERWISE.search(before):
             form = "other"
         else:
             form = "code" if before.endswith("`") and text.startswith("`", found.end()) else "plain"

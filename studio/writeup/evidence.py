@@ -49,6 +49,11 @@ def call_names(cell: str, log: LogIndex) -> list[str]:
     return [] if denials(own_words[:8]) else [*tools, *names_in(cell)]
 
 
+def opens_with_call(cell: str, log: LogIndex) -> bool:
+    """It gives a call, and does not just speak of one: one of its first two words is in the log's calls."""
+    return any(log.holding(word, "call") for word in _WORD.findall(cell)[:2] if len(word) > 2)
+
+
 def missing_names(claim: Claim, names: list[str], log: LogIndex) -> list[str]:
     whole, cited = claim.whole_place, " ".join(citation.text for citation, _ in claim.cited)
     return [name for name in dict.fromkeys(names) if name not in cited and not is_there(name, whole, log)]

@@ -37,7 +37,7 @@ _NUMBER_WORDS = (
 _NUMBERS = {word: value for words in _NUMBER_WORDS for value, word in enumerate(words.split())} | {"两": 2, "兩": 2}
 del _NUMBERS["once"], _NUMBERS["un"], _NUMBERS["um"]  # Far more often they are other words.
 _SPELLED = "|".join(sorted(_NUMBERS, key=len, reverse=True))
-NUMBER = rf"(?<![\d.-]){START}(?:\d{{1,7}}(?![.,]?\d)|(?<!二)(?:{_SPELLED})(?![-十]){END})"
+NUMBER = rf"(?<![\d.-]){START}(?:\d{{1,7}}(?![.,–-]?\d|[a-z])|(?<!二)(?:{_SPELLED})(?![-十]){END})"
 _NUMERALS = "[〇零一二三四五六七八九十百]{1,5}"
 _COUNTED = rf"第(?:{_NUMERALS}[、至到和—-]?){{1,4}}行|{_NUMERALS}[年月日号]"
 _MONTHS = (

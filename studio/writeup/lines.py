@@ -21,6 +21,7 @@ _WORD = rf"[{UNSPACED}]|[^\W_{UNSPACED}]+"
 _ASCII_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _PLACEHOLDER = re.compile(r"\W*(?:(?:TODO|TBD|TBA|FIXME|XXX|(?i:lorem ipsum))\b.{0,100}|(?i:todo|tbd|tba)\W*)")
 _IN_BRACKETS = re.compile(r"[-*\s_]*[\[<][^\d\[\]<>]{4,60}[\]>][*_]*")
+_MARK_AS_A_WORD = re.compile(r"\W*[A-Z]+[ -]\w")  # "TODO list", unlike "TODO: list".
 _ASIDE = re.compile(r"[(（][^()（）]{0,300}[)）]")
 # Soft hyphens, spaces of no width, and the marks that editors put around right-to-left text.
 _INVISIBLE = re.compile(r"[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
@@ -50,6 +51,8 @@ class WrittenLine:
     """What the student wrote of it: not the template's words, nor a placeholder."""
     wording: str = ""
     """Of the whole text."""
+    may_be_own: bool = False
+    """It looks like a note to oneself, so it earns nothing, but it may be an answer."""
 
     @property
     def quote(self) -> Quote:
@@ -107,10 +110,10 @@ class Guidance:
         """Fills in the line's wording, and the student's own part of it."""
         text, said = line.text.strip(), words(line.text)
         line.wording = " ".join(said)
-        # A whole line in brackets is a note to oneself. After a label, it may well be the answer.
-        if not (self._is_given(text, said) or _IN_BRACKETS.fullmatch(text)):
+        if not self._is_given(text, said):
             own = self._prompt.split(text, maxsplit=1)[-1].strip()
-            line.own = "" if is_placeholder(own) else own
+            line.own = "" if _IN_BRACKETS.fullmatch(text) or is_placeholder(own) else own
+            line.may_be_own = not line.own and bool(_MARK_AS_A_WORD.match(own) or not is_placeholder(own))
 
 
 _guidance = lru_cache(maxsize=4)(Guidance)

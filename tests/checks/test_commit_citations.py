@@ -29,6 +29,7 @@ def findings(repo, *texts, facts=None):
     "text",
     [
         "See {a}.",
+        "Commit #{a}",
         "({upper})",
         "`{full}`",
         "**{a}**: the dial",
@@ -148,6 +149,8 @@ def cites(tmp_path, text, at_least=2, files=()):
         ("First[^1], then [this][two].\n\n[^1]: {a}\n\n[two]: {site}/commit/{b}", "met"),
         ("First {a}, and again {a}.", "unmet"),
         ("Only {a}...{c}.", "unmet"),
+        ("First {a}, then the one called “Add b”.", "review"),
+        ("First {a}, then {b:.5}.", "review"),
         ("First {a}, then {b}, then commit {dead}.", "unmet"),
         ("See {site}/commit/{dead} and {site}/commit/1a2b3c4.", "unmet"),
         ("First {a}, then {site}/pull/2/commits/{dead}.", "review"),

@@ -5,8 +5,10 @@ import shutil
 
 import pytest
 
+from tests.checks.writeup.submissions import on_form
 from tests.drafts import HONEST, write
 from tests.samples import SAMPLES
+from tests.submission.documents.office_files import pdf
 
 
 @pytest.fixture(autouse=True)
@@ -50,6 +52,14 @@ def test_what_can_still_be_settled_is_listed_with_its_remedy_told_once(studio):
     assert first.startswith("You can still settle: The log shows the check failing")
     assert "Hand in the log itself" in first
     assert second.endswith("Next: The same as for 1.")
+
+
+def test_a_sentence_of_advice_is_given_once(studio, tmp_path):
+    text = on_form(counts=["9", "4"], ai_use="")["A1.md"]
+    draft = write(tmp_path / "draft", HONEST)
+    (draft / "A1.pdf").write_bytes(pdf(text))
+    (draft / "A1.md").unlink(missing_ok=True)
+    assert " ".join(todo(studio("verify", draft)[1])).count("Hand in the write-up as Markdown") == 1
 
 
 def test_the_total_keeps_what_can_be_settled_apart_from_what_a_person_marks(studio):

@@ -12,7 +12,7 @@ from studio.model.rubric import Task
 from studio.model.verdict import Finding, Status, Verdict, met, review, unmet
 from studio.writeup.claims import Claim, link_to_log, sentence_claims
 from studio.writeup.cues import has_cue
-from studio.writeup.evidence import call_names, exit_codes_of, is_there, missing_names, names_in
+from studio.writeup.evidence import call_names, exit_codes_of, is_there, missing_names, names_in, opens_with_call
 from studio.writeup.filled_form import Writeup
 from studio.writeup.languages import denials
 from studio.writeup.lines import sentences, words
@@ -51,7 +51,8 @@ def _misplaced_result(quoted: str, is_exact: bool, has_call: bool, claim: Claim,
         return Problem("review", f"The log hides the output here, so {what} cannot be confirmed.")
     if place.of("agent") and not place.calls and has_call:
         note = f"The cited place is the agent's own message, not a tool result that shows {what}.{hint}"
-        return Problem("unmet", note, "claim-as-result")
+        is_plain = claim.row and opens_with_call(claim.row.cell("call"), log)
+        return Problem("unmet", note, "claim-as-result") if is_plain else Problem("review", note)
     # Words that are nowhere in the log may be a paraphrase or a translation.
     there, said = "".join(piece.squashed for piece in place.pieces), [word for word in words(quoted) if len(word) > 2]
     is_close = len(said) < 3 or 2 * sum(word in there for word in said) >= len(said)

@@ -10,7 +10,15 @@ from studio.checks.commit_citations import commit_findings, count_cited, strande
 from studio.checks.history import HAND_IN_HISTORY
 from studio.checks.rule_keys import EventKeys, command_problems
 from studio.checks.spec import Keywords, Params, Problems, check
-from studio.checks.writeup.judging import dead_end, evidence_of, first_line, on_section, on_writeup, section_problems
+from studio.checks.writeup.judging import (
+    dead_end,
+    evidence_of,
+    falls_short,
+    first_line,
+    on_section,
+    on_writeup,
+    section_problems,
+)
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, met, review, unmet
 from studio.trace.events import Event, Gap
@@ -114,7 +122,7 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
         # Here "line 12" is more likely one of the code.
         named = [claim for claim in claims if claim.place.log and any(citation.file for citation, _ in claim.cited)]
         findings = commits + _log_findings(named, None, facts)[0]
-        sure, possible = count_cited(facts, commits, "\n".join(line.text for line in lines if line.kind == "code"))
+        sure, possible = count_cited(facts, commits, "\n".join(line.own for line in lines), at_least)
     else:
         findings, sure, possible = _log_findings(claims, selector, facts)
         findings += commits if is_whole else []
@@ -173,7 +181,10 @@ def cites(
     """Every citation leads somewhere, and enough are of the kind asked for. What a claim says is left to a reader."""
 
     def judge(writeup: Writeup, found: FoundSection) -> Verdict:
-        return _judge(_with_notes(found.lines, writeup), found.start.quote, to, at_least, facts)
+        verdict = _judge(_with_notes(found.lines, writeup), found.start.quote, to, at_least, facts)
+        if verdict.status == "unmet" and found.may_go_on and all(each.status != "unmet" for each in verdict.findings):
+            return falls_short(found, "has too few citations", verdict.next_step)
+        return verdict
 
     if section:
         return on_section(facts, section, judge)

@@ -17,7 +17,8 @@ from studio.writeup.places import LogIndex, indexed_logs
 
 COUNTED: dict[LogFact, str] = {"requests": "model requests", "calls": "tool calls", "prompts": "prompts"}
 _NUMBER = re.compile(NUMBER)
-_LIST = re.compile(r"[+,，、].*\w")
+_HEAD_END = re.compile(r"[:：=。—]|\.\s|\s[-–]\s")
+_LIST = re.compile(r"[+,;，、；\n]")
 _SEVERAL = rf"\W*{NUMBER}[ ,/–-]+(?:[a-z]{{1,2}} )?{NUMBER}(?! [a-z]{{3}})"
 _BEFORE_NOUN = rf"({NUMBER})(?: \(\d+\))?\**\s(?:(?!and |of |per )[a-z]{{3,9}} )?$"
 _AFTER_NOUN = rf"(?: count)?\**\s?[:=(]\**\s?({NUMBER})"
@@ -54,8 +55,12 @@ def _stated(each: Field, prose: list[Quote], form: Form) -> list[tuple[int, Quot
         low = sentence.quote.lower()
         for found in whole_words(noun, low):
             before = re.search(_BEFORE_NOUN, low[max(found.start() - 40, 0) : found.start()])
-            if number := before or re.match(_AFTER_NOUN, low[found.end() : found.end() + 40]):
-                stated.append((number_of(number[1]), sentence))
+            after = re.match(_AFTER_NOUN, low[found.end() : found.end() + 40])
+            # In "requests=5 calls=4", the 5 has a label already.
+            is_taken = before and after and before.string[: before.start()].rstrip("* ").endswith((":", "="))
+            stated += [
+                (number_of(it[1]), sentence) for it in ((after, before) if is_taken else (before or after,)) if it
+            ]
     return stated
 
 
@@ -93,7 +98,7 @@ def _against_log(
     if (true := _count(fact, session)) is None:
         return _uncountable(fact, numbers, quote, session)
     if not numbers:
-        return review(f"The answer on {COUNTED[fact]} holds no number.", quote, next_step=f"Give it in digits. {_SEE}")
+        return review(f"The answer on {COUNTED[fact]} holds no plain number.", quote, next_step=f"Give it in digits. {_SEE}")
     if any(numbers[0] == _count(fact, log.session) for log in linked.logs):
         return met(f"The log has {numbers[0]} {COUNTED[fact]}, as stated.", quote, provisional=session.hand_copied)
     arguable = _other_counts(fact, logs) & set(numbers) or any(log.is_cut for log in logs) or session.hand_copied
@@ -103,18 +108,19 @@ def _against_log(
 
 
 def _in_field(fact: LogFact, answer: FieldAnswer, linked: LinkedWriteup, facts: Facts) -> Verdict:
-    text = re.sub(r".*\+.*=", "", answer.text)  # A sum is read from its total.
+    text = re.sub(r".*\+.*=", "", answer.text.lower())  # A sum is read from its total.
     main, written = without_asides(text), _numbers_in(text)
-    # Digits win over words, which may be other words too.
-    in_main = sorted(_numbers_in(main), key=lambda number: not number.isdecimal())
-    if len(written) > 1 and re.match(_SEVERAL, answer.text.lower()) and "=" not in answer.text:
+    in_main, head = _numbers_in(main), _HEAD_END.split(main)[0]
+    item, known = _LIST.split(head)[0], {*in_main, *words(answer.asked.label)}
+    # A total is set off from its parts, as in "4 in all: 2 Bash" or "4 calls, 2 of Bash". The first of a list is not.
+    is_set_off = _numbers_in(item) == in_main[:1] and (_numbers_in(head) == in_main[:1] or known >= set(words(item)))
+    if len(in_main) > 1 and (not is_set_off or re.match(_SEVERAL, main)):
         message = f"“{answer.asked.label}” gives more than one number."
         return review(message, *answer.quotes, next_step="Give the total first, and any parts of it in brackets.")
-    # Not "at least 4", nor the first of a list.
-    is_first = len(in_main) == 1 and len(words(main.lower().partition(in_main[0])[0])) < 2
-    is_total = is_first and len(written) == 1 and len(words(text)) <= _MOST_WORDS_AROUND and not _LIST.search(main)
-    numbers = [number_of(number) for number in in_main + written]
-    return _against_log(fact, numbers, answer.quotes[0], answer.exact and is_total, linked, facts)
+    # Not "at least 4", nor "one for each request".
+    is_bare = len(written) == 1 and sum(word not in known for word in words(main)) <= 1 + main.strip()[:1].isdecimal()
+    firm = answer.exact and is_bare and bool(in_main) and not words(head[len(item) :])
+    return _against_log(fact, [*map(number_of, in_main + written)], answer.quotes[0], firm, linked, facts)
 
 
 def judge_count(

@@ -128,8 +128,7 @@ def judge_detail(
             return met(f"A sentence gives some {fact}, but no log says what it is.", said, provisional=True)
     if not answer:
         return None
-    given = f"{name} is “{clip(one_line(text), 60)}”"
-    next_step = f"Correct {name}. `studio show` prints what the log says."
+    given, next_step = f"{name} is “{clip(one_line(text), 60)}”", "Give what the log says. `studio show` prints it."
     if not can_check or (fact == "date" and not _is_of_its_kind(fact, text)):
         return review(f"{given}, which was not understood as a {fact}.", *answer.quotes, next_step=next_step)
     fails = unmet if is_false and answer.exact and len(known) == len(facts.roles.logs) else review

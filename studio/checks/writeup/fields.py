@@ -18,12 +18,12 @@ from studio.checks.writeup.judging import (
 from studio.facts import Facts
 from studio.model.form import Field, Form, Section
 from studio.model.verdict import Quote, Verdict, met, review, unmet
-from studio.writeup.choices import opens_with_two, ticked, written_choices
+from studio.writeup.choices import opens_with_two, ticked, without_boxes, written_choices
 from studio.writeup.claims import link_to_log
 from studio.writeup.cues import has_cue
 from studio.writeup.fields import FieldAnswer
 from studio.writeup.filled_form import Writeup
-from studio.writeup.lines import sentences, wording, words
+from studio.writeup.lines import BOX, sentences, wording, words
 
 
 def judge_choice(text: str, choices: Sequence[str], name: str, evidence: list[Quote], form: Form) -> Verdict:
@@ -36,16 +36,17 @@ def judge_choice(text: str, choices: Sequence[str], name: str, evidence: list[Qu
         return met(f"“{name}” is {chosen[0]}.", *evidence, provisional=not is_bare)
     if not chosen:
         return review(f"“{name}” is filled in, but chooses none of {listed(choices)}.", *evidence, next_step=next_step)
-    # Of two different marks, one may mean no.
-    fails = (
-        unmet if (len(set(boxes.values())) == 1 if boxes else opens_with_two(text, chosen, choices, form)) else review
+    # Of two different marks, one may mean no. Boxes with more words beside them may be some other list.
+    remarks = (words(without_boxes(line, choices, form)) for line in text.split("\n") if BOX.search(line))
+    is_two = (
+        len(set(boxes.values())) == 1 and not any(remarks) if boxes else opens_with_two(text, chosen, choices, form)
     )
+    fails = unmet if is_two else review
     return fails(f"“{name}” gives {listed(chosen)}, and needs exactly one.", *evidence, next_step=next_step)
 
 
 def unanswered(each: Field, answer: FieldAnswer | None, writeup: Writeup, section: Section) -> Verdict:
-    next_step = f"Write your answer after “{each.label}:”."
-    found = writeup.sections.get(section.id)
+    found, next_step = writeup.sections.get(section.id), "Write each answer after its label and a colon."
     if answer and answer.exact and not writeup.is_beside_the_form:
         return unmet(f"“{each.label}” has no answer.", *answer.quotes, next_step=next_step)
     place = answer.lines[0].quote if answer else found.start.quote if found else first_line(writeup)

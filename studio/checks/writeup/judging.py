@@ -14,7 +14,7 @@ from studio.writeup.cues import has_cue
 from studio.writeup.files import handed_in
 from studio.writeup.filled_form import Writeup
 from studio.writeup.lines import words
-from studio.writeup.sections import FoundSection
+from studio.writeup.sections import FoundSection, title_words
 
 SectionId = Annotated[str, "The id of a section under `writeup`."]
 _SAVE_AS_TEXT = "Hand in the write-up as Markdown, plain text or .docx, so that it can be checked."
@@ -104,8 +104,12 @@ def _other_places(writeup: Writeup, name: str | None, facts: Facts) -> list[str]
     """Where an answer may be, if its own section is blank."""
     found, part = facts.get(handed_in), writeup.sections.get(name or "")
     unread = [each.name for each in found.unreadable]
+    if part and (note := next((line for line in part.lines if line.may_be_own), None)):
+        return [f"line {note.line}, which looks like a note to yourself"]
     if not writeup.size or part is None or part.written:
         return [] if writeup.size else unread
+    if title_words(part.start.text).startswith(f"{title_words(part.section.heading)} "):
+        return ["its heading"]
     is_named = any(has_cue(writeup.form, f"paragraphs.{name}", line.own) for line in writeup.lines if line.is_prose)
     if is_named or writeup.is_beside_the_form:
         return ["another part of the write-up"]

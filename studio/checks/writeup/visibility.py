@@ -34,14 +34,17 @@ def _says_visible(clause: str) -> bool | None:
 def _in_field(each: Field, answer: FieldAnswer, form: Form) -> tuple[bool | None, bool]:
     """What it says, and whether it says so plainly. The first of the choices means visible."""
     if boxes := ticked(answer.text, each.choices, form):
-        return (each.choices[0] in boxes if len(boxes) == 1 else None), True
+        # A cross may choose its box, or rule it out.
+        return (each.choices[0] in boxes if len(boxes) == 1 else None), not denials("".join(boxes.values()))
     text = without_boxes(answer.text, each.choices, form).strip()
     first = _ASIDE.split(_CLAUSE_END.split(text)[0])[0]
     if BOX.search(answer.text) or len(mentions(first, each.choices, form)) > 1:
         return None, False
     if (said := _says_visible(first)) is None:
         return _says_visible(text), False
-    return said, is_bare_yes_or_no(first) and not (said and denials(text))
+    # Words after a yes may take it back, unless they point into the log.
+    is_kept = not said or (not denials(text) and (is_bare_yes_or_no(text) or bool(find_citations(text))))
+    return said, is_bare_yes_or_no(first) and is_kept
 
 
 def _in_prose(cue: str, prose: list[Quote], form: Form) -> Iterator[tuple[bool | None, Quote]]:
@@ -55,7 +58,7 @@ def _against_log(each: Field, said: bool | None, is_plain: bool, quote: Quote, s
     name = f"“{each.label}”"
     if said is None:
         message = f"{name} is answered, but not plainly with visible or not visible."
-        return review(message, quote, next_step=f"Under {name}, tick or write one of the two.")
+        return review(message, quote, next_step="Tick or write one of the two.")
     if session is None or session.format == "unknown":
         return review(f"No log could be read, so the answer on {name} cannot be checked.", quote)
     is_system = each.id == "system"

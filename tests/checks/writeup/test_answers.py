@@ -80,7 +80,7 @@ def test_details(wanted, field, answer):
 
 def test_advice_that_two_fields_share_is_given_once():
     verdict = verdict_on("session-details", on_form(details=["Codex", "2.1.4", *FORM["details"][2:]]))
-    assert verdict.next_step == "Correct “Agent”. Correct “Version”. `studio show` prints what the log says."
+    assert verdict.next_step == "Give what the log says. `studio show` prints it."
 
 
 def test_a_filled_in_field_is_told_what_is_wrong_with_it():
@@ -99,7 +99,8 @@ def test_a_filled_in_field_is_told_what_is_wrong_with_it():
         ("unmet", ""),
         ("review", "4 with a call, and one without"),
         ("review", "4 + the last"),
-        ("met", "five (4 with a call)"),
+        *(("met", each) for each in ("five (4 with a call)", "5 in all: 4 with a call", "5 requests, 4 with a call")),
+        *(("review", each) for each in ("5 Bash, 1 Read", "5 (Bash), 1 (Read)", "5-10", "5k", "one for each call")),
         *(("review", each) for each in ("a handful", "at least 4", "two Bash, a Read", "cinque (4 con chiamata)")),
     ],
 )
@@ -143,9 +144,10 @@ def test_an_unclear_answer_on_visibility_goes_to_a_person(answer, capture):
     assert outcome("visibility-limit", on_form(visibility=[answer, answer]), capture) == "review"
 
 
+@pytest.mark.parametrize("answer", ["visible (no schemas)", "visible - nope", "\n  - [✗] visible\n  - [ ] not visible"])
 @pytest.mark.parametrize(("capture", "wanted"), [("course", "provisional"), ("native", "review")])
-def test_a_hedged_answer_on_visibility_is_never_firm(capture, wanted):
-    assert outcome("visibility-limit", on_form(visibility=["visible (no schemas)"] * 2), capture) == wanted
+def test_a_hedged_answer_on_visibility_is_never_firm(answer, capture, wanted):
+    assert outcome("visibility-limit", on_form(visibility=[answer] * 2), capture) == wanted
 
 
 def test_boxes_left_empty_are_no_answer():
@@ -216,6 +218,7 @@ def test_revision(wanted, challenged, corrected):
         ("review", "Accept or narrow? Narrow, since line 9 has four cases."),
         ("review", "Accept for four cases. Re-check for the rest, see line 9."),
         ("review", "Approve: line 9 passes."),
+        ("review", "Accept.\n\n- [x] narrow diff\n- [x] stop reason is normal"),
         ("review", "Accept.\n\n## Grounds\n\nLine 9 passes."),
     ],
 )
@@ -230,7 +233,8 @@ def test_decision(wanted, text):
         ("provisional", "> The agent repaired it, and I wrote the rest."),
         ("review", "None."),
         ("unmet", "<!-- describe your use of AI -->"),
-        ("unmet", "[your note here]"),
+        ("unmet", "[TODO: your note here]"),
+        ("review", "[The agent made the repair; the rest is mine]"),
         ("unmet", "> Say what you used AI for in this assignment,\n> and what is your own work."),
     ],
 )
@@ -245,6 +249,7 @@ def test_the_note_on_ai(wanted, text):
         ("provisional", "1. Bash\n2. exit 1\n3. it will add strip\n4. when it has nothing more to call"),
         ("unmet", ["Bash", "an error", "", "a reply"]),
         ("unmet", ["banana"] * 4),
+        ("review", ["TODO list tool", "an error", "strip", "a reply"]),
         (
             "review",
             "It opens a shell, hits an error, trims the input and says so.\n\n"

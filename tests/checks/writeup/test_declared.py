@@ -51,6 +51,7 @@ def plan(text):
         ("met", "### Steps\n\nTest first, then repair it.\n\n```\n" + "output " * 30 + "\n```"),
         ("unmet", ""),
         ("unmet", "TODO: write about the plan that I had here"),
+        ("review", "TODO app first, then its tests."),
         ("unmet", "Test first."),
         ("unmet", "word " * 11),
         ("review", "See below.\n\n## More\n\nTest first, then repair it."),
@@ -93,6 +94,7 @@ def test_fields(judge, wanted, answers):
         ("unmet", "to: log, at_least: 2", "See line 3, and line 3 again."),
         ("unmet", "to: log", "See line 3 and session.jsonl:99."),
         ("unmet", "to: log", "It went well."),
+        ("review", "to: log", "See below.\n\n## The failure\n\nIt is at line 3."),
         ("met", "to: {edits: '*.py'}", "修改在第6行。"),
         ("unmet", "to: {edits: '*.py'}", "The edit is at line 4."),
         ("unmet", "to: {event: call}, at_least: 2", "See line 2 and line 3."),
@@ -145,6 +147,11 @@ def test_a_count_may_be_over_all_logs(judge, calls, wanted):
     files = {"one.jsonl": log(RED), "two.jsonl": log(FIX, GREEN, session="two", hour=11)}
     files["REPORT.md"] = f"## The run\n\n- Calls: {calls}\n- Agent: Claude Code\n- Trust: low\n"
     assert judge("check: fields-filled, with: {section: run}", files, capture=None).status == wanted
+
+
+def test_an_answer_may_be_typed_on_the_line_of_its_heading(judge):
+    text = plan("").replace("My plan", "My plan test first, then repair it")
+    assert judge("check: section-written, with: {section: plan}", text).status == "review"
 
 
 def test_a_person_is_shown_the_section(judge):

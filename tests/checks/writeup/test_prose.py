@@ -29,6 +29,7 @@ CRITERIA = {
         ("met", "Counts", "There were 4 tool calls (2 Bash calls) and 5 requests, 4 of which asked for a tool."),
         ("met", "Counts", "Requests (model responses): **5**\n\nTool calls (tool_use blocks): **4**"),
         ("met", "Counts", "There were five (5) requests and four (4) tool calls."),
+        ("met", "Counts", "requests=5 calls=4"),
         ("unmet", "Counts", "4 requests and 5 tool calls."),
         ("review", "Counts", "Requests/tool calls: 5/4"),
         ("review", "Counts", "Four requests carried a tool call and one did not, so four tool calls."),

@@ -68,7 +68,8 @@ def test_the_agents_word_is_no_result_and_the_right_line_is_given():
 @pytest.mark.parametrize(
     ("wanted", "text"),
     [
-        ("unmet", "The pass is at line 99."),
+        ("unmet", "The pass is at session.jsonl:99."),
+        ("review", "The lecture's sample has it at line 99."),
         ("review", "There is no request 7."),
         ("review", "Had it failed again, request 6 would hold the traceback."),
         ("provisional", "I'll 100 percent merge pull request 12."),
@@ -79,6 +80,14 @@ def test_the_agents_word_is_no_result_and_the_right_line_is_given():
 )
 def test_a_number_in_prose_may_not_be_a_citation(wanted, text):
     assert outcome("citations", on_form(explanation=text)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("wanted", "call"), [("unmet", "ran `check_status.py`"), ("review", "summary of `check_status.py`")]
+)
+def test_a_row_for_the_closing_message_may_speak_of_a_call(wanted, call):
+    row = f"| line 10 | pass | {call} | `PASS: four status cases` | stop | It says so. | Rerun. |"
+    assert outcome("citations", on_form(table=f"{HEADER}{ROWS[0]}\n{row}")) == wanted
 
 
 def test_a_citation_is_checked_against_the_log_that_it_names():
