@@ -19,7 +19,7 @@ _MOST_BETWEEN = 6
 _COLOUR = 8  # digits. The start of a session's id has as many.
 _IN_A_REQUEST = "It may be in a pull request that was squashed or not merged."
 _HASH = re.compile(rf"\b[0-9a-f]{{{SHORT},64}}\b")
-_START_OF_A_HASH = re.compile(r"\b[0-9a-f]{4,64}\b", re.ASCII)
+_START_OF_A_HASH = re.compile("[0-9a-f]{5,64}")
 _WORD_OR_POWER = re.compile(r"[a-f]+|\de\d+")
 _ONE_OF_BOTH = re.compile(r"(?=.*\d)(?=.*[a-f])")
 

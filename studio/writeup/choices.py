@@ -70,10 +70,3 @@ def written_choices(text: str, choices: Sequence[str], form: Form) -> list[str]:
             end = stop
         is_settled |= opens
     return list(dict.fromkeys(chosen))
-
-
-def opens_with_two(text: str, chosen: Sequence[str], choices: Sequence[str], form: Form) -> bool:
-    """As in "accept/narrow" or "accept or narrow", without going on to pick one."""
-    first, rest = [*_CLAUSE_END.split(text.strip(), maxsplit=1), ""][:2]
-    is_pair = len(mentions(first, choices, form)) == 2 and len(words(first)) <= len(words(" ".join(chosen))) + 1
-    return is_pair and len({choice for choice, _, _ in mentions(rest, choices, form)}) != 1

@@ -14,7 +14,6 @@ from studio.writeup.dissection import Dissection, DissectionRow, read_dissection
 from studio.writeup.filled_form import Writeup
 from studio.writeup.places import CitedPlace, LogIndex, follow, indexed_logs
 from studio.writeup.quotations import holds, quotations
-from studio.writeup.steps import best_sessions_first
 
 MOST_LOGS = 12
 _SO_MANY_LINES = re.compile(r"\d+ ?[行줄행]")
@@ -123,7 +122,7 @@ def link_to_log(writeup: Writeup, facts: Facts) -> LinkedWriteup:
         titles = tuple(facts.rubric.task.table_columns)
         tables = read_dissections(writeup, titles)
         rows = [row for table in tables for row in table.rows]
-        order = [id(session) for session in best_sessions_first(facts)]
+        order = [id(each.session) for each in facts.task_logs] if facts.rubric.task.check else []  # The best first.
         logs = sorted(facts.get(indexed_logs), key=lambda log: [*order, id(log.session)].index(id(log.session)))
         bare = any(each.kind == "number" for row in rows for each in row.location)
         kinds: tuple[CitationKind, ...] = ("line", "request", "call") if bare else ("line",)

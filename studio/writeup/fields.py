@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from studio.model.form import Field, Form, Section
 from studio.model.verdict import Quote
@@ -18,14 +17,6 @@ _NUMBERED = re.compile(r"\(?\d[.)] ?(?P<rest>.*)")
 _LABEL_WORDS = 7
 
 
-class _Start(NamedTuple):
-    """A line on which a field's answer starts."""
-
-    asked: Field
-    rest: str
-    has_own_label: bool
-
-
 @dataclass
 class FieldAnswer:
     asked: Field
@@ -33,7 +24,12 @@ class FieldAnswer:
     """The label's first."""
     exact: bool
     """It has the form's own label."""
-    text: str = ""
+    text: str
+    """At first, what follows the label."""
+
+    def __post_init__(self) -> None:
+        rest, self.text = self.text, ""
+        self.add(self.lines[0], rest)
 
     @property
     def quotes(self) -> list[Quote]:
@@ -42,6 +38,7 @@ class FieldAnswer:
     def add(self, line: WrittenLine, text: str) -> None:
         # A choice or a fact that is struck out is taken back. In free text, it shows what was revised.
         text = (STRUCK_OUT.sub("", text) if self.asked.choices or self.asked.equals else text).strip()
+        self.exact &= not (is_placeholder(text) and "~~" in line.text)  # To strike one choice out may pick the other.
         is_the_templates = not line.own and text.startswith(("[", "<")) and not BOX.match(text)
         if not (is_placeholder(text) or is_the_templates) or re.search("[✓✔✅✗✘❌]", text):
             self.text += f"\n{text}" if self.text else text
@@ -55,15 +52,15 @@ def _label_pattern(label: str) -> re.Pattern[str]:
     return re.compile(rf"[\W\d_]{{0,8}}(?i:{spelled}){end}")
 
 
-def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[int, _Start]:
+def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[int, FieldAnswer]:
     """By the index of the line. The form's own labels are looked for first, then cues."""
-    starts: dict[int, _Start] = {}
+    starts: dict[int, FieldAnswer] = {}
     left = list(section.fields)
     usable = [(index, line) for index, line in enumerate(lines) if line.kind != "row"]
     for index, line in usable:
         for each in left:
             if found := _label_pattern(each.label).match(line.text):
-                starts[index] = _Start(each, line.text[found.end() :].strip(), True)
+                starts[index] = FieldAnswer(each, [line], True, line.text[found.end() :])
                 left.remove(each)
                 break
     for index, line in usable if left else ():
@@ -73,12 +70,12 @@ def _labels(lines: Sequence[WrittenLine], section: Section, form: Form) -> dict[
             is_short = len(label.split()) <= _LABEL_WORDS
             named = [each for each in left if is_short and each.id in named_by(form, "fields", label)]
             if len(named) == 1 and not find_citations(labelled[0]):
-                starts[index] = _Start(named[0], labelled[1], False)
+                starts[index] = FieldAnswer(named[0], [line], False, labelled[1])
                 left.remove(named[0])
     return starts
 
 
-def _by_order(found: FoundSection, starts: dict[int, _Start]) -> None:
+def _by_order(found: FoundSection, starts: dict[int, FieldAnswer]) -> None:
     """Translated labels, or numbers alone: there are as many items as fields, and known ones are in their places."""
     given = []
     for index, line in enumerate(found.lines):
@@ -90,7 +87,7 @@ def _by_order(found: FoundSection, starts: dict[int, _Start]) -> None:
         pairs = list(zip(given, found.section.fields, strict=True))
         if all(starts[index].asked == each for (index, _), each in pairs if index in starts):
             for (index, rest), each in pairs:
-                starts.setdefault(index, _Start(each, rest, False))
+                starts.setdefault(index, FieldAnswer(each, [found.lines[index]], False, rest))
 
 
 def _loose_text(lines: Sequence[WrittenLine], labels: list[int]) -> set[int]:
@@ -111,9 +108,8 @@ def read_fields(
     current = None
     for index, line in enumerate(lines):
         if index in starts:
-            each, rest, exact = starts[index]
-            current = answers[each.id] = FieldAnswer(each, [line], exact and found is not None)
-            current.add(line, rest)
+            current = answers[starts[index].asked.id] = starts[index]
+            current.exact &= found is not None
         elif current and found and line.own and line.kind != "row":
             current.add(line, line.own)
     if found and len(answers) > 1 and (loose := _loose_text(lines, sorted(starts))):

@@ -94,8 +94,9 @@ class Guidance:
         self.has_choices = len(self._boxes) > 1
         self._text = f" {wording(' '.join(lines))} "
         self._quoted = [set(words(line)) for line in lines if line.startswith(">")]
-        prompts = {line for line in lines if line.rstrip("*").endswith((":", "?"))}
-        self._prompt = re.compile("|".join([*map(re.escape, sorted(prompts, key=len, reverse=True)), ""]))
+        # An answer may be typed on after a label, a question or a line of guidance.
+        prompts = {line for line in lines if line.rstrip("*").endswith((":", "?")) or line.startswith("> ")}
+        self._prompts = tuple(sorted(prompts | {line.lstrip("> ") for line in prompts}, key=len, reverse=True))
 
     def _is_given(self, text: str, said: list[str]) -> bool:
         """Also where an editor has wrapped it anew, or the course has since changed a word or two."""
@@ -104,14 +105,15 @@ class Guidance:
         joined, is_quoted, is_long = " ".join(said), text.startswith(">"), len(said) >= _LONG_ENOUGH_TO_MATCH
         if joined in self._lines or ((is_quoted or is_long) and f" {joined} " in self._text):
             return True
-        return is_quoted and is_long and any(len(line ^ set(said)) * 3 <= len(line) for line in self._quoted)
+        is_alike = is_quoted and is_long and any(len(line ^ set(said)) * 3 <= len(line) for line in self._quoted)
+        return is_alike and not text.startswith(self._prompts)
 
     def mark(self, line: WrittenLine) -> None:
         """Fills in the line's wording, and the student's own part of it."""
         text, said = line.text.strip(), words(line.text)
         line.wording = " ".join(said)
         if not self._is_given(text, said):
-            own = self._prompt.split(text, maxsplit=1)[-1].strip()
+            own = text.removeprefix(next(filter(text.startswith, self._prompts), "")).strip()
             line.own = "" if _IN_BRACKETS.fullmatch(text) or is_placeholder(own) else own
             line.may_be_own = not line.own and bool(_MARK_AS_A_WORD.match(own) or not is_placeholder(own))
 

@@ -43,12 +43,8 @@ def _parser(document: str) -> "tuple[MarkdownIt, dict[str, Any]]":
 def inline_tokens(markdown: str, document: str) -> "list[Token]":
     """Of a paragraph. `document` is the whole text, where a link's address may be given by reference."""
     parser, references = _parser(document)
-    return (
-        parser.parseInline(_DEFINITION.sub("", markdown) if references else markdown, {"references": references})[
-            0
-        ].children
-        or []
-    )
+    text = _DEFINITION.sub("", markdown) if references else markdown
+    return parser.parseInline(text, {"references": references})[0].children or []
 
 
 def html_links(html: str) -> list[Link]:

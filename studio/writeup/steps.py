@@ -13,11 +13,6 @@ class TaskStep(NamedTuple):
     output: str = ""
 
 
-def best_sessions_first(facts: Facts) -> list[Session]:
-    """The one that best shows the task first."""
-    return [task_log.session for task_log in facts.task_logs] if facts.rubric.task.check else facts.roles.logs
-
-
 def task_steps(facts: Facts, sessions: list[Session]) -> list[TaskStep]:
     task = facts.rubric.task
     logs = [log for log in facts.task_logs if any(log.session is each for each in sessions)]

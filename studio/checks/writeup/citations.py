@@ -90,7 +90,8 @@ def _quoted_results(claim: Claim, cell: str, has_call: bool, log: LogIndex, task
         remark = len(words(without_exit_codes(own_words))) - len(words(" ".join(unmarked)))
         has_own_output = any(each not in absent and not is_only_an_exit_code(each) for each in every)
         is_contrast = has_own_output and log.holding(quoted, "result")
-        is_shown = remark <= (_MOST_WORDS_AROUND if len(words(quoted)) > 1 else 0) and not is_contrast
+        is_output = len(words(quoted)) > 1 or (remark <= 0 and _unmarked_quotations(quoted, task))
+        is_shown = is_output and remark <= _MOST_WORDS_AROUND and not is_contrast
         yield problem if (is_shown or problem.mistake) and not denials(own_words) else Problem("review", problem.note)
 
 

@@ -10,15 +10,7 @@ from studio.checks.commit_citations import commit_findings, count_cited, strande
 from studio.checks.history import HAND_IN_HISTORY
 from studio.checks.rule_keys import EventKeys, command_problems
 from studio.checks.spec import Keywords, Params, Problems, check
-from studio.checks.writeup.judging import (
-    dead_end,
-    evidence_of,
-    falls_short,
-    first_line,
-    on_section,
-    on_writeup,
-    section_problems,
-)
+from studio.checks.writeup.judging import dead_end, evidence_of, first_line, on_section, on_writeup, section_problems
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, met, review, unmet
 from studio.trace.events import Event, Gap
@@ -182,8 +174,9 @@ def cites(
 
     def judge(writeup: Writeup, found: FoundSection) -> Verdict:
         verdict = _judge(_with_notes(found.lines, writeup), found.start.quote, to, at_least, facts)
-        if verdict.status == "unmet" and found.may_go_on and all(each.status != "unmet" for each in verdict.findings):
-            return falls_short(found, "has too few citations", verdict.next_step)
+        is_short = verdict.status == "unmet" and all(each.status != "unmet" for each in verdict.findings)
+        if is_short and (other := "a picture" if "![" in found.text else found.may_go_on and "the next section"):
+            return review(f"{verdict.message} More may be in {other}.", *verdict.evidence, next_step=verdict.next_step)
         return verdict
 
     if section:

@@ -19,7 +19,7 @@ COUNTED: dict[LogFact, str] = {"requests": "model requests", "calls": "tool call
 _NUMBER = re.compile(NUMBER)
 _HEAD_END = re.compile(r"[:：=。—]|\.\s|\s[-–]\s")
 _LIST = re.compile(r"[+,;，、；\n]")
-_SEVERAL = rf"\W*{NUMBER}[ ,/–-]+(?:[a-z]{{1,2}} )?{NUMBER}(?! [a-z]{{3}})"
+_SEVERAL = rf"\W*{NUMBER}[ ,/+–-]+(?:[a-z]{{1,2}} )?{NUMBER}(?! [a-z]{{3}})"
 _BEFORE_NOUN = rf"({NUMBER})(?: \(\d+\))?\**\s(?:(?!and |of |per )[a-z]{{3,9}} )?$"
 _AFTER_NOUN = rf"(?: count)?\**\s?[:=(]\**\s?({NUMBER})"
 _SEE = "`studio show` counts them."
@@ -58,9 +58,8 @@ def _stated(each: Field, prose: list[Quote], form: Form) -> list[tuple[int, Quot
             after = re.match(_AFTER_NOUN, low[found.end() : found.end() + 40])
             # In "requests=5 calls=4", the 5 has a label already.
             is_taken = before and after and before.string[: before.start()].rstrip("* ").endswith((":", "="))
-            stated += [
-                (number_of(it[1]), sentence) for it in ((after, before) if is_taken else (before or after,)) if it
-            ]
+            readings = (after, before) if is_taken else (before or after,)
+            stated += [(number_of(number[1]), sentence) for number in readings if number]
     return stated
 
 
@@ -98,7 +97,7 @@ def _against_log(
     if (true := _count(fact, session)) is None:
         return _uncountable(fact, numbers, quote, session)
     if not numbers:
-        return review(f"The answer on {COUNTED[fact]} holds no plain number.", quote, next_step=f"Give it in digits. {_SEE}")
+        return review(f"No plain number of {COUNTED[fact]} is given.", quote, next_step=f"Give it in digits. {_SEE}")
     if any(numbers[0] == _count(fact, log.session) for log in linked.logs):
         return met(f"The log has {numbers[0]} {COUNTED[fact]}, as stated.", quote, provisional=session.hand_copied)
     arguable = _other_counts(fact, logs) & set(numbers) or any(log.is_cut for log in logs) or session.hand_copied
@@ -112,15 +111,17 @@ def _in_field(fact: LogFact, answer: FieldAnswer, linked: LinkedWriteup, facts: 
     main, written = without_asides(text), _numbers_in(text)
     in_main, head = _numbers_in(main), _HEAD_END.split(main)[0]
     item, known = _LIST.split(head)[0], {*in_main, *words(answer.asked.label)}
+    # Other words may change what it means, as in "at least 4" or "4 Bash". A measure word of one character does not.
+    is_bare = [len(word) for word in words(item) if word not in known] in ([], [1], [1, 1])
     # A total is set off from its parts, as in "4 in all: 2 Bash" or "4 calls, 2 of Bash". The first of a list is not.
-    is_set_off = _numbers_in(item) == in_main[:1] and (_numbers_in(head) == in_main[:1] or known >= set(words(item)))
+    is_set_off = _numbers_in(item) == in_main[:1] and (is_bare or _numbers_in(head) == in_main[:1])
     if len(in_main) > 1 and (not is_set_off or re.match(_SEVERAL, main)):
         message = f"“{answer.asked.label}” gives more than one number."
         return review(message, *answer.quotes, next_step="Give the total first, and any parts of it in brackets.")
-    # Not "at least 4", nor "one for each request".
-    is_bare = len(written) == 1 and sum(word not in known for word in words(main)) <= 1 + main.strip()[:1].isdecimal()
-    firm = answer.exact and is_bare and bool(in_main) and not words(head[len(item) :])
-    return _against_log(fact, [*map(number_of, in_main + written)], answer.quotes[0], firm, linked, facts)
+    firm = answer.exact and is_bare and len(written) == len(in_main) == 1 and words(item) == words(main)
+    verdict = _against_log(fact, [*map(number_of, in_main + written)], answer.quotes[0], firm, linked, facts)
+    verdict.provisional |= verdict.status == "met" and not is_bare
+    return verdict
 
 
 def judge_count(

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from datetime import date, datetime, timezone
-from functools import cached_property
 from itertools import pairwise
 
 from studio.base.text import clip, one_line
@@ -31,14 +30,8 @@ class _Logged:
         self.days = _days(session) if fact == "date" else set()
         day = min(self.days).isoformat() if self.days else None
         self.value = {"agent": session.agent, "version": session.agent_version, "model": session.model}.get(fact, day)
-
-    @cached_property
-    def agent(self) -> set[str]:
-        return {*words(self.session.agent or ""), *words(self.session.format)[:1]} - _IN_ANY_NAME
-
-    @cached_property
-    def model(self) -> set[str]:
-        return set(words(self.session.model or ""))
+        self.agent = {*words(session.agent or ""), *words(session.format)[:1]} - _IN_ANY_NAME
+        self.model = set(words(session.model or ""))
 
     def is_in(self, text: str) -> bool:
         if self.fact == "version":
@@ -63,6 +56,10 @@ def _days(session: Session) -> set[date]:
     times = [time for time in (session.started, *(event.time for event in session.events)) if time and 0 < time < 2**33]
     days = {datetime.fromtimestamp(time, timezone.utc).date() for time in (*times[:2], *times[-1:])}
     return days or set(sorted(dates_in(session.date or ""))[:2])
+
+
+def is_logged(fact: LogFact, text: str, facts: Facts) -> bool:
+    return any(log.value and log.is_in(text) for log in (_Logged(fact, session) for session in facts.roles.logs))
 
 
 def _is_of_its_kind(fact: LogFact, text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from studio.base.text import listed
 from studio.checks.spec import check
 from studio.checks.writeup.counts import COUNTED, judge_count
-from studio.checks.writeup.details import judge_detail
+from studio.checks.writeup.details import is_logged, judge_detail
 from studio.checks.writeup.judging import (
     SectionId,
     blank,
@@ -18,7 +18,7 @@ from studio.checks.writeup.judging import (
 from studio.facts import Facts
 from studio.model.form import Field, Form, Section
 from studio.model.verdict import Quote, Verdict, met, review, unmet
-from studio.writeup.choices import opens_with_two, ticked, without_boxes, written_choices
+from studio.writeup.choices import ticked, without_boxes, written_choices
 from studio.writeup.claims import link_to_log
 from studio.writeup.cues import has_cue
 from studio.writeup.fields import FieldAnswer
@@ -38,10 +38,7 @@ def judge_choice(text: str, choices: Sequence[str], name: str, evidence: list[Qu
         return review(f"“{name}” is filled in, but chooses none of {listed(choices)}.", *evidence, next_step=next_step)
     # Of two different marks, one may mean no. Boxes with more words beside them may be some other list.
     remarks = (words(without_boxes(line, choices, form)) for line in text.split("\n") if BOX.search(line))
-    is_two = (
-        len(set(boxes.values())) == 1 and not any(remarks) if boxes else opens_with_two(text, chosen, choices, form)
-    )
-    fails = unmet if is_two else review
+    fails = unmet if len(set(boxes.values())) == 1 and not any(remarks) else review
     return fails(f"“{name}” gives {listed(chosen)}, and needs exactly one.", *evidence, next_step=next_step)
 
 
@@ -56,7 +53,9 @@ def unanswered(each: Field, answer: FieldAnswer | None, writeup: Writeup, sectio
 def judge_field(each: Field, answer: FieldAnswer | None, section: Section, writeup: Writeup, facts: Facts) -> Verdict:
     found, given = writeup.sections.get(section.id), answer if answer and answer.text else None
     if answer and answer.exact and not given:
-        return unanswered(each, answer, writeup, section)
+        # It may stand in another field, as in "Agent: Claude Code 2.1".
+        is_beside = found and each.equals and is_logged(each.equals, found.text, facts)
+        return unanswered(each, None if is_beside else answer, writeup, section)
     verdict = None
     if each.equals and each.equals in COUNTED:
         verdict = judge_count(each, each.equals, given, section, link_to_log(writeup, facts), facts)

@@ -87,8 +87,8 @@ def _judge(writeup: Writeup, facts: Facts) -> Verdict:
     linked = link_to_log(writeup, facts)
     titles = dict(zip(COLUMNS, facts.rubric.task.table_columns or COLUMNS, strict=True))
     tables, next_step = [table for table in linked.tables if table.rows], f"Give each request or event a row. {_START}"
+    found = writeup.sections.get("table")
     if not tables:
-        found = writeup.sections.get("table")
         if linked.tables and found and found.is_whole and not found.written:
             return unmet("The table has no rows.", linked.tables[0].header.quote, next_step=next_step)
         place = found.start.quote if found else first_line(writeup)
@@ -96,6 +96,8 @@ def _judge(writeup: Writeup, facts: Facts) -> Verdict:
     widest = max(tables, key=lambda table: len(set(table.columns) - {None}))
     rows = [row for table in tables for row in table.rows]
     verdict = worst_of([*_columns(widest, titles), *_own_cells(rows, titles, widest.exact), _coverage(linked, facts)])
+    if verdict.status == "unmet" and found and found.exact and any(line.is_prose for line in found.written):
+        verdict.status, verdict.message = "review", f"{verdict.message} The text beside the table may make up for it."
     if verdict.status == "met" and writeup.is_pdf:
         return review("A PDF loses the borders of its cells, so a person reads this table.", *verdict.evidence)
     return verdict

@@ -63,6 +63,7 @@ def _change(found: FoundSection, facts: Facts) -> Verdict:
         # It may be an earlier try that the log holds, or their own line with a remark after it.
         logs = (squash("\n".join(lines)) for log in facts.roles.logs for lines in log.lines.values())
         is_sure = len(foreign) == len(added) and _is_only_code(facts) and not shown and "(" in added[foreign[0]]
+        is_sure &= any(line.text.lstrip().startswith("-") for line in found.lines)  # Else it may be no diff at all.
         fails = unmet if is_sure and not any(holds(log, added[foreign[0]]) for log in logs) else review
         message = "The pasted diff adds a line that is not in the code handed in."
         return fails(message, foreign[0].quote, next_step=_SHOW_CHANGE)

@@ -33,17 +33,18 @@ def _says_visible(clause: str) -> bool | None:
 
 def _in_field(each: Field, answer: FieldAnswer, form: Form) -> tuple[bool | None, bool]:
     """What it says, and whether it says so plainly. The first of the choices means visible."""
-    if boxes := ticked(answer.text, each.choices, form):
-        # A cross may choose its box, or rule it out.
-        return (each.choices[0] in boxes if len(boxes) == 1 else None), not denials("".join(boxes.values()))
     text = without_boxes(answer.text, each.choices, form).strip()
+    if boxes := ticked(answer.text, each.choices, form):
+        is_visible = each.choices[0] in boxes if len(boxes) == 1 else None
+        # A cross may choose its box, or rule it out.
+        return is_visible, not denials("".join(boxes.values())) and not (is_visible and denials(text))
     first = _ASIDE.split(_CLAUSE_END.split(text)[0])[0]
     if BOX.search(answer.text) or len(mentions(first, each.choices, form)) > 1:
         return None, False
     if (said := _says_visible(first)) is None:
         return _says_visible(text), False
-    # Words after a yes may take it back, unless they point into the log.
-    is_kept = not said or (not denials(text) and (is_bare_yes_or_no(text) or bool(find_citations(text))))
+    # Whatever follows a yes may take it back, unless it points into the log.
+    is_kept = not said or text.strip("*_`.。").isalpha() or (bool(find_citations(text)) and not denials(text))
     return said, is_bare_yes_or_no(first) and is_kept
 
 

@@ -78,6 +78,11 @@ def test_details(wanted, field, answer):
     assert outcome("session-details", on_form(details=details)) == wanted
 
 
+def test_a_blank_field_may_be_answered_in_its_neighbour():
+    assert outcome("session-details", on_form(details=["Claude Code 2.1.40", "", *FORM["details"][2:]])) == "review"
+    assert outcome("session-details", on_form(details=["Claude Code", "", *FORM["details"][2:]])) == "unmet"
+
+
 def test_advice_that_two_fields_share_is_given_once():
     verdict = verdict_on("session-details", on_form(details=["Codex", "2.1.4", *FORM["details"][2:]]))
     assert verdict.next_step == "Give what the log says. `studio show` prints it."
@@ -99,8 +104,9 @@ def test_a_filled_in_field_is_told_what_is_wrong_with_it():
         ("unmet", ""),
         ("review", "4 with a call, and one without"),
         ("review", "4 + the last"),
-        *(("met", each) for each in ("five (4 with a call)", "5 in all: 4 with a call", "5 requests, 4 with a call")),
-        *(("review", each) for each in ("5 Bash, 1 Read", "5 (Bash), 1 (Read)", "5-10", "5k", "one for each call")),
+        *(("met", each) for each in ("five (4 with a call)", "共5次，其中4次有调用", "5 requests, 4 with a call")),
+        *(("provisional", each) for each in ("5 in all: 4 with a call", "more than 5")),
+        *(("review", each) for each in ("5 Bash, 1 Read", "5 (Bash), 1 (Read)", "5-10", "5 + 2", "5k", "1 each")),
         *(("review", each) for each in ("a handful", "at least 4", "two Bash, a Read", "cinque (4 con chiamata)")),
     ],
 )
@@ -136,6 +142,7 @@ def test_a_plain_answer_on_visibility_is_decided(visible, answer):
         "\n  - [ ] not visible",
         "\n  - [ ] visible\n  - [ ] not visible, see line 1",
         "\n  - [x] visible\n  - [x] not visible",
+        "\n  - [ ] ~~visible~~\n  - [ ] not visible",
         "nothing is hidden",
     ],
 )
@@ -144,7 +151,10 @@ def test_an_unclear_answer_on_visibility_goes_to_a_person(answer, capture):
     assert outcome("visibility-limit", on_form(visibility=[answer, answer]), capture) == "review"
 
 
-@pytest.mark.parametrize("answer", ["visible (no schemas)", "visible - nope", "\n  - [✗] visible\n  - [ ] not visible"])
+@pytest.mark.parametrize(
+    "answer",
+    ["visible (no schemas)", "visible - nope", "visible?", "[x] visible: no", "\n  - [✗] visible\n  - [ ] not visible"],
+)
 @pytest.mark.parametrize(("capture", "wanted"), [("course", "provisional"), ("native", "review")])
 def test_a_hedged_answer_on_visibility_is_never_firm(answer, capture, wanted):
     assert outcome("visibility-limit", on_form(visibility=[answer] * 2), capture) == wanted
@@ -165,6 +175,7 @@ def test_boxes_left_empty_are_no_answer():
         ("review", f"```\n{PASS}\n-{NEW}\n+{OLD}\n```"),
         ("review", f"Line 9 shows `{PASS}`.\n\n`raw.strip().lower()`"),
         ("review", "Lo ejecuté y pasó. Solo cambió una llamada."),
+        ("review", f"```\n{PASS}\n+ added .strip()\n```"),
         ("review", "![my terminal](rerun.png)"),
         ("unmet", ""),
     ],
@@ -212,7 +223,7 @@ def test_revision(wanted, challenged, corrected):
         ("unmet", "Accept"),
         ("unmet", "- [x] accept\n- [ ] narrow\n- [ ] re-check\n- [ ] stop"),
         ("unmet", "- [x] accept\n- [ ] narrow\n- [x] stop\n\nLine 9 passes."),
-        ("unmet", "Accept/narrow, see line 9."),
+        ("review", "Narrow accept, see line 9."),
         ("review", "- [✓] accept\n- [✗] narrow\n- [✗] stop\n\nLine 9 passes."),
         ("review", "- [o] accept\n- [x] narrow\n\nLine 9 passes."),
         ("review", "Accept or narrow? Narrow, since line 9 has four cases."),
@@ -231,6 +242,7 @@ def test_decision(wanted, text):
     [
         ("provisional", "I walked my dog."),
         ("provisional", "> The agent repaired it, and I wrote the rest."),
+        ("provisional", "> Say what you used AI for in this assignment, and what is your own work. Only the repair."),
         ("review", "None."),
         ("unmet", "<!-- describe your use of AI -->"),
         ("unmet", "[TODO: your note here]"),

@@ -153,3 +153,14 @@ def test_a_result_may_be_cited_in_its_own_cell():
         return on_form(table=HEADER + "\n".join([ROWS[0], row, ROWS[2]]))
 
     assert [outcome("citations", table(each)) for each in ("line 7: done", "done")] == ["provisional", "review"]
+
+
+def test_one_ordinary_word_in_backticks_may_sum_up_a_result():
+    row = ROWS[2].replace("`PASS: four status cases`", "`passed`")
+    assert outcome("citations", on_form(table=HEADER + row)) == "review"
+
+
+def test_a_step_may_be_told_beside_the_table():
+    table = HEADER + "\n".join(ROWS[:2])
+    assert outcome("dissection-table", on_form(table=table)) == "unmet"
+    assert outcome("dissection-table", on_form(table=f"{table}\n\nLines 8-9: the rerun passes.")) == "review"
