@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -99,13 +100,14 @@ def _files_recorded_in(location: Location, directory: Path, problems: list[str])
     real = directory.resolve()
     names = {real.name, directory.absolute().name}
     marks = [*map(os.fsencode, names), *(json.dumps(name)[1:-1].encode() for name in names)]
+    mentions = re.compile(b"|".join(map(re.escape, marks)), re.IGNORECASE)  # PowerShell keeps the case that was typed.
     in_draft = not location.folder.is_absolute()
     for path in sorted(replace(location, folder=directory / location.folder).logs()):
         if location.superseded and location.superseded(path):
             continue
         certain = in_draft or (location.belongs is not None and location.belongs(path, real))
         head = b"" if certain else _head(path)
-        if not (certain or any(mark in head for mark in marks)):
+        if not (certain or mentions.search(head)):
             continue
         try:
             session = open_capture(path)

@@ -63,6 +63,7 @@ def test_a_file_in_the_way_is_named(studio, tmp_path):
 
 
 @pytest.mark.parametrize("inside", [".", "evidence"])
+@pytest.mark.needs("git")
 def test_inside_a_draft_it_restores_that_draft(studio, tmp_path, monkeypatch, inside):
     studio("init", "mine", "--assignment", "agent-loop")
     before = set(tmp_path.rglob("*"))
