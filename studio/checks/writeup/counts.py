@@ -120,7 +120,8 @@ def _in_field(fact: LogFact, answer: FieldAnswer, linked: LinkedWriteup, facts: 
         return review(message, *answer.quotes, next_step="Give the total first, and any parts of it in brackets.")
     firm = answer.exact and is_bare and len(written) == len(in_main) == 1 and words(item) == words(main)
     verdict = _against_log(fact, [*map(number_of, in_main + written)], answer.quotes[0], firm, linked, facts)
-    verdict.provisional |= verdict.status == "met" and not is_bare
+    may_be_a_part = not is_bare and bool(_numbers_in(item)) and words(item) != words(head)  # "4 Bash, a Read"
+    verdict.provisional |= verdict.status == "met" and may_be_a_part
     return verdict
 
 
