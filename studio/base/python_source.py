@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,6 +13,14 @@ from studio.base.text import decode
 
 _CODING_LINE = r"\A((?:[ \t\f]*(?:#[^\n]*)?\r?\n)??[ \t\f]*#[^\n]{0,200}?coding[:=][ \t]*)([-\w.]{1,40})"
 _NO_MEANING = ("kind", "type_comment", "type_ignores")
+_NEW_SYNTAX = {
+    (3, 11): r"^\s*except\s*\*",
+    # Type parameters, and an f-string whose braces hold its own kind of quote or a backslash.
+    (3, 12): r"^\s*(?:type \w+ *[=\[]|(?:async )?(?:def|class) \w+\[)"
+    r"""|(?i:\b(?:fr?|rf))(["'])(?:(?!\1).)*\{[^{}]*(?:\\[^{}]*|\1[^{}]*\1[^{}]*)\}.*\1""",
+    (3, 13): r"^\s*(?:type|(?:async )?def|class) \w+\[[^\]]*=",
+    (3, 14): r"""^\s*except [\w.]+(?:, *[\w.]+)+:|^[^"']*\b(?:tr?|rt)["']""",
+}
 
 
 class TooIntricate(Exception):
@@ -46,6 +55,20 @@ def parse(data: bytes) -> ast.Module:
         raise TooIntricate from None
     except ValueError as error:
         raise SyntaxError(str(error)) from None
+
+
+def too_new(data: bytes) -> int | None:
+    """The line at which it stops being valid here, if that line has syntax that a later Python brought."""
+    try:
+        parse(data)
+    except SyntaxError as error:
+        line = "".join(decode(data).split("\n")[(error.lineno or 1) - 1 :][:1])[:300]
+        later = (pattern for version, pattern in _NEW_SYNTAX.items() if version > sys.version_info)
+        if not isinstance(error, IndentationError) and any(re.search(pattern, line) for pattern in later):
+            return error.lineno
+    except TooIntricate:
+        pass
+    return None
 
 
 def is_remark(node: object) -> bool:

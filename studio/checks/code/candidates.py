@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Annotated
 
 from studio.base import limits
-from studio.checks.code.programs import Chosen, chosen_candidates, oversized
+from studio.checks.code.failures import unless_too_new
+from studio.checks.code.programs import Chosen, assemble, chosen_candidates, oversized
 from studio.checks.code.quoting import quote_definition
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, review, unmet
@@ -56,4 +57,11 @@ def judge_candidates(facts: Facts, needed: str | None, judge: Callable[[Chosen],
     chosen, candidates = chosen_candidates(facts), facts.rubric.task.candidates
     if not chosen or (needed in candidates and needed not in chosen):
         return missing(facts, needed or candidates[0], "there is no code to judge")
-    return whichever_copy(facts, chosen, judge)
+
+    def judge_if_readable(files: Chosen) -> Verdict:
+        verdict = judge(files)
+        return (
+            unless_too_new(verdict, assemble(facts, files, {}).own.values()) if verdict.status == "unmet" else verdict
+        )
+
+    return whichever_copy(facts, chosen, judge_if_readable)

@@ -2,14 +2,17 @@
 
 import re
 import sys
+from collections.abc import Iterable
 
 from studio.base import limits
 from studio.base.keys import redact_keys
+from studio.base.python_source import too_new
 from studio.base.text import clip
 from studio.checks.code.programs import Program
 from studio.checks.code.quoting import quote_definition, quote_line
-from studio.model.verdict import Quote
+from studio.model.verdict import Quote, Verdict, review
 from studio.run.sandbox import Limit, Raised
+from studio.submission.code_files import CodeFile
 
 OVERRUNS: dict[Limit, str] = {
     "time": f"ran past the limit of {limits.CODE_CPU_SECONDS} seconds of CPU time",
@@ -51,6 +54,16 @@ def beyond_the_sandbox(raised: Raised | None) -> bool:
     if lacking and "ModuleNotFoundError" in raised.kinds:
         return lacking[1] in sys.stdlib_module_names
     return raised.message.startswith(_REFUSED_BY_THE_MACHINE)
+
+
+def unless_too_new(verdict: Verdict, files: Iterable[CodeFile]) -> Verdict:
+    """Code that this Python cannot read may be right on the student's."""
+    for file in files if verdict.status == "unmet" else ():
+        if file.path.endswith(".py") and (line := too_new(file.data)):
+            version = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+            message = f"{file.path} seems to need something newer than {version}, so a person runs it."
+            return review(message, quote_line(file, line), next_step=f"Rewrite the line cited for {version}.")
+    return verdict
 
 
 def cite(program: Program, file: str | None, function: str | None, raised: Raised | None = None) -> Quote:

@@ -34,6 +34,8 @@ _Faulty = Annotated[
 _MOST_NAMED, _MOST_LEFT_OUT = 5, 6
 _WRITE_ONE = "Write a test that fails while the bug is there, and passes once it is fixed."
 _NOT_INSTALLED = re.compile(r"(?:No module named|Cannot find package|Cannot find module|fixture) '([\w@-]+)")
+_LISTED = re.compile(r'"([\w@./-]+)"\s*:')
+_IMPORTED = re.compile(r"""\b(?:from|import|require)[ (]*["']((?:@[\w.-]+/)?[\w.-]+)""")
 
 
 @dataclass(frozen=True)
@@ -144,12 +146,21 @@ def _not_loaded(project: Project, attempt: _Attempt, unloaded: Sequence[str]) ->
     )
 
 
+def _added_npm_packages(project: Project) -> set[str]:
+    """Those that a test names, and that only the student's `package.json` lists. Node's report gives no cause."""
+    own, given = (
+        set(_LISTED.findall(decode(files.get("package.json", b"")))) for files in (project.files, project.task.template)
+    )
+    return (own - given) & {name for data in project.tests.values() for name in _IMPORTED.findall(decode(data))}
+
+
 def _untried(ready: RubricSuite, project: Project, attempt: _Attempt) -> Verdict | None:
     """For tests that caught nothing, but were never put to both versions."""
     run = attempt.on_right.run
     failed = set(run.named("failed")) - ready.run(versions.starter(project.task)).tests.keys()
     lacked = {name for test in failed for name in _NOT_INSTALLED.findall(run.tests[test].message)}
-    if lacked - {part for path in project.files for part in re.split("[/.]", path)}:
+    lacked -= {part for path in project.files for part in re.split("[/.]", path)}
+    if lacked or (failed and _added_npm_packages(project)):
         message = "A test of yours needs a package that the grader does not have, so a person reads it."
         step = "Use only the packages that the starter has."
     elif _failing_on_starter(ready, attempt).keys() - attempt.on_right.tests.keys():
@@ -161,7 +172,7 @@ def _untried(ready: RubricSuite, project: Project, attempt: _Attempt) -> Verdict
 
 
 def _cite(project: Project, test: NamedTest | None) -> list[Quote]:
-    """The line that names the test, or else the top of the student's first new or changed file of tests."""
+    """The line that names the test, or else the student's first new or changed file of tests."""
     changed = [
         each.path for each in project.changes if each.path in project.tests and is_text(project.tests[each.path])
     ]
@@ -169,7 +180,7 @@ def _cite(project: Project, test: NamedTest | None) -> list[Quote]:
     for name in changed if wanted else ():
         if (at := (text := decode(project.tests[name])).find(wanted)) >= 0:
             return [quote_line(CodeFile(project.path_of(name), project.tests[name]), text.count("\n", 0, at) + 1)]
-    return [quote_line(CodeFile(project.path_of(name), project.tests[name]), 1) for name in changed[:1]]
+    return [Quote(project.path_of(name), None, "") for name in changed[:1]]
 
 
 def _staff_note(attempt: _Attempt) -> str:

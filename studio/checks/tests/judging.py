@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from studio.base.globs import matches
+from studio.checks.code.failures import unless_too_new
 from studio.checks.spec import Params, Problems
 from studio.checks.tests.expected import NothingExpected
 from studio.checks.tests.outcomes import RubricSuite
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, review
 from studio.run.suites.job import SuiteUnavailable
+from studio.submission.code_files import CodeFile
 from studio.submission.project import Project
 
 SuiteName = Annotated[str, "The name of one of the rubric's `suites`."]
@@ -56,4 +58,5 @@ def judge_project(
     if verdict.status == "unmet" and unread:
         message = f"{verdict.message} But {unread[0].name} was left out of the run: it {unread[0].reason}."
         return review(message, Quote(unread[0].name, None, unread[0].reason))
-    return verdict
+    changed = (each for each in project.changes if matches(each.path, globs))
+    return unless_too_new(verdict, (CodeFile(project.path_of(each.path), each.after or b"") for each in changed))

@@ -31,15 +31,17 @@ _GUESSED = "There is no reference solution here, so every test was taken to coun
 
 
 def _cite_code(project: Project) -> list[Quote]:
-    """Where each changed file first parts from the starter's, or else the start of the code."""
+    """Where each changed file first parts from the starter's. A file that is new or as given has no such line."""
     code = {
         name: data for name, data in project.source.items() if versions.is_code(project.task, name) and is_text(data)
     }
     changed = [each for each in project.changes if each.path in code][:_MOST_CITED]
-    lines = dict.fromkeys(sorted(code, key=lambda name: -len(code[name]))[: not changed], 1)
-    for each in changed:
+    lines: dict[str, int | None] = dict.fromkeys(
+        [each.path for each in changed] or [name for name in code if code[name]][:_MOST_CITED]
+    )
+    for each in (each for each in changed if each.before):
         pairs = zip_longest(split_lines(decode(each.before or b"")), split_lines(decode(code[each.path])))
-        lines[each.path] = next((number for number, (old, new) in enumerate(pairs, 1) if new and new != old), 1)
+        lines[each.path] = next((number for number, (old, new) in enumerate(pairs, 1) if new and new != old), None)
     return [quote_line(CodeFile(project.path_of(name), code[name]), line) for name, line in lines.items()]
 
 
@@ -116,10 +118,12 @@ def _judge(ready: RubricSuite, project: Project, added: Files, staff_only: bool)
     lingered = run.overrun == "time" and expected.tests.keys() <= set(run.named("passed"))
     if failed or (run.overrun and not lingered):
         trouble = _trouble(ready, outcomes, expected)
+        is_untouched = not any(versions.is_code(task, each.path) for each in project.changes)
         named = first_few([brief(name, 100) for name in shown], _MOST_NAMED)
         sentences = [
             f"{len(failed):,} of {plural(total, 'test')} did not pass{f': {named}' * bool(shown)}." * bool(failed),
             f"Staff-only tests, which are not shown, account for {len(hidden):,}." * bool(hidden),
+            "The code is still the starter's." * is_untouched,
             trouble if not staff_only or run.overrun else _trouble(ready, told, expected) * bool(shown),
         ]
         verdict.status, verdict.message = "unmet", " ".join(filter(None, sentences))

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import pytest
@@ -59,6 +60,24 @@ def test_a_syntax_error_is_cited_in_the_file_as_handed_in():
     verdict = judge("check-passes", None, {"week/status_label (1).py": REPAIRED.replace("    return", "return")})
     assert (verdict.evidence[0].file, verdict.evidence[0].line) == ("week/status_label (1).py", 2)
     assert "indentation" in verdict.next_step
+
+
+@pytest.mark.parametrize("criterion", ["check-passes", "contract-cases", "bounded-diff"])
+@pytest.mark.parametrize(
+    ("line", "since"),
+    [
+        ('print(f"{"a".strip()}")', (3, 12)),
+        ("type Label = str", (3, 12)),
+        ("def same[T = str](value): pass", (3, 13)),
+        ("NOTE = t'{1}'", (3, 14)),
+        ('print(f"{1}" "a"', None),
+        ("print 'at'", None),
+    ],
+)
+def test_only_syntax_of_a_newer_python_is_left_to_a_person(criterion, line, since):
+    if since and sys.version_info >= since:
+        pytest.skip("needs an older Python")
+    assert judge(criterion, f"{REPAIRED}\n{line}\n").status == ("review" if since else "unmet")
 
 
 def test_a_staff_script_with_support_arguments_and_environment():

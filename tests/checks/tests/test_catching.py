@@ -1,5 +1,6 @@
 import hashlib
 import json
+import shutil
 
 import pytest
 
@@ -121,6 +122,16 @@ def test_a_test_may_use_the_students_copy_of_a_given_file(grade):
 def test_a_test_that_was_not_put_to_both_versions_is_left_to_a_person(grade, test, words):
     result = grade(CATCH, SOLVED | {NEW_TEST: test})
     assert (result["status"], words in result["message"]) == ("review", True)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+@pytest.mark.parametrize(("listed", "status"), [({"absent-library": "1"}, "review"), ({}, "unmet")])
+def test_a_test_that_needs_the_students_own_npm_package_is_left_to_a_person(grade, listed, status):
+    template = {"shop/total.js": "", "package.json": "{}", "tests/a.test.js": "require('node:test')('a', () => {})"}
+    files = {"tests/b.test.js": "require('absent-library')", "package.json": json.dumps({"devDependencies": listed})}
+    run = "node --test --test-reporter=junit --test-reporter-destination=report.xml"
+    result = grade(CATCH, template | files, template=template, reference={"shop/total.js": ";"}, pip=None, run=run)
+    assert (result["status"], "needs a package" in result["message"]) == (status, status == "review")
 
 
 def test_a_test_outside_the_tests_does_not_count(grade):

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -16,6 +17,18 @@ def test_right_code_in_several_files_is_met_and_cited(grade):
     result = grade(HIDDEN, {f"my work/{name}": text for name, text in (TEMPLATE | files).items()})
     assert (result["status"], result["message"]) == ("met", "4 of 4 tests passed.")
     assert {quote["file"] for quote in result["evidence"]} == {f"my work/{name}" for name in files}
+
+
+def test_untouched_code_is_said_to_be_so_and_no_line_is_blamed(grade):
+    result = grade(HIDDEN, TEMPLATE)
+    assert "still the starter's" in result["message"]
+    assert result["evidence"] == [{"file": CODE, "line": None, "quote": ""}]
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="needs an older Python")
+def test_code_for_a_newer_python_is_left_to_a_person(grade):
+    result = grade(GIVEN, SOLVED | {CODE: f"{RIGHT}\nNOTE = t'due'\n"})
+    assert (result["status"], result["evidence"][0]["quote"]) == ("review", "NOTE = t'due'")
 
 
 def test_a_failing_public_test_is_named_with_its_message_though_the_student_deleted_it(grade):
