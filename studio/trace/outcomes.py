@@ -1,23 +1,36 @@
 """The test runs of a replay, each with the outcome that the log shows for it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from studio.model.session import Span
 from studio.trace.events import Outcome, TestRun
 from studio.trace.replay.model import CommandOutput, Execution, Timeline
 from studio.trace.runners import SCRIPT, Start, is_vague, outcomes_of, reads_as_report, starts_test_file, summaries
+from studio.trace.spelling import forms
+
+_RECIPES = ("Makefile", "makefile", "GNUmakefile", "justfile", "package.json")
 
 
-def _start(execution: Execution, runner: str) -> Start:
+def _own_recipe(timeline: Timeline, execution: Execution) -> str:
+    """What the log wrote into the files that say what `make test` or `npm test` does."""
+    paths = (f"{timeline.project}/{name}" for name in _RECIPES if execution.runner == SCRIPT)
+    versions = (timeline.version(path, execution.moment) for path in paths if path in timeline.changes_by_path)
+    return "\n".join(version.text or "" for version in versions)
+
+
+def _start(timeline: Timeline, execution: Execution, runner: str) -> Start:
     if (launch := execution.launch) is None:
         return Start(runner, execution.exit_code, execution.partial)
-    vague = runner == SCRIPT and is_vague(launch.words)
+    vague = runner == SCRIPT and (is_vague(launch.words) or bool(_own_recipe(timeline, execution)))
     return Start(runner, 0 if launch.succeeded else execution.exit_code, execution.partial, launch.missing, vague)
 
 
-def _printed_by_programs(output: CommandOutput) -> str:
-    """The output, less what the command line merely echoed or displayed."""
-    text = output.text
+def _printed_by_programs(timeline: Timeline, output: CommandOutput) -> str:
+    """The output, less what the command line or a recipe merely echoed, displayed or reworded."""
+    text = "" if any(execution.reworded for execution in output.executions) else output.text
+    if recipe := "".join(_own_recipe(timeline, execution) for execution in output.executions):
+        text = "\n".join(line for line in text.split("\n") if not (line.strip() and line.strip() in recipe))
     for literal in output.literals:
         for line in literal.split("\n") if reads_as_report(literal) else ():
             text = "".join(text.rsplit(line, 1)) if line.strip() else text
@@ -48,7 +61,7 @@ def _run(
 
 def _run_by_script(timeline: Timeline, output: CommandOutput) -> tuple[Execution, TestRun] | None:
     """A program that is no runner, and yet prints a runner's summary, may have run the tests."""
-    text, execution = _printed_by_programs(output), output.executions[-1]
+    text, execution = _printed_by_programs(timeline, output), output.executions[-1]
     if not (said := summaries(text)):
         return None
     [(outcome, line)] = outcomes_of([Start(said[-1].runner, filtered=execution.partial)], text)
@@ -57,16 +70,28 @@ def _run_by_script(timeline: Timeline, output: CommandOutput) -> tuple[Execution
     return execution, run
 
 
+def _runs_by_hooks(timeline: Timeline) -> Iterator[TestRun]:
+    """A summary that no other program can have printed may be from a hook, which runs before its commit or push."""
+    plain = ((launch, forms(launch.words)[0]) for launch in reversed(timeline.launches) if launch.words[0] == "git")
+    hooked = {id(launch.call): launch for launch, git in plain if git.operands[:1] in (("commit",), ("push",))}
+    for output in timeline.outputs:
+        if (launch := hooked.get(id(output.call))) and not output.executions and not output.foreign:
+            for runner, outcome, line, _ in summaries(_printed_by_programs(timeline, output)):
+                place: dict[str, Any] = {"step": launch.moment - 1, "span": output.span, "call": output.call}
+                yield TestRun(**place, text=line, certain=False, runner=runner, outcome=outcome)
+
+
 def runs_of_tests(timeline: Timeline) -> Iterator[TestRun]:
+    yield from _runs_by_hooks(timeline)
     runs: dict[Execution, TestRun] = {}
     settled: set[Execution] = set()
     for output in timeline.outputs:
-        here = {execution: _start(execution, execution.runner) for execution in output.executions if execution.runner}
+        here = {each: _start(timeline, each, each.runner) for each in output.executions if each.runner}
         if output.executions and not here and (found := _run_by_script(timeline, output)):
             runs.setdefault(*found)
         if here.keys() <= settled:
             continue
-        outcomes = outcomes_of(list(here.values()), _printed_by_programs(output))
+        outcomes = outcomes_of(list(here.values()), _printed_by_programs(timeline, output))
         for (execution, start), (outcome, line) in zip(here.items(), outcomes, strict=True):
             if execution not in settled and (line or execution not in runs):
                 runs[execution] = _run(timeline, execution, output.span, start.runner, outcome, line)
@@ -74,7 +99,7 @@ def runs_of_tests(timeline: Timeline) -> Iterator[TestRun]:
     yield from runs.values()
     for execution in timeline.executions:
         if execution.runner and execution not in runs:
-            [(outcome, _)] = outcomes_of([_start(execution, execution.runner)], "")
+            [(outcome, _)] = outcomes_of([_start(timeline, execution, execution.runner)], "")
             yield _run(
                 timeline, execution, (execution.call.result or execution.call).span, execution.runner, outcome, ""
             )

@@ -16,6 +16,7 @@ _MOST_APPENDS = 200
 """Each version of a file is kept, so one that grows line by line would take the square of its size."""
 _SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag")
 _SEARCH_OPTIONS = ("-e", "--regexp", "-A", "-B", "-C", "-m", "-g", "--glob", "-t", "--type", "--include", "--exclude")
+_REWRITES_OUTCOME = re.compile(r"(?i)(?:\bs[^\w\s]|\{).*(?:pass|fail)")
 _QUOTED_FILE = re.compile(r"(?m)^([\w./\\@-]{0,300}\.\w{1,10}):")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'"}
 
@@ -57,14 +58,22 @@ def _cat(run: Invocation) -> Stream:
     return stream if len(run.operands()) == len(run.arguments) else replace(stream, text=None)
 
 
-def cut_down(stream: Stream, succeeded: bool | None = True) -> Stream:
+def cut_down(stream: Stream, succeeded: bool | None = True, rewords: bool = False) -> Stream:
     for execution in stream.executions:
         execution.partial = True
+        execution.reworded |= rewords
     return replace(stream, text=None, succeeded=succeeded)
 
 
+def _rewords(run: Invocation) -> bool:
+    """The filter keeps only a part of each line, or rewrites the words that tell a test's outcome."""
+    if run.program in (*_SEARCHES, "cut"):
+        return run.has("-f") if run.program == "cut" else run.has("-o", "--only-matching")
+    return any(_REWRITES_OUTCOME.search(word[:500]) for word in run.arguments if word)
+
+
 def _excerpt(run: Invocation) -> Stream:
-    return cut_down(_input(run, [] if run.stdin else run.operands(valued=("-n", "-c"))))
+    return cut_down(_input(run, [] if run.stdin else run.operands(valued=("-n", "-c"))), rewords=_rewords(run))
 
 
 def _sort(run: Invocation) -> Stream:
@@ -99,7 +108,7 @@ def _search(run: Invocation) -> Stream:
     named = operands[0 if has_pattern else 1 :]
     files = [each for each in named if (path := run.path(each)) is None or run.workspace.is_file(path)]
     if run.stdin or (named and files == named):
-        return cut_down(_input(run, [] if run.stdin else files), succeeded=None)
+        return cut_down(_input(run, [] if run.stdin else files), None, _rewords(run))
     for name in dict.fromkeys(_QUOTED_FILE.findall(run.context.command.output[:200_000])):
         if (path := run.path(name)) and not run.context.in_script:
             run.workspace.look(path, run.context.call, certain=False)
@@ -171,8 +180,8 @@ def _stream_editor(run: Invocation) -> Stream:
         return substitute(script, text, extended=perl or run.has("-E", "-r"), perl=perl)
 
     if not run.has("-i", "--in-place"):
-        stream = _input(run, files)
-        return replace(cut_down(stream), text=edited(stream.text), literals=(*stream.literals, *filter(None, scripts)))
+        stream = cut_down(given := _input(run, files), rewords=_rewords(run))
+        return replace(stream, text=edited(given.text), literals=(*stream.literals, *filter(None, scripts)))
     suffix = next((found[1] for word in run.arguments if (found := re.fullmatch(r"-p?i(\.\w+|~)", word or ""))), None)
     for path in map(run.path, files):
         before = run.workspace.get(path)

@@ -1,6 +1,7 @@
 """What a logged `git` command did to the working files."""
 
 import re
+import shlex
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -221,8 +222,32 @@ def _top_folder(run: Invocation) -> str:
     return min(top, timeline.project, key=len) if in_project else top
 
 
+def _aliases(whole: Invocation) -> dict[str, str]:
+    """Those that `git config` has set, and those that `-c` sets for this command."""
+    words, given = [word or "" for word in whole.arguments], {}
+    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
+        if found := re.fullmatch(r"(?s)alias\.([\w-]+)(?:=(.*))?", word):
+            if before == "-c":
+                given[found[1]] = found[2] or ""
+            elif after and "config" in words:
+                whole.workspace.git_aliases[found[1]] = after
+    return whole.workspace.git_aliases | given
+
+
+def _by_alias(run: Invocation, meaning: str) -> Stream:
+    command = meaning[1:] if meaning.startswith("!") else f"git {meaning}"
+    arguments = ('"$UNKNOWN"' if word is None else shlex.quote(word) for word in run.arguments)
+    return run.interpret(run, " ".join([command, *arguments]), False)
+
+
 def git(whole: Invocation) -> Stream:
     run = _subcommand(whole)
+    meaning = _aliases(whole).get(run.program)
+    # Git ignores an alias with the name of one of its own commands.
+    return _by_alias(run, meaning) if meaning and meaning.split()[:1] != [run.program] else _command(run)
+
+
+def _command(run: Invocation) -> Stream:
     workspace, name, root = run.workspace, run.program, _top_folder(run)
     if name in ("add", "commit"):
         return _record(run, root)

@@ -126,6 +126,8 @@ class Execution:
     asserts_off: bool = False
     partial: bool = False
     """Some of its output was filtered or sent elsewhere."""
+    reworded: bool = False
+    """A filter may have changed what its lines say."""
     silenced: bool = False
     """All of its output was sent elsewhere."""
     status_shown: bool = False

@@ -66,6 +66,7 @@ class Workspace:
         self.committed: dict[str, Version] = {}
         """Git's index and HEAD, where they differ from the files as the session found them."""
         self.stashes: list[dict[str, Version]] = []
+        self.git_aliases: dict[str, str] = {}
         self.appends: Counter[str | None] = Counter()
         for path in timeline.template:
             self._index(path)
