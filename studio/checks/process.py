@@ -8,15 +8,21 @@ from studio.checks.rule_verdicts import judge_rule
 from studio.checks.spec import check
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, review, unmet
-from studio.trace.events import Edit, Event, Trace
+from studio.trace.events import CommandRun, Edit, Event, Trace
 from studio.trace.gaps import with_unlogged_edits
+from studio.trace.selectors import Selector
+from studio.trace.surprises import changed_in
 
 _HAND_IN = "Work with your agent, then run `studio capture` to put its logs in the draft."
+_STASH = Selector(runs=("git stash",))
 
 
-def _without_cancelled_edits(trace: Trace) -> Trace:
+def _without_stashing(trace: Trace) -> Trace:
+    """Whether it is an edit to put work aside and bring it back is for a course to say."""
+    steps = {event.step for event in trace.events if isinstance(event, CommandRun) and _STASH.matches(event)}
+
     def kept(events: list[Event]) -> list[Event]:
-        return [event for event in events if not (isinstance(event, Edit) and event.cancelled)]
+        return [event for event in events if not (isinstance(event, Edit) and event.step in steps)]
 
     orders = trace.other_orders and [kept(order) for order in trace.other_orders]
     return replace(trace, events=kept(trace.events), other_orders=orders)
@@ -26,13 +32,13 @@ def _second_look(verdict: Verdict, trace: Trace, rule: Rule, changed: Iterable[s
     """At an `unmet`. Work by hand breaks no rule, but it may meet one."""
     if (doubted := judge_rule(with_unlogged_edits(trace, changed), rule, "log")).status == "review":
         return doubted
-    if rule.each and judge_rule(_without_cancelled_edits(trace), rule, "log").status != "unmet":
-        return review(f"{verdict.message} But the file was put back as it was, so a person decides.", *verdict.evidence)
+    if rule.each and judge_rule(_without_stashing(trace), rule, "log").status != "unmet":
+        return review(f"{verdict.message} But that rests on `git stash`, so a person decides.", *verdict.evidence)
     return verdict
 
 
 def judge_logs(trace: Trace, rule: Rule, changed: Iterable[str] = ()) -> Verdict:
-    """`changed` are the files that differ from the starter's."""
+    """`changed` are the files that differ from the starter's, although no log changed them."""
     verdict = judge_rule(trace, rule, "log")
     if verdict.status == "unmet":
         verdict = _second_look(verdict, trace, rule, changed)
@@ -52,8 +58,8 @@ def judge_logs(trace: Trace, rule: Rule, changed: Iterable[str] = ()) -> Verdict
 def session(facts: Facts, rule: Rule) -> Verdict:
     """One rule holds over all of the student's logs, in time order and with subagents. Without a log it is not met."""
     if facts.trace.sessions:
-        changes = facts.project.changes if facts.has_starter else []
-        return judge_logs(facts.trace, rule, (each.path for each in changes))
+        changes, logged = facts.project.changes if facts.has_starter else [], changed_in(facts.traces)
+        return judge_logs(facts.trace, rule, (each.path for each in changes if each.path not in logged))
     if practice := [Quote(each.file, 1, "") for each in facts.sessions]:
         return unmet("The only log is the course's practice sample.", *practice, next_step=_HAND_IN)
     return unmet("No log was handed in.", next_step=_HAND_IN)

@@ -39,6 +39,11 @@ class _Judge:
         main: list[Event] = [each for each in events if isinstance(each, Prompt | ToolCall)] or events
         return main[:1] + main[-1:]
 
+    def step(self, wanted: str, too_late: bool) -> str:
+        if too_late:
+            return f"More work cannot undo this, so hand in the {self.subject} as it is. Next time, {wanted}."
+        return _capital(wanted) + (". Then run `studio capture` again." if self.subject == "log" else ".")
+
     def verdict(self, answer: RuleAnswer, message: str, cited: Sequence[Event], next_step: str) -> Verdict:
         self.cited = list(cited[:_MOST_CITED])
         if answer.holds is None:
@@ -55,7 +60,7 @@ class _Judge:
             more = len(answer.events) - 1
             again = f", and {more} more like it {'follows' if more == 1 else 'follow'}" if more else ""
             message = f"{self.say.action(answer.events[0])}{again}."
-        return self.verdict(answer, message, answer.events, f"Work with no {sought(selector)}.")
+        return self.verdict(answer, message, answer.events, self.step(f"work with no {sought(selector)}", True))
 
     def count(self, tally: Tally, one: str, many: str, rule: Rule) -> Verdict:
         answer = tally.within(rule.at_least or 0, math.inf if rule.at_most is None else rule.at_most)
@@ -64,9 +69,11 @@ class _Judge:
         shown = round(tally.least, 1)
         amount = f"{shown:,.10g} {one if shown == 1 else many}" if shown else f"no {many}"
         # What breaks an upper bound is the first event past it.
-        past = answer.events[int(rule.at_most) :] if rule.at_most is not None and tally.least > rule.at_most else []
+        too_many = rule.at_most is not None and tally.least > rule.at_most
+        past = answer.events[int(rule.at_most or 0) :] if too_many else []
         message = f"The {self.subject} shows {amount}; the rule is {wanted}."
-        return self.verdict(answer, message, past or answer.events, f"Bring the number of {many} to {wanted}.")
+        step = self.step(f"{'keep' if too_many else 'bring'} the number of {many} to {wanted}", too_many)
+        return self.verdict(answer, message, past or answer.events, step)
 
     def in_order(self, selectors: Sequence[Selector]) -> Verdict:
         answer = rules.in_order(self.trace, selectors)
@@ -84,7 +91,7 @@ class _Judge:
             )
         message = f"The {self.subject} shows {shown}."
         order = ", then ".join(_article(sought(selector)) for selector in selectors)
-        return self.verdict(answer, message, found, f"Work in this order: {order}.")
+        return self.verdict(answer, message, found, self.step(f"work in this order: {order}", False))
 
     def each(self, subject: Selector, other: Selector, without: Selector, forward: bool) -> Verdict:
         answer = rules.each(self.trace, subject, other, without, forward=forward)
@@ -108,7 +115,8 @@ class _Judge:
             message = f"{say.action(found[0])}, and {say.noun(found[1])} came before any {needed}."
         else:
             message = f"{say.action(found[0])}, after {say.noun(found[1])} and with no {needed} in between."
-        return self.verdict(answer, message, found, f"Make sure that {claim}.")
+        too_late = bool(found and subject.matches(found[0])) and (not forward or len(found) > 1)
+        return self.verdict(answer, message, found, self.step(f"make sure that {claim}", too_late))
 
 
 def _apply(judge: _Judge, rule: Rule) -> Verdict:

@@ -13,7 +13,7 @@ from studio.trace.events import Edit, Gap
 from studio.trace.replay import Change, Version
 from studio.trace.sameness import same_characters, same_program
 from studio.trace.selectors import Selector
-from studio.trace.surprises import files_left
+from studio.trace.surprises import changed_in, files_left
 from studio.trace.task_log import TaskLog
 
 _MOST_FLAGGED = 5
@@ -64,10 +64,13 @@ def _unrecorded_in_project(facts: Facts) -> Iterator[NotableEdit]:
     """Logs may overlap, so what several of them did to one file cannot be put together."""
     traces = facts.traces if facts.has_starter else []
     events = [(trace, event) for trace in traces for event in trace.events if isinstance(event, Edit | Gap)]
+    logged = changed_in(traces)
     for name, before, after in facts.project.changes if traces else ():
         edit = Selector(edits=(name.replace("[", "?"),))
         shown = [(trace, event) for trace, event in events if edit.matches(event) is not False]
         if not is_text(after or b"") or any(trace is not shown[0][0] or isinstance(at, Gap) for trace, at in shown):
+            continue
+        if name in logged and not shown:
             continue
         left = files_left(shown[0][0].timelines[0]).get(name, Version()).known if shown else decode(before or b"")
         if left is not None and not same_characters(left, text := decode(after or b"")):

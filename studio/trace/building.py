@@ -174,21 +174,11 @@ def _commands(timeline: Timeline) -> Iterator[CommandRun]:
         last_call = call
 
 
-def _cancelled(changes: list[Change]) -> Iterator[int]:
-    """The moments of those of one file's changes that undo each other."""
-    pending = list(changes)
-    while len(pending) > 1:
-        last, before = pending.pop(), pending[-1].before
-        if last.after is before or (before.text is not None and last.after.text == before.text):
-            yield from (last.moment, pending.pop().moment)
-
-
 def _keeps_test_output(change: Change, timeline: Timeline) -> bool:
     return change.path not in timeline.template and any(run.runner for run in change.after.output_of)
 
 
 def _file_events(timeline: Timeline) -> Iterator[Event]:
-    cancelled = {moment for changes in timeline.changes_by_path.values() for moment in _cancelled(changes)}
     for look in timeline.looks:
         path, step = timeline.name_of(look.path), timeline.step_of(look.moment)
         yield Read(step=step, span=look.call.span, text=path, certain=look.certain, call=look.call, path=path)
@@ -198,5 +188,5 @@ def _file_events(timeline: Timeline) -> Iterator[Event]:
         imagined = change.before.assumed and timeline.named_starter(change.path) and path not in timeline.starters
         is_edit = change.by != "outside" and not change.suspected and not _keeps_test_output(change, timeline)
         if is_edit and not (imagined and not change.after.exists):
-            place: dict[str, Any] = {"step": step, "span": change.call.span, "call": change.call}
-            yield Edit(**place, text=path, certain=change.certain, path=path, cancelled=change.moment in cancelled)
+            call = change.call
+            yield Edit(step=step, span=call.span, text=path, certain=change.certain, call=call, path=path)

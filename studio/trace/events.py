@@ -64,8 +64,6 @@ class TestRun(Event):
 @dataclass(kw_only=True, slots=True, eq=False)
 class Edit(Event):
     path: str
-    cancelled: bool = False
-    """It and the file's next or last edit undo each other, as `git stash` and `git stash pop` do."""
 
 
 @dataclass(kw_only=True, slots=True, eq=False)

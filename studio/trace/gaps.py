@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from studio.model.session import Note, Session, Span
-from studio.trace.events import EVERYTHING, Edit, Gap, Kind, Trace
+from studio.trace.events import EVERYTHING, Gap, Kind, Trace
 from studio.trace.replay.model import Doubt, Surprise, Timeline
 from studio.trace.replay.paths import folders_above
 
@@ -51,8 +51,7 @@ def gaps_of(session: Session, timeline: Timeline, surprises: list[Surprise] | No
 
 
 def with_unlogged_edits(trace: Trace, changed: Iterable[str]) -> Trace:
-    """Each of these files was changed at some time. If no log shows that, it was by hand or in a log that is lost."""
-    logged = {event.path for event in trace.events if isinstance(event, Edit) and event.certain}
+    """No log shows these files being changed, so it was done by hand or in a log that is lost."""
     span, hides = Span(trace.sessions[0].file, 1, 1), frozenset[Kind]({"edit"})
     gaps = [
         Gap(
@@ -64,7 +63,6 @@ def with_unlogged_edits(trace: Trace, changed: Iterable[str]) -> Trace:
             anywhere=True,
         )
         for path in changed
-        if path not in logged
     ]
     orders = trace.other_orders and [[*gaps, *order] for order in trace.other_orders]
     return replace(trace, events=[*gaps, *trace.events], other_orders=orders)

@@ -8,6 +8,7 @@ from studio.base.globs import matches
 from studio.base.text import decode
 from studio.model.rubric import Task
 from studio.model.session import Session
+from studio.trace.events import Trace
 from studio.trace.replay.model import Surprise, Timeline, Version
 from studio.trace.sameness import same_characters
 
@@ -22,6 +23,12 @@ def files_left(timeline: Timeline) -> dict[str, Version]:
     """The project as the known edits left it, by name."""
     given = {timeline.name_of(path): Version(text) for path, text in timeline.template.items()}
     return given | _used_files(timeline)
+
+
+def changed_in(traces: Iterable[Trace]) -> set[str]:
+    """The files that these logs surely wrote, by name. Saved test output is among them, though it is no edit."""
+    changes = ((each, change) for trace in traces for each in trace.timelines for change in each.changes)
+    return {timeline.name_of(change.path) for timeline, change in changes if change.certain and change.by != "outside"}
 
 
 def _surprises(timeline: Timeline, differing_at_end: Iterable[str]) -> list[Surprise]:

@@ -150,15 +150,34 @@ def test_a_file_that_git_shows_is_read(judge):
     assert judge(READ_FIRST, log(("git show HEAD:SPEC.md", "# Spec"), FIX)).status == "met"
 
 
-@pytest.mark.parametrize(
-    ("away", "back"),
-    [("git stash", "git stash pop"), ("cp src/bill.py kept.py; echo 0 > src/bill.py", "mv kept.py src/bill.py")],
-)
-def test_work_put_aside_and_brought_back_is_left_to_a_person(judge, away, back):
-    fix, trial = ("sed -i s/10/100/ src/bill.py", ""), [(away, ""), RED, (back, "")]
+def test_work_put_aside_and_brought_back_is_left_to_a_person(judge):
+    fix, trial = ("sed -i s/10/100/ src/bill.py", ""), [("git stash", ""), RED, ("git stash pop", "")]
     tracked = [("echo 10 > src/bill.py", ""), GREEN, COMMIT, fix]
     assert judge(ON_GREEN, log(*tracked, GREEN, *trial, COMMIT)).status == "review"
     assert judge(ON_GREEN, log(*tracked, *trial, COMMIT)).status == "unmet"
+
+
+def test_an_edit_that_was_undone_is_still_an_edit(judge):
+    steps = [("echo 1 > src/bill.py", ""), RED, GREEN, ("echo 2 > src/bill.py; echo 1 > src/bill.py", "")]
+    assert judge(ON_GREEN, log(*steps, COMMIT)).status == "unmet"
+
+
+@pytest.mark.parametrize(
+    ("rule", "steps", "too_late"),
+    [
+        ({"never": {"runs": "git commit"}}, [COMMIT], True),
+        ({"count": {"event": "call"}, "at_most": 1}, [FIX, GREEN], True),
+        (TWO_PROMPTS, [FIX], False),
+        (TEST_FIRST, [FIX], False),
+        (ON_GREEN, [COMMIT], True),
+        (ON_GREEN, [GREEN], False),
+        ({"each": {"edits": "src/**"}, "before": {"tests": "pass"}}, [FIX], False),
+        ({"each": {"edits": "src/**"}, "before": {"tests": "pass"}, "without": {"runs": "git"}}, [FIX, COMMIT], True),
+    ],
+)
+def test_the_next_step_says_whether_more_work_can_help(judge, rule, steps, too_late):
+    step = judge(rule, log(*steps)).next_step
+    assert ("cannot undo" in step, "studio capture" in step) == (too_late, not too_late)
 
 
 def test_clearing_a_cache_is_no_edit_of_the_code(judge):
@@ -175,6 +194,7 @@ def test_clearing_a_cache_is_no_edit_of_the_code(judge):
         (TEST_FIRST, [NEW_TEST, RED, GREEN], "review", ["src/bill.py"]),
         (TEST_FIRST, [FIX, GREEN], "unmet", ["tests/test_new.py"]),
         (TEST_FIRST, [NEW_TEST, RED, ("echo 'CENTS = 1' >> src/bill.py", ""), GREEN], "met", ["src/bill.py"]),
+        (TEST_FIRST, [("pytest | tee tests/test_new.py", RED[1]), FIX, GREEN], "unmet", []),
         ({"never": {"edits": "tests/**"}}, [FIX], "met", ["tests/test_new.py"]),
         ({"never": {"edits": "tests/**"}}, [FIX, ("./generate", "")], "review", []),
     ],
