@@ -31,7 +31,8 @@ _FORMATS: dict[Kind, int] = {"mark": 1, "total": 2, "adjustment": 2, "resolution
 _SUFFIX = ".jsonl"
 _GIT_MARKER = re.compile(r"(?:<{7}|={7}|>{7}|\|{7})(?: |$)")
 # Joining two files can put a mark on the end of another line. Inside a string, these quotes would be escaped.
-_MARK_START = re.compile(r'(?=\{"format")')
+# A file or a criterion may be called "format" too, but text follows it there, not a number.
+_MARK_START = re.compile(r'(?=\{"format"(?!: ?"))')
 _TEXT_FIELDS = ("student", "criterion", "comment", "by", "time", "automatic", "basis", "id")
 
 

@@ -68,6 +68,13 @@ def test_a_file_as_tools_leave_it_reads_the_same_and_takes_more(file, tmp_path, 
     assert (scores(tmp_path), current_notices(tmp_path)) == ([22, 24], [])
 
 
+@pytest.mark.parametrize("field", ["confirms", "files"])
+def test_a_criterion_or_a_file_may_be_called_format(field):
+    line = json.dumps(LINE | {field: {"format": "0a1b"}})
+    marks, unreadable = parse_marks((line + line).encode(), "ana.jsonl")
+    assert ([getattr(each, field) for each in marks], unreadable) == ([{"format": "0a1b"}] * 2, [])
+
+
 def test_a_torn_line_is_reported_and_spoils_no_other(file, tmp_path, studio):
     file.write_bytes(file.read_bytes()[:-30])
     status, _, error = studio("mark", tmp_path, "ann", "essay", 9, "--by", "ana")
