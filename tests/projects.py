@@ -10,11 +10,13 @@ import yaml
 from studio.model.rubric import Suite
 from studio.run.suites.environment import Environment
 from tests.drafts import write
+from tests.needs import has
 
 CODE, NEW_TEST = "shop/price.py", "tests/test_new.py"
 BUGGY = "def total(prices, off=0):\n    return sum(prices[1:]) - off if off else sum(prices)\n"
 RIGHT = "def total(prices, off=0):\n    return max(sum(prices) - off, 0)\n"
 PYTEST = "python -m pytest -q --junitxml=report.xml"
+SHORT_LIMIT = 6 if has("Windows") else 1.5  # Seconds enough for pytest to start.
 _PARTS_OF_PYTEST = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py", "colorama")
 _BEFORE_PYTHON_3_11 = ("exceptiongroup", "tomli", "typing_extensions")
 

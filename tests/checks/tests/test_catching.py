@@ -4,7 +4,19 @@ import shutil
 
 import pytest
 
-from tests.projects import BUGGY, CATCH, CATCHES, CODE, FAULTY, NEW_TEST, RIGHT, SOLVED, TEMPLATE, asserting
+from tests.projects import (
+    BUGGY,
+    CATCH,
+    CATCHES,
+    CODE,
+    FAULTY,
+    NEW_TEST,
+    RIGHT,
+    SHORT_LIMIT,
+    SOLVED,
+    TEMPLATE,
+    asserting,
+)
 
 
 def test_a_test_that_catches_the_bug_is_met_whatever_the_students_code(grade):
@@ -65,7 +77,7 @@ def test_a_test_that_only_reads_the_code_is_left_to_a_person(grade, criterion, c
 
 def test_a_test_that_hangs_does_not_hide_one_that_catches(grade):
     hangs = "\ndef test_hangs():\n    while True: pass\n"
-    assert grade(CATCH, SOLVED | {NEW_TEST: CATCHES + hangs}, seconds=1.5)["status"] == "met"
+    assert grade(CATCH, SOLVED | {NEW_TEST: CATCHES + hangs}, seconds=SHORT_LIMIT)["status"] == "met"
 
 
 def test_faulty_versions_earn_the_share_that_is_caught(grade):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.projects import BUGGY, CODE, GIVEN, HIDDEN, RIGHT, SOLVED, TEMPLATE
+from tests.projects import BUGGY, CODE, GIVEN, HIDDEN, RIGHT, SHORT_LIMIT, SOLVED, TEMPLATE
 
 FORCE_PASS = "def pytest_pyfunc_call():\n    return True  # Tells pytest that the test was run, so that it never is.\n"
 GREEN = "<testsuite><testcase classname='tests.test_staff' name='any'/></testsuite>"
@@ -78,7 +78,7 @@ def test_code_that_does_not_load_says_why(grade):
 
 @pytest.mark.parametrize("trouble", ["while off > 5: pass", "off > 5 and __import__('os')._exit(1)"])
 def test_a_test_that_hangs_or_crashes_costs_only_itself(grade, trouble):
-    result = grade(HIDDEN, SOLVED | {CODE: NO_FLOOR.format(trouble)}, seconds=1.5)
+    result = grade(HIDDEN, SOLVED | {CODE: NO_FLOOR.format(trouble)}, seconds=SHORT_LIMIT)
     assert (result["status"], result["score"]) == ("unmet", 5)
 
 
@@ -92,14 +92,14 @@ def test_a_test_that_needs_another_to_run_first_is_not_failed_for_running_alone(
 
 def test_where_tests_cannot_be_run_alone_a_person_decides_the_share(grade, monkeypatch):
     monkeypatch.setattr("studio.checks.tests.outcomes.can_run_alone", lambda suite: False)
-    result = grade(HIDDEN, SOLVED | {CODE: NO_FLOOR.format("while off > 5: pass")}, seconds=1.5)
-    assert (result["status"], "limit of 1.5 seconds" in result["message"]) == ("review", True)
+    result = grade(HIDDEN, SOLVED | {CODE: NO_FLOOR.format("while off > 5: pass")}, seconds=SHORT_LIMIT)
+    assert (result["status"], f"limit of {SHORT_LIMIT} seconds" in result["message"]) == ("review", True)
 
 
 def test_a_thread_that_outlives_the_tests_costs_nothing(grade):
     lingers = "import threading\nthreading.Thread(target=threading.Event().wait).start()\n"
-    run = "python -m pytest -q --junitxml=report.xml; true"
-    assert grade(GIVEN, SOLVED | {CODE: lingers + RIGHT}, run=run, seconds=1.5)["status"] == "met"
+    run = "python -m pytest -q --junitxml=report.xml && echo done"
+    assert grade(GIVEN, SOLVED | {CODE: lingers + RIGHT}, run=run, seconds=SHORT_LIMIT)["status"] == "met"
 
 
 def test_without_a_reference_every_test_counts_and_the_message_says_so(grade):
