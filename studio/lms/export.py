@@ -17,7 +17,7 @@ from studio.lms.roster import Roster, Student, read_roster
 from studio.lms.table import number
 from studio.lms.uploads import SHEETS
 from studio.lms.uploads.sheet import Sheet
-from studio.model.results import Run
+from studio.model.results import Flag, Run
 
 _WHY_WAITING = {
     "pending": "waits for a mark on",
@@ -96,14 +96,13 @@ def export(request: ExportRequest) -> Report:
     return report
 
 
+def _open_flags(row: Row) -> list[Flag]:
+    return [flag for flag in row["flags"] if flag["id"] in _FLAGS_TO_CHECK and "resolved" not in flag]
+
+
 def _second_looks(sent: list[Row], no_longer_final: dict[str, float]) -> list[str]:
     return [
-        *(
-            f"{_called(row['id'], row['name'])}: {flag['message']}"
-            for row in sent
-            for flag in row["flags"]
-            if flag["id"] in _FLAGS_TO_CHECK and "resolved" not in flag
-        ),
+        *(f"{_called(row['id'], row['name'])}: {flag['message']}" for row in sent for flag in _open_flags(row)),
         *(
             f"{student} was exported with {points} before, and has no final grade now."
             for student, points in sorted(no_longer_final.items())
@@ -155,7 +154,8 @@ def _final(rows: list[Row], report: Report) -> list[Row]:
         if row["state"] != "final":
             names = [each["id"] for each in row["criteria"] if each["state"] == row["state"]]
             waiting = ", ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} criteria"
-            waiting = waiting or "the whole submission"
+            flagged = "".join(f"; see the flag {flag['id']} first" for flag in _open_flags(row))
+            waiting = (waiting or "the whole submission") + flagged
             report.left_out.append(f"{_called(row['id'], row['name'])} {_WHY_WAITING[row['state']]} {waiting}")
     return [row for row in rows if row["state"] == "final"]
 

@@ -83,6 +83,7 @@ def test_one_added_file_in_place_of_many_loses_no_points_until_a_person_has_look
         return {each["state"] for each in rows(out)["ann"]["criteria"] if each["status"] == "unmet"}
 
     assert (states(), rows(out)["ann"]["state"]) == ({"pending"}, "pending")
+    assert "see the flag partial-attempt first" in studio("export", out, "--to", "csv", "--output", "grades.csv")[1]
     studio("mark", out, "ann", "--resolve", "partial-attempt", "--comment", "Meant so.")
     assert states() == {"automatic"}
 
