@@ -27,6 +27,7 @@ _LAUNCHERS = {
     "env": ("-u",),
     "nice": ("-n",),
     "sudo": ("-u",),
+    "wsl": ("-d", "-u"),
 }
 _PROJECT_RUNNERS = [
     "uv",
@@ -117,7 +118,7 @@ def _after_options(run: Invocation, arguments: list[Argument], valued: tuple[str
     pending, environment, context = list(arguments), dict(run.environment), run.context
     while pending and pending[0] is not None and re.fullmatch(r"-.*|\w+=.*|[\d.]+[smh]?", pending[0], re.DOTALL):
         word = str(pending.pop(0))
-        if word in ("-C", "--directory", "--chdir", "--cwd") and pending:
+        if word in ("-C", "--directory", "--chdir", "--cwd", "--cd") and pending:
             context = replace(context, cwd=resolve(context.cwd, pending.pop(0)))
         elif word.startswith(("--directory=", "--chdir=")):
             context = replace(context, cwd=resolve(context.cwd, word.partition("=")[2]))
