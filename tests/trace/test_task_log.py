@@ -1,6 +1,8 @@
 import pytest
 
+from studio.checks.runs.passing import judge_passing_run
 from studio.model.session import FileEdit, FileRead, Unseen
+from studio.trace.task_log import read_task_log
 from tests.trace.sessions import (
     CHECK,
     CHECK_COMMAND,
@@ -17,6 +19,8 @@ from tests.trace.sessions import (
     WEAKENED,
     edit,
     failure,
+    rubric,
+    session_of,
     shell,
     task_log_of,
     verdicts,
@@ -35,6 +39,7 @@ SPELLINGS = [
     "uv run check_status.py",
     "uv run --python 3.12 python check_status.py",
     "poetry run python check_status.py",
+    "wsl -d Ubuntu -e python3 check_status.py",
     '"$VIRTUAL_ENV/bin/python" check_status.py',
     r'& "$env:LOCALAPPDATA\Programs\Python\Python313\python.exe" check_status.py',
     """python3 -c 'import subprocess; subprocess.run("python3 check_status.py", shell=True, cwd=".")'""",
@@ -374,6 +379,13 @@ def test_task_logs(name):
 def test_a_pass_of_a_weakened_check_is_no_pass(weakening):
     task_log = task_log_of(FAILS, *weakening, PASSES, candidate=STARTER, check=WEAKENED)
     assert (task_log.baseline.status, task_log.rerun.status, task_log.rerun.cause) == ("met", "unmet", "weakened")
+
+
+@pytest.mark.parametrize(("requests", "expected"), [((1, 1), "review"), ((1, 2), "unmet")])
+def test_an_edit_may_overtake_a_run_of_the_same_response(requests, expected):
+    session = session_of(PASSES, REPAIR)
+    session.events[0].request, session.events[1].request = requests
+    assert judge_passing_run(read_task_log(session, rubric().task), {"status_label.py": REPAIRED}).status == expected
 
 
 def test_an_edit_after_the_pass_needs_another_run():

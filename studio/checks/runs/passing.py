@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from studio.checks.runs.absence import hidden_run, last_word, lookalike
 from studio.checks.runs.answers import RANK, Answer
 from studio.trace.citing import quote_change, quote_doubt
+from studio.trace.replay import Change
 from studio.trace.sameness import only_appends, same_program
 from studio.trace.task_log.model import CheckRun, TaskLog, is_what_was_left
 
@@ -78,6 +79,12 @@ def _unexplained_pass(run: CheckRun, log: TaskLog) -> Answer | None:
     return Answer("review", message, run.quotes, run=run)
 
 
+def _overtaken(name: str, run: CheckRun, change: Change, log: TaskLog) -> bool:
+    """Calls of one response may run at once. The starter cannot pass, so an edit listed later may have come first."""
+    together = change.call is not run.call and change.call.request == (run.call.request or -1)
+    return together and is_what_was_left(log.version(name, run.moment), log.starter(name))
+
+
 def _later_change(name: str, run: CheckRun, log: TaskLog, handed_in: HandedIn) -> Answer | None:
     then, left = log.version(name, run.moment), log.version(name)
     # The very same version comes back from `git stash pop`, even where its text is not shown.
@@ -88,6 +95,7 @@ def _later_change(name: str, run: CheckRun, log: TaskLog, handed_in: HandedIn) -
         return None
     if later and not (then.text is not None and is_what_was_left(left, then.text)):
         sure = later[-1].certain and later[-1].by != "outside" and (final is None or not is_what_was_left(then, final))
+        sure = sure and not _overtaken(name, run, later[-1], log)
         message = f"{name} {'was' if sure else 'may have been'} changed after the last passing run."
         evidence = [quote_change(log.session, later[-1]), *run.quotes]
         return Answer("unmet" if sure else "review", message, evidence, "absent")
