@@ -118,6 +118,8 @@ def _in_field(fact: LogFact, answer: FieldAnswer, linked: LinkedWriteup, facts: 
     if len(in_main) > 1 and (not is_set_off or re.match(_SEVERAL, main)):
         message = f"“{answer.asked.label}” gives more than one number."
         return review(message, *answer.quotes, next_step="Give the total first, and any parts of it in brackets.")
+    if in_main and denials(item.partition(in_main[0])[0]):
+        in_main = written = []  # "Not 5" gives no number.
     firm = answer.exact and is_bare and len(written) == len(in_main) == 1 and words(item) == words(main)
     verdict = _against_log(fact, [*map(number_of, in_main + written)], answer.quotes[0], firm, linked, facts)
     may_be_a_part = not is_bare and bool(_numbers_in(item)) and words(item) != words(head)  # "4 Bash, a Read"

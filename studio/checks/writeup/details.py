@@ -20,6 +20,7 @@ from studio.writeup.lines import without_asides, words
 _VERSION = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d{1,5}){1,3}")
 _IN_ANY_NAME = {"cli", "code", "agent", "ai"}
 _DAYS_TO_WRITE = 30
+_DAYS_TO_ANOTHER_CALENDAR = 50 * 365  # Some count their years from a little earlier.
 
 
 class _Logged:
@@ -91,7 +92,7 @@ def _contradicts(fact: LogFact, text: str, logs: Sequence[_Logged], form: Form) 
         dates = [said for said in dates_in(text) if said.year in date_numbers(text)]
         gaps = [(said - day).days for log in logs for day in log.days for said in dates]
         is_near = any(0 <= gap <= _DAYS_TO_WRITE for gap in gaps) or any(log.has_day_and_year_of(text) for log in logs)
-        return bool(gaps) and not is_near
+        return any(gap < _DAYS_TO_ANOTHER_CALENDAR for gap in gaps) and not is_near
     main = without_asides(text)
     values = _values(fact, main, form)
     known = {fact, *values, *_IN_ANY_NAME, *(word for log in logs for word in log.agent)}

@@ -59,6 +59,7 @@ def test_untouched_templates_earn_nothing(save):
         *(("provisional", 2, each) for each in ("14 Sep 10:05", "Sep 14, 10 am", "Mon Sep 14 10:00:00 UTC 2026")),
         *(("provisional", 2, each) for each in ("14 września 2026", "ngày 14 tháng 9 năm 2026", "9\u200f/14\u200f/26")),
         ("review", 2, "14/9/69"),  # The Thai calendar.
+        ("review", 2, "2083-05-29"),  # The Nepali one.
         ("review", 2, "14 marraskuuta 2026"),  # Not March.
         ("provisional", 1, "v2.1"),
         ("provisional", 1, "２.１.４０"),
@@ -108,7 +109,10 @@ def test_a_filled_in_field_is_told_what_is_wrong_with_it():
         *(("met", each) for each in ("5 in all: 4 with a call", "5 times")),
         ("provisional", "5 Bash, a Read"),
         *(("review", each) for each in ("5 Bash, 1 Read", "5 (Bash), 1 (Read)", "5-10", "5 + 2", "5k", "1 each")),
-        *(("review", each) for each in ("a handful", "at least 4", "two Bash, a Read", "cinque (4 con chiamata)")),
+        *(
+            ("review", each)
+            for each in ("a handful", "not 5", "at least 4", "two Bash, a Read", "cinque (4 con chiamata)")
+        ),
     ],
 )
 def test_counts(wanted, answer):
