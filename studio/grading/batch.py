@@ -76,9 +76,9 @@ def _record_loss(batch: Batch, lost: Lost) -> Graded:
 def grade_entries(batch: Batch, entries: list[Entry], jobs: int | None) -> Iterator[tuple[str, Graded]]:
     """Each student's id and stored result, in the order they finish."""
     sandboxes = " ".join([batch.sandbox, *(batch.suites.setting if batch.suites else ())])
-    pool = Pool(
-        partial(_worker, batch, setting_digest(batch.rubric, sandboxes)), usable_workers(jobs), patience(batch.rubric)
-    )
+    setup = partial(_worker, batch, setting_digest(batch.rubric, sandboxes))
+    # A script is one process, but a suite may use every core.
+    pool = Pool(setup, usable_workers(jobs), patience(batch.rubric), in_turns=not batch.rubric.used_suites)
     with closing(pool.run([entry.parts for entry in entries])) as results:
         for index, result in results:
             yield entries[index].id, _record_loss(batch, result) if isinstance(result, Lost) else result

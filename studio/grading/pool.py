@@ -51,15 +51,19 @@ class _Worker:
     connection: Any
     stack: IO[bytes] | None
     """Where a forked worker writes its traceback when a fault kills it, or when it is ended for hanging."""
+    core: int | None
     held: deque[int] = field(default_factory=deque)
     since: float = field(default_factory=time.monotonic)
 
 
-def usable_workers(asked: int | None) -> int:
-    cores = os.cpu_count() or 1
+def _cores() -> set[int]:
     if sys.platform == "linux":
-        cores = len(os.sched_getaffinity(0))
-    workers = min(asked or cores, _MOST_WORKERS)
+        return os.sched_getaffinity(0)
+    return set(range(os.cpu_count() or 1))
+
+
+def usable_workers(asked: int | None) -> int:
+    workers = min(asked or len(_cores()), _MOST_WORKERS)
     if sys.platform != "win32":
         import resource
 
@@ -69,7 +73,12 @@ def usable_workers(asked: int | None) -> int:
     return max(workers, 1)
 
 
-def _serve(setup: Setup[Any, Any], connection: Any, inherited: list[Any], stack: IO[bytes] | None) -> None:
+def _serve(
+    setup: Setup[Any, Any], connection: Any, inherited: list[Any], stack: IO[bytes] | None, core: int | None
+) -> None:
+    if core is not None and sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setaffinity(0, {core})
     if stack and sys.platform == "linux":
         faulthandler.enable(stack)
         faulthandler.register(signal.SIGUSR1, stack, chain=True)
@@ -100,10 +109,17 @@ def _lost(worker: _Worker, cause: str) -> Lost:
 
 
 class Pool(Generic[Task, Done]):
-    """An `OSError` from a task ends the whole batch: a full disk would fail the others too."""
+    """An `OSError` from a task ends the whole batch: a full disk would fail the others too.
 
-    def __init__(self, setup: Setup[Task, Done], size: int, seconds: float | None = None) -> None:
+    `in_turns`: a worker only waits while its children run. With a worker for each core, each then keeps to its own.
+    Otherwise a child is often woken on the core that another worker is using, and its own stands idle.
+    """
+
+    def __init__(
+        self, setup: Setup[Task, Done], size: int, seconds: float | None = None, *, in_turns: bool = False
+    ) -> None:
         self.setup, self.size, self.seconds = setup, size, seconds or limits.SUBMISSION_SECONDS
+        self.cores = _cores() if in_turns and len(_cores()) == size else set()
         self.workers: list[_Worker] = []
 
     def _start(self) -> _Worker:
@@ -112,10 +128,11 @@ class Pool(Generic[Task, Done]):
         ours, theirs = context.Pipe()
         inherited = [ours, *(worker.connection for worker in self.workers)] if forking else []
         stack = tempfile.TemporaryFile(buffering=0) if forking else None  # noqa: SIM115 - `_stop` closes it
-        process = context.Process(target=_serve, args=(self.setup, theirs, inherited, stack), daemon=True)
+        core = min(self.cores - {worker.core for worker in self.workers}, default=None)
+        process = context.Process(target=_serve, args=(self.setup, theirs, inherited, stack, core), daemon=True)
         process.start()
         theirs.close()
-        self.workers.append(_Worker(process, ours, stack))
+        self.workers.append(_Worker(process, ours, stack, core))
         return self.workers[-1]
 
     def _stop(self, worker: _Worker, patience: float = 0) -> None:
@@ -195,7 +212,9 @@ def shared_map(jobs: int | None, work: Callable[[Task], Done], tasks: Sequence[T
         return
     yield from _work_through(work, shares.pop(0))  # The workers inherit whatever this has loaded.
     early: dict[int, list[Done] | Lost] = {}
-    with closing(Pool(lambda: nullcontext(partial(_work_through, work)), workers).run(shares)) as finished:
+    with closing(
+        Pool(lambda: nullcontext(partial(_work_through, work)), workers, in_turns=True).run(shares)
+    ) as finished:
         for index, share in enumerate(shares):
             while index not in early:
                 early.update([next(finished)])

@@ -63,3 +63,12 @@ def test_a_shared_map_keeps_the_order_and_makes_up_for_a_dead_worker(count):
     numbers, workers = zip(*shared_map(2, work, range(count)), (count, parent), strict=True)
     assert numbers == tuple(range(count + 1))
     assert (len(set(workers)) > 1) == (count > 100)
+
+
+@pytest.mark.parametrize(("in_turns", "spare"), [(True, 0), (True, 1), (False, 0)])
+def test_workers_keep_to_a_core_each_only_when_they_fill_the_machine(monkeypatch, in_turns, spare):
+    asked = []
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {4, 5})
+    monkeypatch.setattr(os, "sched_setaffinity", lambda _, cores: asked.extend(cores))
+    pool = Pool(lambda: nullcontext(lambda _: tuple(asked)), 2 + spare, in_turns=in_turns)
+    assert {cores for _, cores in pool.run(range(6))} == ({(4,), (5,)} if in_turns and not spare else {()})
