@@ -9,6 +9,7 @@ from studio.checks import check_named, sources_of
 from studio.facts import Facts
 from studio.grading.completeness import given_unread_files, without_work
 from studio.grading.flags import edit_flags, fault_flag, quote_data, quotes_data
+from studio.grading.lockstep import Steps, in_lockstep
 from studio.model.results import (
     NO_WORK,
     CriterionResult,
@@ -123,14 +124,20 @@ class Judgement(NamedTuple):
     faults: list[Flag]
 
 
-def judge(facts: Facts) -> Judgement:
+def judge_in_steps(facts: Facts) -> Steps[Judgement]:
     rubric, faults = facts.rubric, Faults()
     held: Verdict | None = faults.guard("the search for the work", None, without_work, facts)
     verdicts: dict[str, Verdict] = {}
     for criterion in rubric.criteria:
+        yield
         verdict = held or faults.guard(criterion.id, review(_FAULT), _verdict_on, facts, criterion)
         verdicts[criterion.id] = _given_prerequisites(verdict, criterion, verdicts, rubric)
+    yield
     results = [_result(criterion, verdicts[criterion.id], rubric) for criterion in rubric.criteria]
     flags: list[Flag] = faults.guard("the flags", [], edit_flags, facts)
     flags += [flag(NO_WORK, held.message, quotes_data(held.evidence))] if held else []
     return Judgement(list(verdicts.values()), results, flags, faults.flags)
+
+
+def judge(facts: Facts) -> Judgement:
+    return in_lockstep([judge_in_steps(facts)])[0]

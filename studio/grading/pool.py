@@ -24,16 +24,16 @@ from studio.base.crashes import record_crash
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
-Setup = Callable[[], AbstractContextManager[Callable[[Task], Done]]]
+Setup = Callable[[], AbstractContextManager[Callable[[list[Task]], list[Done]]]]
+"""Gives a worker the function that does one share of the tasks."""
 
 _QUEUED_AHEAD = 2  # so that a worker never waits for the parent to be scheduled
-_TRIES = 2
 _MOST_WORKERS = 60  # Windows cannot wait on more
 _FILES_FOR_EACH_WORKER = 5
 _SECONDS_TO_WRITE_A_STACK = 0.5
 _FILES_KEPT_FREE = 40
-_TASKS_IN_A_SHARE = 10
-_LEAST_SHARES = 5  # For each worker, to pay for its start.
+_SMALL_TASKS_IN_A_SHARE = 10
+_LEAST_SMALL_TASKS = 50  # For each worker, to pay for its start.
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,8 @@ class _Worker:
     stack: IO[bytes] | None
     """Where a forked worker writes its traceback when a fault kills it, or when it is ended for hanging."""
     core: int | None
-    held: deque[int] = field(default_factory=deque)
+    held: deque[list[int]] = field(default_factory=deque)
+    """The shares that it was sent, as indexes of tasks."""
     since: float = field(default_factory=time.monotonic)
 
 
@@ -88,9 +89,10 @@ def _serve(
         other.close()
     with setup() as work, suppress(EOFError, ConnectionError):
         while True:
-            task = connection.recv()
+            share = connection.recv()
+            reply: tuple[bool, object]
             try:
-                reply = (True, work(task))
+                reply = (True, work(share))
             except OSError as error:
                 reply = (False, error)
             except Exception as error:
@@ -145,7 +147,7 @@ class Pool(Generic[Task, Done]):
             worker.stack.close()
         self.workers.remove(worker)
 
-    def _feed(self, tasks: Sequence[Task], waiting: deque[int]) -> None:
+    def _feed(self, tasks: Sequence[Task], waiting: deque[list[int]]) -> None:
         while waiting:
             worker = min(self.workers, key=lambda worker: len(worker.held), default=None)
             if worker is None or (worker.held and len(self.workers) < self.size):
@@ -156,9 +158,9 @@ class Pool(Generic[Task, Done]):
                 worker.since = time.monotonic()
             worker.held.append(waiting.popleft())
             with suppress(OSError):  # A dead worker shows as the end of its pipe.
-                worker.connection.send(tasks[worker.held[-1]])
+                worker.connection.send([tasks[index] for index in worker.held[-1]])
 
-    def _receive(self, worker: _Worker, ready: bool) -> Done | Lost | None:
+    def _receive(self, worker: _Worker, ready: bool) -> list[Done] | Lost | None:
         if not ready:
             stalled = time.monotonic() - worker.since > self.seconds
             return _lost(worker, f"it took more than {self.seconds:.0f} seconds") if stalled else None
@@ -169,29 +171,39 @@ class Pool(Generic[Task, Done]):
         if not succeeded:
             raise value
         worker.since = time.monotonic()
-        result: Done = value
-        return result
+        results: list[Done] | Lost = value
+        return results
 
-    def run(self, tasks: Sequence[Task]) -> Generator[tuple[int, Done | Lost], None, None]:
-        """Each task's index and result, as they finish."""
-        waiting, tries = deque(range(len(tasks))), [0] * len(tasks)
+    def _shares(self, count: int, largest: int) -> Iterator[list[int]]:
+        """The last ones are small, so that the workers finish together."""
+        start = 0
+        while start < count:
+            size = max(1, min(largest, (count - start) // (_QUEUED_AHEAD * self.size)))
+            yield list(range(start, start + size))
+            start += size
+
+    def run(self, tasks: Sequence[Task], largest_share: int = 1) -> Generator[tuple[int, Done | Lost], None, None]:
+        """Each task's index and result, as they finish. The tasks of a lost share are tried again, one by one."""
+        waiting, retried = deque(self._shares(len(tasks), largest_share)), set[int]()
         try:
             while waiting or any(worker.held for worker in self.workers):
                 self._feed(tasks, waiting)
                 busy = [worker for worker in self.workers if worker.held]
                 ready = wait([worker.connection for worker in busy], timeout=1)
                 for worker in busy:
-                    if (result := self._receive(worker, worker.connection in ready)) is None:
+                    if (results := self._receive(worker, worker.connection in ready)) is None:
                         continue
-                    index = worker.held.popleft()
-                    tries[index] += 1
-                    if isinstance(result, Lost):
-                        waiting.extend(worker.held)
-                        self._stop(worker)
-                    if isinstance(result, Lost) and tries[index] < _TRIES:
-                        waiting.append(index)
+                    share = worker.held.popleft()
+                    if not isinstance(results, Lost):
+                        yield from zip(share, results, strict=True)
+                        continue
+                    waiting.extend(worker.held)
+                    self._stop(worker)
+                    if share[0] in retried:
+                        yield share[0], results
                     else:
-                        yield index, result
+                        retried.update(share)
+                        waiting.extend([index] for index in share)
         finally:
             for worker in self.workers:
                 worker.connection.close()
@@ -205,18 +217,17 @@ def _work_through(work: Callable[[Task], Done], tasks: Sequence[Task]) -> list[D
 
 def shared_map(jobs: int | None, work: Callable[[Task], Done], tasks: Sequence[Task]) -> Iterator[Done]:
     """`map`, for many small tasks that may be done twice. Only a fork starts quickly enough to be worth it."""
-    shares = [tasks[start : start + _TASKS_IN_A_SHARE] for start in range(0, len(tasks), _TASKS_IN_A_SHARE)]
-    workers = min(usable_workers(jobs), len(shares) // _LEAST_SHARES)
+    workers = min(usable_workers(jobs), len(tasks) // _LEAST_SMALL_TASKS)
     if workers < 2 or sys.platform != "linux":
         yield from map(work, tasks)
         return
-    yield from _work_through(work, shares.pop(0))  # The workers inherit whatever this has loaded.
-    early: dict[int, list[Done] | Lost] = {}
-    with closing(
-        Pool(lambda: nullcontext(partial(_work_through, work)), workers, in_turns=True).run(shares)
-    ) as finished:
-        for index, share in enumerate(shares):
+    first, *others = tasks
+    yield work(first)  # The workers inherit whatever this has loaded.
+    pool = Pool(lambda: nullcontext(partial(_work_through, work)), workers, in_turns=True)
+    early: dict[int, Done | Lost] = {}
+    with closing(pool.run(others, _SMALL_TASKS_IN_A_SHARE)) as finished:
+        for index, task in enumerate(others):
             while index not in early:
                 early.update([next(finished)])
             done = early.pop(index)
-            yield from _work_through(work, share) if isinstance(done, Lost) else done
+            yield work(task) if isinstance(done, Lost) else done

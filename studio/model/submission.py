@@ -57,6 +57,10 @@ class Submission:
     """The files from which a key was taken out, as they were. They are for running, never for showing."""
 
     @property
+    def size(self) -> int:
+        return sum(len(data) for group in (self.files, self.archives, self.history) for data in group.values())
+
+    @property
     def unread(self) -> list[Skipped]:
         """Those that may hold some of the student's work."""
         return [each for each in self.skipped if each.has_content]

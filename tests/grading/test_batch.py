@@ -31,6 +31,14 @@ def test_neither_the_cache_nor_the_jobs_change_a_verdict(grade):
     assert first == cached == grade(SAMPLES, "--jobs", 5, out="other")[0] == grade(SAMPLES, "--fresh")[0]
 
 
+@forked_workers
+@pytest.mark.parametrize("limit", ["_MOST_SIDE_BY_SIDE", "_MOST_BYTES_SIDE_BY_SIDE"])
+def test_submissions_get_the_same_results_side_by_side_as_alone(grade, monkeypatch, limit):
+    together, _ = grade(SAMPLES, "--jobs", 1)
+    monkeypatch.setattr(f"studio.grading.batch.{limit}", 1)
+    assert grade(SAMPLES, "--jobs", 1, out="alone")[0] == together
+
+
 def test_a_changed_file_or_rubric_is_graded_again(grade, tmp_path):
     source = write_class(tmp_path / "class", 2)
     grade(source)

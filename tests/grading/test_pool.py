@@ -12,8 +12,8 @@ from studio.grading.pool import Lost, Pool, shared_map
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these tasks reach only forked workers")
 
 
-def run(work, tasks, size=2):
-    return dict(Pool(lambda: nullcontext(work), size).run(tasks))
+def run(work, tasks, size=2, largest_share=1):
+    return dict(Pool(lambda: nullcontext(lambda share: list(map(work, share))), size).run(tasks, largest_share))
 
 
 def details(lost):
@@ -24,9 +24,10 @@ def hang(_):
     time.sleep(3600)
 
 
-def test_a_task_that_kills_its_worker_loses_only_itself():
-    results = run(lambda number: os._exit(9) if number == 3 else number * 2, range(8))
-    assert results == {number: number * 2 for number in range(8)} | {3: Lost("the worker process died")}
+@pytest.mark.parametrize("largest_share", [1, 8])
+def test_a_task_that_kills_its_worker_loses_only_itself(largest_share):
+    results = run(lambda number: os._exit(9) if number == 3 else number * 2, range(40), largest_share=largest_share)
+    assert results == {number: number * 2 for number in range(40)} | {3: Lost("the worker process died")}
 
 
 def test_a_worker_that_dies_once_loses_nothing(tmp_path):
@@ -70,5 +71,5 @@ def test_workers_keep_to_a_core_each_only_when_they_fill_the_machine(monkeypatch
     asked = []
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {4, 5})
     monkeypatch.setattr(os, "sched_setaffinity", lambda _, cores: asked.extend(cores))
-    pool = Pool(lambda: nullcontext(lambda _: tuple(asked)), 2 + spare, in_turns=in_turns)
+    pool = Pool(lambda: nullcontext(lambda _: [tuple(asked)]), 2 + spare, in_turns=in_turns)
     assert {cores for _, cores in pool.run(range(6))} == ({(4,), (5,)} if in_turns and not spare else {()})
