@@ -195,3 +195,8 @@ def f():
 """
     (outcome,) = sandbox.call_function({"own.py": source, "helper.py": b"import own"}, "own.py", "f", [Call()])
     assert outcome.value == ["own", "", "own.py", 1, True, "def f"]
+
+
+def test_code_starts_with_none_of_our_files_or_modules(sandbox):
+    script = b"import importlib.util, os\nprint(os.listdir(), importlib.util.find_spec('module'))"
+    assert sandbox.run_script({"main.py": script}, "main.py").output == "['main.py'] None\n"

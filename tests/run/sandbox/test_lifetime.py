@@ -48,11 +48,13 @@ def test_killing_the_grader_leaves_no_process_and_no_file(sandbox, tmp_path):
     assert eventually(lambda: not any(map(running, helpers)) and not any(tmp_path.iterdir()))
 
 
-def test_a_helper_killed_in_mid_run_is_a_fault_and_the_next_run_works(confined):
+@pytest.mark.parametrize("depth", [0, 1])
+def test_a_helper_killed_in_mid_run_is_a_fault_and_the_next_run_works(confined, depth):
     before = set(descendants(os.getpid()))
     with open_sandbox(confined.name) as box:
         box.run_script({"a.py": b""}, "a.py")
-        helper = next(pid for pid in descendants(os.getpid()) if pid not in before)
+        helpers = [pid for pid in descendants(os.getpid()) if pid not in before]
+        helper = helpers[min(depth, len(helpers) - 1)]  # WASI has one helper.
         threading.Timer(0.2, os.kill, (helper, signal.SIGKILL)).start()
         with pytest.raises(SandboxFault):
             box.run_script(SLEEPER, "main.py")

@@ -9,12 +9,11 @@ import _socket
 import marshal
 import os
 import signal
-import socket
 import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from . import jail, kernel, landlock, process, scratch, seccomp
+from . import jail, kernel, landlock, process, scratch, seccomp, warm_up
 
 assert sys.platform == "linux"
 
@@ -26,8 +25,7 @@ def _child(channel: int, files: _Files, calls: seccomp.Filter, limits: dict[str,
     try:
         os.dup2(channel, 1)
         os.dup2(channel, 2)
-        files.enter()
-        os.chdir(files.folder_inside)
+        files.confine_child()
         _end_with_parent()  # Asked for after the change of user, which would cancel it.
         os.closerange(3, 1024)
         process.limit_resources(limits)
@@ -51,12 +49,14 @@ def _reap(pid: int) -> tuple[int | None, float]:
     return None, 0.0
 
 
-def _serve(grader: socket.socket, files: _Files, limits: dict[str, int]) -> None:
+def _serve(grader: _socket.socket, files: _Files, limits: dict[str, int]) -> None:
     calls, server = seccomp.Filter(seccomp.program(os.uname().machine)), os.getpid()
     kernel.prctl("prctl", kernel.NO_NEW_PRIVILEGES, 1)
     each_child = {"CPU": limits.pop("CPU")}  # The server's own time adds up.
     process.prepare(limits, TMPDIR=files.folder_inside)
-    compile("", "", "exec")  # Its first use builds all the syntax tree's classes, which each child would do again.
+    files.confine_server()
+    os.chdir(files.folder)
+    warm_up.run()
     while True:
         ours, theirs = _socket.socketpair()
         if not (pid := os.fork()):
@@ -73,14 +73,16 @@ def _serve(grader: socket.socket, files: _Files, limits: dict[str, int]) -> None
 
 
 def main(confinement: str, base: str, *limits: str) -> None:
-    grader = socket.socket(fileno=process.take_input())
+    grader = _socket.socket(fileno=process.take_input())
     try:
         os.mkdir(base, 0o700)
-        try:
+        if server := os.fork():
+            os.waitpid(server, 0)
+            scratch.remove(base)  # The server may have given up the right to.
+        else:
+            _end_with_parent()
             files = jail.Jail(base) if confinement == "chroot" else landlock.Landlock(base)
             _serve(grader, files, {name: int(most) for name, most in (limit.split("=") for limit in limits)})
-        finally:
-            scratch.remove(base)
     except OSError as error:
         with suppress(OSError):  # the usual way out: the grader has gone
             grader.send(str(error).encode("utf-8", "replace"))

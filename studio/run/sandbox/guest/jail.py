@@ -54,8 +54,12 @@ class Jail:
             os.chmod(self._root + os.devnull, 0o666)
         _furnish(self._root, library.contents())
 
-    def enter(self) -> None:
+    def confine_server(self) -> None:
+        """It stays outside, where a child has no right to signal it."""
+
+    def confine_child(self) -> None:
         os.chroot(self._root)
+        os.chdir(self.folder_inside)
         os.setgroups([])
         os.setgid(_NOBODY)
         os.setuid(_NOBODY)

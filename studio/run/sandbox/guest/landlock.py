@@ -68,6 +68,12 @@ class Landlock(Rules):
         for path in (*readable, *_shared_libraries(), "/etc/ld.so.cache"):
             self.grant(path, _READ_FILE)
 
+    def confine_server(self) -> None:
+        self.enter()
+
+    def confine_child(self) -> None:
+        """It has inherited the rules."""
+
 
 class SuiteRules(Rules):
     def __init__(self, folder: str, readable: list[str], hidden: list[str], devices: list[str]) -> None:
