@@ -32,7 +32,8 @@ _PATTERNS = [
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?:\\{1,2}[rn]|\s){1,8}[A-Za-z0-9+/=]{16,4000}){1,200}"
 )
-_SHAPE = bytes(b" w"[re.fullmatch(rb"[A-Za-z0-9_.-]", bytes([byte])) is not None] for byte in range(256))
+_SHAPE = bytes(b" w"[re.fullmatch(rb"[A-Za-z0-9_.+/-]", bytes([byte])) is not None] for byte in range(256))
+"""With `+` and `/`, base64 is one word and not hundreds."""
 _SHORTEST_KEY = b"w" * 20
 _LONGEST_LEAD = len("Bearer ")
 _PLACEHOLDER = re.compile(r"(?i)example|redacted|placeholder|your[_-]?(?:api|key|token)|x{8}|0{12}|\*{4}")

@@ -42,7 +42,7 @@ def runnable(data: bytes) -> bytes:
     return text.encode("utf-8", "replace")
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def parse(data: bytes) -> ast.Module:
     """Raises SyntaxError or TooIntricate. The tree is shared, so it must not be changed."""
     if len(data) > limits.PARSED_SOURCE_BYTES:

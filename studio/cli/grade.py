@@ -17,13 +17,15 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from studio.grading.batch import Batch, Graded
+    from studio.lms.downloads.download import Download
+    from studio.model.rubric import Rubric
     from studio.model.submission import Entry
 
 
 def _hand_in_time(typed: str | None) -> "datetime | None":
     from studio.lms.times import parse_time
 
-    time = parse_time(typed or "")
+    time = None if typed is None else parse_time(typed)
     if typed is not None and time is None:
         raise StudioError(f'--submitted takes a date and a time such as "2026-10-21 09:05", not {typed!r}')
     return time
@@ -35,6 +37,12 @@ def _one_source(source: Path | None, repos: Path | None, add: bool) -> Path:
     if given := source or repos:
         return given
     raise StudioError("Name what to grade: a folder or archive of submissions, or --repos with a sheet of addresses.")
+
+
+def _fetched(sheet: Path, out: Path, rubric: "Rubric") -> "Download":
+    from studio.lms.repositories import listed_class
+
+    return listed_class(sheet, out, rubric, _fetching)
 
 
 def _fetching(done: Iterable[list[str]], count: int) -> Iterator[list[str]]:
@@ -88,7 +96,8 @@ def command(
     from studio.authoring.proofs import proof_warnings
     from studio.cli.class_table import show_class
     from studio.cli.regrading import LastRun, chosen_options, passed_over
-    from studio.gradebook import current_notices, publish, sole_grader
+    from studio.gradebook import sole_grader
+    from studio.gradebook.publishing import publish_gradebook
     from studio.gradebook.store import require_run
     from studio.grading.batch import Batch
     from studio.grading.class_run import add_to_class, grade_class, landmarks
@@ -96,7 +105,6 @@ def command(
     from studio.grading.readiness import ready_sandbox
     from studio.lms import open_class
     from studio.lms.added import kept_additions
-    from studio.lms.repositories import listed_class
 
     source = _one_source(source, repos, add)
     last, time = LastRun(out), _hand_in_time(submitted)
@@ -108,7 +116,7 @@ def command(
     graded: dict[str, Graded] = {}
     additions = () if add else kept_additions(out)
     with open_class(
-        listed_class(repos, out, loaded, _fetching) if repos else source,
+        _fetched(repos, out, loaded) if repos else source,
         roster,
         loaded.deadline,
         out,
@@ -129,7 +137,7 @@ def command(
                 run = grade_class(batch, students, grade)
                 run["options"] = chosen_options(rubric, roster)
                 students.notes += last.dropped_options(rubric, roster)
-            summaries = publish(out, run, partial(shared_map, jobs))
-    show_class(run, summaries, out, {entry.id: graded[entry.id].reused for entry in students.entries})
-    for note in [*students.notes, *passed_over(loaded), *current_notices(out)]:
+            book = publish_gradebook(out, run, partial(shared_map, jobs))
+    show_class(run, book.summaries, out, {entry.id: graded[entry.id].reused for entry in students.entries})
+    for note in [*students.notes, *passed_over(loaded), *book.notices]:
         warn(f"Note: {note}")

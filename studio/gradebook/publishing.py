@@ -156,7 +156,7 @@ def _prune(out: Path, run: Run) -> None:
     _remove_ours({path for folder in (out, results, feedback) for path in folder.glob(f".*{PARTIAL_SUFFIX}")}, "")
 
 
-def publish(out: Path, run: Run, each: _Map = map) -> list[Summary]:
+def publish_gradebook(out: Path, run: Run, each: _Map = map) -> Gradebook:
     """Makes `run` the one that OUT shows. Its assessments are stored already, and the caller holds `sole_grader`.
 
     `each` is `map`, or one that shares the students among workers.
@@ -167,7 +167,11 @@ def publish(out: Path, run: Run, each: _Map = map) -> list[Summary]:
         store_run(out, run)
         book = refresh(out, run, each)
         _prune(out, book.run)
-    return book.summaries
+    return book
+
+
+def publish(out: Path, run: Run) -> list[Summary]:
+    return publish_gradebook(out, run).summaries
 
 
 def open_gradebook(out: Path) -> Gradebook:

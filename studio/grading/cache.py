@@ -1,6 +1,7 @@
 """Keys for stored results. A key covers everything that a verdict depends on, so a hit cannot change one."""
 
 import hashlib
+import os
 import sys
 from functools import cache
 from pathlib import Path
@@ -12,7 +13,8 @@ from studio.model.submission import Submission
 
 @cache
 def _own_source() -> bytes:
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(PACKAGE.rglob("*.py")))).digest()
+    sources = [Path(folder, name) for folder, _, names in os.walk(PACKAGE) for name in names if name.endswith(".py")]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources, key=str))).digest()
 
 
 def setting_digest(rubric: Rubric, sandbox: str) -> bytes:

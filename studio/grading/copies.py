@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import chain
 
 from studio.model.results import Flag, flag
 
@@ -18,7 +19,7 @@ def find_copies(prints: Mapping[str, list[str]]) -> dict[str, list[str]]:
             if len(holders[digest]) <= MOST_LISTED:
                 holders[digest].append(student)
     others = {
-        student: {other for digest in digests for other in holders[digest]} - {student}
+        student: set(chain.from_iterable(holders[digest] for digest in digests)) - {student}
         for student, digests in prints.items()
     }
     return {student: sorted(ids)[:MOST_LISTED] for student, ids in others.items() if ids}

@@ -49,7 +49,7 @@ class Node:
     def _on_disk(self) -> list["Node"]:
         nodes = []
         for entry in children(self.path):
-            path, status = Path(entry.path), entry.stat(follow_symlinks=False)
+            path, status = self.path / entry.name, entry.stat(follow_symlinks=False)
             if path not in self.ignored:
                 name = tidy(entry.name).replace("/", "_") or "_"
                 nodes.append(Node(name, path, None, is_folder(status), is_link(status), self.ignored))

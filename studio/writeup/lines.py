@@ -113,7 +113,8 @@ class Guidance:
         text, said = line.text.strip(), words(line.text)
         line.wording = " ".join(said)
         if not self._is_given(text, said):
-            own = text.removeprefix(next(filter(text.startswith, self._prompts), "")).strip()
+            prompt = next(filter(text.startswith, self._prompts)) if text.startswith(self._prompts) else ""
+            own = text.removeprefix(prompt).strip()
             line.own = "" if _IN_BRACKETS.fullmatch(text) or is_placeholder(own) else own
             line.may_be_own = not line.own and bool(_MARK_AS_A_WORD.match(own) or not is_placeholder(own))
 

@@ -31,7 +31,7 @@ def squash(text: str) -> str:
     return text.replace("'", '"').replace("\\", "").replace("`", "").replace("*", "")
 
 
-@lru_cache(maxsize=64)  # Several questions are asked of each cell.
+@lru_cache(maxsize=1024)  # Several questions are asked of each cell.
 def _taken_apart(text: str) -> tuple[tuple[str, ...], str]:
     found = []
 
