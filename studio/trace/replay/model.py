@@ -126,8 +126,6 @@ class Execution:
     asserts_off: bool = False
     partial: bool = False
     """Some of its output was filtered or sent elsewhere."""
-    reworded: bool = False
-    """A filter may have changed what its lines say."""
     silenced: bool = False
     """All of its output was sent elsewhere."""
     status_shown: bool = False
@@ -137,6 +135,8 @@ class Execution:
     launch: Launch | None = None
     saved: bool = False
     """Its standard output went to a file."""
+    reworded: bool = False
+    """A filter may have changed what its lines say."""
 
 
 @dataclass(slots=True)
