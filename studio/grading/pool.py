@@ -75,8 +75,14 @@ def usable_workers(asked: int | None) -> int:
 
 
 def _serve(
-    setup: Setup[Any, Any], connection: Any, inherited: list[Any], stack: IO[bytes] | None, core: int | None
+    setup: Setup[Task, Any],
+    tasks: Sequence[Task],
+    connection: Any,
+    inherited: list[Any],
+    stack: IO[bytes] | None,
+    core: int | None,
 ) -> None:
+    """It has every task, and is sent only indexes. With more than a pipe holds, each end would wait for the other."""
     if core is not None and sys.platform == "linux":
         with suppress(OSError):
             os.sched_setaffinity(0, {core})
@@ -89,7 +95,7 @@ def _serve(
         other.close()
     with setup() as work, suppress(EOFError, ConnectionError):
         while True:
-            share = connection.recv()
+            share = [tasks[index] for index in connection.recv()]
             reply: tuple[bool, object]
             try:
                 reply = (True, work(share))
@@ -124,14 +130,14 @@ class Pool(Generic[Task, Done]):
         self.cores = _cores() if in_turns and len(_cores()) == size else set()
         self.workers: list[_Worker] = []
 
-    def _start(self) -> _Worker:
+    def _start(self, tasks: Sequence[Task]) -> _Worker:
         forking = sys.platform == "linux"
         context: Any = multiprocessing.get_context("fork" if forking else "spawn")
         ours, theirs = context.Pipe()
         inherited = [ours, *(worker.connection for worker in self.workers)] if forking else []
         stack = tempfile.TemporaryFile(buffering=0) if forking else None  # noqa: SIM115 - `_stop` closes it
         core = min(self.cores - {worker.core for worker in self.workers}, default=None)
-        process = context.Process(target=_serve, args=(self.setup, theirs, inherited, stack, core), daemon=True)
+        process = context.Process(target=_serve, args=(self.setup, tasks, theirs, inherited, stack, core), daemon=True)
         process.start()
         theirs.close()
         self.workers.append(_Worker(process, ours, stack, core))
@@ -151,14 +157,14 @@ class Pool(Generic[Task, Done]):
         while waiting:
             worker = min(self.workers, key=lambda worker: len(worker.held), default=None)
             if worker is None or (worker.held and len(self.workers) < self.size):
-                worker = self._start()
+                worker = self._start(tasks)
             if len(worker.held) >= (_QUEUED_AHEAD if len(waiting) > self.size else 1):
                 return
             if not worker.held:
                 worker.since = time.monotonic()
             worker.held.append(waiting.popleft())
             with suppress(OSError):  # A dead worker shows as the end of its pipe.
-                worker.connection.send([tasks[index] for index in worker.held[-1]])
+                worker.connection.send(worker.held[-1])
 
     def _receive(self, worker: _Worker, ready: bool) -> list[Done] | Lost | None:
         if not ready:

@@ -40,6 +40,16 @@ def test_a_worker_that_dies_once_loses_nothing(tmp_path):
     assert run(work, range(4), size=1) == {number: number for number in range(4)}
 
 
+def test_tasks_and_results_may_be_larger_than_a_pipe():
+    tasks = [bytes([number]) * limits.MB for number in range(8)]
+    assert run(bytes, tasks, size=1, largest_share=2) == dict(enumerate(tasks))
+
+
+def test_tasks_that_are_too_slow_only_together_lose_nothing():
+    pool = Pool(lambda: nullcontext(lambda share: hang(share) if len(share) > 1 else share), 1, seconds=0.5)
+    assert dict(pool.run(range(4), largest_share=2)) == {number: number for number in range(4)}
+
+
 def test_a_task_that_hangs_is_stopped(monkeypatch):
     monkeypatch.setattr(limits, "SUBMISSION_SECONDS", 0)
     assert "in hang" in details(run(hang, [0])[0])
