@@ -59,7 +59,7 @@ def _long_words(data: bytes) -> str:
     """Every key holds a long word. Those, each with what leads up to it, are a small part of a log."""
     shape, words, end = data.translate(_SHAPE) + b" ", [], 0
     while (start := shape.find(_SHORTEST_KEY, end)) >= 0:
-        lead, end = max(start - _LONGEST_LEAD, end), shape.find(b" ", start)
+        lead, end = max(start - _LONGEST_LEAD, 0), shape.find(b" ", start)
         words.append(data[lead:end])
     return b"\n".join(words).decode("latin-1")
 

@@ -31,7 +31,7 @@ _CITATION = re.compile(
     rf"|(?:tool )?call ?#?(?P<call>{_NUMBER}))"
 )
 _FILE_NAME = re.compile(_FILE)
-_MAY_CITE = re.compile(r"[\d_](?:(?<!_)|\w{16})")
+_MAY_CITE = re.compile(r"[\d_](?:(?<!_)|[\w-]{16})")
 _ADDRESS = re.compile(r"[a-z]{3,6}://\S{1,500}")
 _RANGE = re.compile(rf"(\d+)(?:{_DASH}[^\W\d]{{0,8}}[. ]{{0,2}}(\d+))?")
 _BARE = re.compile(rf"(?<![\da-z_.:/-])(?:r|:)?({_NUMBER}(?:{_DASH}{_NUMBER})?)")

@@ -62,8 +62,9 @@ def test_redaction_keeps_json_valid_and_leaves_no_key(text):
 
 
 @pytest.mark.parametrize("token", ["Bearer " + BODY, "ya29." + BODY, f"eyJ{BODY}.eyJ{BODY}.{BODY}"])
-def test_tokens_of_several_parts_are_found_after_any_text(token):
-    assert redact_keys(f"é {BODY} {token} 例").endswith(("token] 例",))
+@pytest.mark.parametrize("before", [f"é {BODY} ", "proxy/headers/authorization/"])
+def test_tokens_of_several_parts_are_found_after_any_text(before, token):
+    assert redact_keys(f"{before}{token} 例").endswith("token] 例")
 
 
 @given(

@@ -40,6 +40,7 @@ PIECES = [
         ("session.md#L4", [("line", 4, 4)]),
         ("req #2 (line 9)", [("request", 2, 2), ("line", 9, 9)]),
         ("call_01", [("id", 0, 0)]),
+        ("tooluse_AbCdEf-GhIjKlMnOpQrStU", [("id", 0, 0)]),
         ("line 2 of status_label.py, check_status.py:6", []),
         ('`File "x", line 6, in <module>`', []),
         ("5 requests, 4 tool calls, requests: 5, tool_use, version 2.1.4", []),
