@@ -78,6 +78,6 @@ def sole_writer(out: Path) -> AbstractContextManager[None]:
 
 
 def sole_grader(out: Path) -> AbstractContextManager[None]:
-    """Held from a batch's first look at the cache until `publish` returns, which prunes all other results."""
+    """Held from a batch's first look at the cache until it is published, which prunes all other results."""
     out.mkdir(parents=True, exist_ok=True)
     return _locked(out / ".grading.lock", _GRADING_WAIT_SECONDS)

@@ -171,6 +171,7 @@ def publish_gradebook(out: Path, run: Run, each: _Map = map) -> Gradebook:
 
 
 def publish(out: Path, run: Run) -> list[Summary]:
+    """`publish_gradebook` as it was released."""
     return publish_gradebook(out, run).summaries
 
 

@@ -1,6 +1,6 @@
 """Takes several jobs through their steps side by side.
 
-A step's code is then still in the processor's caches when the next job needs it. The jobs share nothing.
+A step's code is then still in the processor's caches when the next job needs it. No job may depend on another.
 """
 
 from collections.abc import Generator, Sequence

@@ -98,13 +98,11 @@ def _cites(writeup: Writeup) -> bool:
 def _is_section(writeup: Writeup, section: Section) -> bool:
     if writeup.has_table or sum(found.rank != PROSE for found in writeup.sections.values()) > 2:
         return False
-    named = _stem(writeup.file) == _stem(section.file) or section.id in named_by(
-        writeup.form, "sections", _stem(writeup.file)
-    )
-    if named:
+    stem = _stem(writeup.file)
+    if stem == _stem(section.file) or section.id in named_by(writeup.form, "sections", stem):
         return True
     by_content = set(writeup.sections) == {section.id} or 2 * len(writeup.fields(section.id)) > len(section.fields) > 0
-    return by_content and not _cites(writeup) and _stem(writeup.file) != _stem(writeup.form.file)
+    return by_content and not _cites(writeup) and stem != _stem(writeup.form.file)
 
 
 def _is_writeup(writeup: Writeup, facts: Facts) -> bool:
