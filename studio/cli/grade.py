@@ -95,7 +95,7 @@ def command(
     """
     from studio.authoring.proofs import proof_warnings
     from studio.cli.class_table import show_class
-    from studio.cli.regrading import LastRun, chosen_options, passed_over
+    from studio.cli.regrading import LastRun, chosen_options, passed_over, wrong_default
     from studio.gradebook import sole_grader
     from studio.gradebook.publishing import publish_gradebook
     from studio.gradebook.store import require_run
@@ -139,5 +139,5 @@ def command(
                 students.notes += last.dropped_options(rubric, roster)
             book = publish_gradebook(out, run, partial(shared_map, jobs))
     show_class(run, book.summaries, out, {entry.id: graded[entry.id].reused for entry in students.entries})
-    for note in [*students.notes, *passed_over(loaded), *book.notices]:
+    for note in [*students.notes, *passed_over(loaded), *wrong_default(rubric, loaded, book.summaries), *book.notices]:
         warn(f"Note: {note}")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from studio.base.errors import StudioError
 from studio.base.text import plural
+from studio.gradebook import Summary
 from studio.gradebook.layout import RUN
 from studio.gradebook.store import read_object
 from studio.lms import Class
@@ -56,6 +57,16 @@ def passed_over(rubric: Rubric) -> list[str]:
     if rubric.path.name == "rubric.yaml" and private.is_file():
         return [f"This run left out what {private} adds. If that was a slip, grade again with it as --rubric."]
     return []
+
+
+def wrong_default(name: str | None, rubric: Rubric, summaries: list[Summary]) -> list[str]:
+    """Work on another assignment earns next to nothing under the default rubric, and nothing else says why."""
+    if name is not None or any(each["score"] >= each["max_score"] / 4 for each in summaries):
+        return []
+    return [
+        f"No --rubric was given, so this was graded as {rubric.id}, and no one has a quarter of the points. "
+        "If it is another assignment, grade again with --rubric."
+    ]
 
 
 def chosen_options(rubric: str | None, roster: Path | None) -> dict[str, str]:

@@ -60,3 +60,10 @@ def test_the_next_commands_are_quoted_for_this_systems_shell(studio):
     assert review in studio("grade", "class", "--out", "my grades")[1]
     assert review in studio("export", "my grades", "--to", "csv", "--output", "all.csv")[1]
     assert f"--out {shell_word('no grades')}`" in studio("export", "no grades", "--to", "csv", "--output", "all.csv")[2]
+
+
+def test_a_class_of_another_assignment_is_not_silently_graded_as_the_default(studio):
+    studio("new", "lab", "--kind", "project")
+    assert "No --rubric was given, so this was graded as a1" in studio("grade", "lab/sample-submissions")[2]
+    assert "No --rubric" not in studio("grade", "lab/sample-submissions", "--rubric", "a1")[2]
+    assert "No --rubric" not in studio("grade", "class", "--out", "week1")[2]
