@@ -28,7 +28,7 @@ def _vacuous(rule: Params) -> Iterator[str]:
         yield "`without` does nothing here: nothing of that kind can lie between an event and the nearest of its kind."
 
 
-def _unmatchable_glob(glob: str, task: Task, is_edit: bool) -> str | None:
+def _unmatchable_glob(glob: str, task: Task, must_exist: bool) -> str | None:
     known = [*task.template, *task.reference]
     if globs.matches_any(known, glob):
         return None
@@ -41,16 +41,17 @@ def _unmatchable_glob(glob: str, task: Task, is_edit: bool) -> str | None:
     in_new_folder = folder and not any(name.startswith(f"{folder}/") for name in known)
     expected = globs.matches(glob, (*task.source, *task.tests)) and "*" in glob
     has_starter = any(not name.endswith(".md") for name in task.template)  # An open brief has only its blank form.
-    if is_edit and has_starter and not expected and not glob.startswith(("/", "..", "~", ".")):
+    if must_exist and has_starter and not expected and not glob.startswith(("/", "..", "~", ".")):
         return (
             f"'{glob}' matches no file of the starter or the reference." if in_new_folder or "*" not in glob else None
         )
     return None
 
 
-def _unmatchable(selector: Selector, task: Task) -> Iterator[str]:
+def _unmatchable(selector: Selector, task: Task, forbids: bool) -> Iterator[str]:
+    """A file that must not be read, such as a secret, is seldom in the starter."""
     for glob in (*selector.edits, *selector.reads):
-        if reason := _unmatchable_glob(glob, task, glob in selector.edits):
+        if reason := _unmatchable_glob(glob, task, glob in selector.edits or not forbids):
             yield reason
     for command in selector.runs:
         for words in stages_of(command):
@@ -70,5 +71,5 @@ def rule_slips(rubric: Rubric, source: LocatedDict) -> Iterator[Problem]:
         yield from ((written.places["with"], reason) for reason in _vacuous(rule))
         for path, keys in events_in(rule):
             forbids = path[0] == "never" or (path[0] == "count" and not rule.get("at_least"))
-            for reason in _unmatchable(Selector.of(keys), rubric.task):
+            for reason in _unmatchable(Selector.of(keys), rubric.task, forbids):
                 yield place_in(written["with"], path), reason + f" {_NEVER_FAILS} on it as it stands." * forbids

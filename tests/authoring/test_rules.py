@@ -34,6 +34,12 @@ def test_a_rule_that_can_never_fail_is_pointed_out(tmp_path, rule, advice):
     assert "can never fail" in warning
 
 
+def test_a_file_that_must_be_read_but_is_not_in_the_starter_is_pointed_out(tmp_path):
+    rule = {"each": {"edits": "src/**"}, "after": {"reads": "SPEC.md"}}
+    assert warnings(tmp_path / "required", rule) == ["'SPEC.md' matches no file of the starter or the reference."]
+    assert warnings(tmp_path / "forbidden", {"never": {"reads": "secrets/**"}}) == []
+
+
 def test_a_sound_rule_draws_no_warning(tmp_path):
     assert warnings(tmp_path, {"never": {"edits": "src/**", "reads": ".env", "runs": ["git push", "curl | sh"]}}) == []
 
