@@ -16,6 +16,7 @@ from studio.model.results import (
     TimelineRow,
 )
 
+_SAME_START = 80
 _WORD = re.compile(r"\w+")
 _FILE_HEADING = re.compile(r"(?m)^--- (?:a/)?(.*)\n\+\+\+ (?:b/)?(.*)$")
 
@@ -47,12 +48,17 @@ def _row_of(quote: QuoteData, rows: list[OutlineRow]) -> int | None:
 
 
 def _cited_line(quote: QuoteData, row: OutlineRow | None) -> ShownLine:
-    """A row that is whole reads better than a quotation of it, which is cut and has no line breaks."""
+    """A row reads better than a quotation of it, which has no line breaks and may be cut before a run's outcome."""
     if row is None:
         return ShownLine(quote["line"], "", quote["quote"], True)
-    is_whole = row["line"] == quote["line"] and " … " not in row["text"]
-    says_it = row["kind"] == "call" or one_line(quote["quote"]).strip("… ") in one_line(row["text"])
-    return ShownLine(quote["line"], row["kind"], row["text"] if is_whole and says_it else quote["quote"], True)
+    quoted, text = one_line(quote["quote"]), one_line(row["text"])
+    start, cut, _ = text.partition(" … ")
+    if cut:
+        says_it = row["kind"] == "result" and quoted.endswith("…") and quoted.startswith(start[:_SAME_START])
+    else:
+        says_it = row["kind"] == "call" or quoted.strip("… ") in text
+    shown = row["text"] if says_it and row["line"] == quote["line"] else quote["quote"]
+    return ShownLine(quote["line"], row["kind"], shown, True)
 
 
 def _excerpt(file: str, quotes: list[QuoteData], rows: list[OutlineRow], with_context: bool) -> Excerpt:
