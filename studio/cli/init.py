@@ -45,16 +45,15 @@ def _work_steps(draft: "Draft") -> list[str]:
         steps += [
             f"Answer {task.prediction_file}, then run `studio predict`. It seals your answers and prints the task."
         ]
+    commits = " Commit as you work." if any(map(reads_history, draft.rubric.criteria)) else ""
     if draft.needs_log:
         order = " Let it run the failing check before any repair." if task.check else ""
         steps += [
-            f"Start your agent in the draft and give it the task.{order}",
+            f"Start your agent in the draft and give it the task.{order}{commits}",
             "Run `studio capture` to copy the agent's log into evidence/, and `studio show` to read it.",
         ]
     else:
-        steps.append("Do the task.")
-    if any(map(reads_history, draft.rubric.criteria)):
-        steps.append("Commit as you work.")
+        steps.append(f"Do the task.{commits}")
     return steps
 
 

@@ -103,6 +103,14 @@ def test_an_open_brief_gets_its_blank_form_and_a_commit(studio, tmp_path):
     assert "studio capture" not in out
 
 
+def test_commits_are_asked_for_before_the_log_is_copied(studio, tmp_path):
+    studio("new", "tool", "--kind", "open")
+    with (tmp_path / "tool/rubric.yaml").open("a") as rubric:
+        rubric.write("  - {id: safe, title: Safe, points: 1, check: session, with: {never: {runs: sudo}}}\n")
+    out = " ".join(studio("init", "--assignment", "tool")[1].split())
+    assert out.index("Commit as you work") < out.index("studio capture")
+
+
 def test_a_project_gets_its_starter_and_its_test_command_without_running_it(studio, tmp_path, monkeypatch):
     monkeypatch.setenv("STUDIO_CACHE", str(tmp_path / "cache"))
     out = studio("init", "--assignment", "double-booking")[1]
