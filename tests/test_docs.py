@@ -40,3 +40,10 @@ def test_every_rule_to_copy_loads(tmp_path):
     rubric = {"format": 1, "id": "x", "title": "X", "task": {"directory": "x", "prompt": "Work."}, "criteria": criteria}
     (tmp_path / "rubric.yaml").write_text(yaml.safe_dump(rubric), "utf-8")
     assert len(load_rubric(tmp_path).criteria) == len(criteria) > 10
+
+
+@pytest.mark.parametrize("kind", ["script", "project", "open"])
+def test_a_rule_can_be_pasted_into_each_example_as_it_stands(kind):
+    example = (ROOT / "templates" / "examples" / kind / "rubric.yaml").read_text("utf-8")
+    for block in re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs" / "rules.md").read_text("utf-8")):
+        assert yaml.safe_load(example + block)["criteria"][-1] == yaml.safe_load(block)[-1]
