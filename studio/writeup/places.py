@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from studio.base.redaction import USER_MARK
 from studio.base.text import clip, one_line, plural
 from studio.facts import Facts
 from studio.model.session import Call, Command, Event, Located, Message, Note, Session, Span, Unseen
@@ -17,6 +18,13 @@ from studio.writeup.quotations import holds, squash
 _QUOTE_WIDTH = 300
 _RAW_CHARACTERS = 300_000
 _NUMBERED_ID = re.compile(r"(?:call|tool)[_-](\d{1,4})")
+
+
+def _may_have_redacted(text: str, quoted: str) -> bool:
+    """Every traceback has lost the user's name from its paths, and only a quoted path can have had it."""
+    if "/" not in quoted and "\\" not in quoted:
+        text = text.replace(f"/{USER_MARK}", "").replace(f"\\{USER_MARK}", "")
+    return "[redacted" in squash(text)
 
 
 @dataclass(eq=False)
@@ -138,11 +146,11 @@ class LogIndex:
         hidden = (event.unseen for event in self.session.events if isinstance(event, Note) and event.unseen)
         return self.session.damaged or any(each.may_talk for each in hidden)
 
-    def hides(self, place: CitedPlace) -> bool:
-        """Whether the log leaves out some of what happened here."""
+    def hides(self, place: CitedPlace, quoted: str) -> bool:
+        """Whether the log leaves out some of what happened here, which may be what is quoted."""
         actions = [action for call in place.calls for action in call.actions]
         collapsed = any(isinstance(a, Unseen) or (isinstance(a, Command) and a.truncated) for a in actions)
-        redacted = any("[redacted" in piece.squashed for piece in place.pieces)
+        redacted = any(_may_have_redacted(piece.text, quoted) for piece in place.pieces)
         return (
             collapsed or redacted or bool(place.of("note") and self.session.remedy) or not self.session.calls_countable
         )

@@ -47,7 +47,7 @@ def _misplaced_result(quoted: str, is_exact: bool, has_call: bool, claim: Claim,
     hint = f" It is in the tool result at {(near or elsewhere)[-1].where}." if elsewhere else ""
     if near:
         return Problem("review", f"The citation is to the right step, but not to {what}.{hint}")
-    if log.hides(place) and not elsewhere:
+    if log.hides(place, quoted) and not elsewhere:
         return Problem("review", f"The log hides the output here, so {what} cannot be confirmed.")
     if place.of("agent") and not place.calls and has_call:
         note = f"The cited place is the agent's own message, not a tool result that shows {what}.{hint}"
@@ -127,7 +127,8 @@ def _problems(claim: Claim, has_call: bool, log: LogIndex, facts: Facts) -> Iter
         yield from _absent_quotations(claim.quote.quote, claim, log, _WORDS_OF_A_PHRASE + 1)
         return
     yield from _result_problems(claim, row.cell("result"), has_call, log, facts)
-    yield from (each for each in _absent_quotations(row.cell("call"), claim, log, 1) if not log.hides(place))
+    call = row.cell("call")
+    yield from (each for each in _absent_quotations(call, claim, log, 1) if not log.hides(place, call))
     yield from _absent_quotations(row.cell("observed"), claim, log, _WORDS_OF_A_PHRASE)
     if has_cue(facts.rubric.form, "names.motives", unquoted(row.cell("observed"))):
         note = "The observed claim may be about the model's motives. A person checks that the log shows them."

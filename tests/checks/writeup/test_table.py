@@ -10,7 +10,9 @@ from tests.checks.writeup.submissions import (
     HEADER,
     ROWS,
     RUBRIC,
+    RUN,
     TASK,
+    claude_log,
     facts_of,
     native,
     on_form,
@@ -164,3 +166,18 @@ def test_a_step_may_be_told_beside_the_table():
     table = HEADER + "\n".join(ROWS[:2])
     assert outcome("dissection-table", on_form(table=table)) == "unmet"
     assert outcome("dissection-table", on_form(table=f"{table}\n\nLines 8-9: the rerun passes.")) == "review"
+
+
+@pytest.mark.parametrize(
+    ("output", "quoted", "wanted"),
+    [
+        ('File "/home/[REDACTED: user name]/w/check_status.py"', "KeyError: missing table entry", "unmet"),
+        ("C:\\Users\\[REDACTED: user name]\\w", "KeyError: missing table entry", "unmet"),
+        ("/home/[REDACTED: user name]", "/home/ada madeup lovelace", "review"),
+        ("[redacted by me]", "KeyError: missing table entry", "review"),
+    ],
+)
+def test_a_redacted_name_in_a_path_can_hide_only_a_path(output, quoted, wanted):
+    row = f"| lines 2-3 | prompt | Bash | `{quoted}` | go on | It fails. | Padding; try without. |"
+    files = on_form(table=HEADER + row) | {"session.jsonl": claude_log([("Bash", RUN, output)])}
+    assert outcome("citations", files) == wanted
