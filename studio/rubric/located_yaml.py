@@ -136,7 +136,8 @@ def _syntax_hint(lines: list[str], problem: str) -> str:
         return "; put quotes around text that starts with *"
     if odd := [number for number, line in enumerate(lines, 1) if _PASTED_SPACE.search(line)]:
         return f"; line {odd[0]} has a no-break space where a plain one belongs"
-    return "; check the indentation, and quote text that holds ': '" if "mapping values" in problem else ""
+    is_layout = "mapping values" in problem or "expected key" in problem or "<block end>" in problem
+    return "; check the indentation, and quote text that holds ': '" if is_layout else ""
 
 
 def read_yaml(path: Path) -> LocatedDict:

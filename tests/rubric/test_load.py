@@ -30,6 +30,7 @@ MISTAKES = [
     ("format: 1", "format:\xa01", 2, "line 1 has a no-break space"),
     ("format: 1", "```yaml\nformat: 1", 1, "Markdown fence"),
     ("title: Double a number", "title:", 3, "'title' has no value"),
+    ("  prompt:", " prompt:", 12, "check the indentation"),
     ("  prompt:", "\tprompt:", 12, "spaces, not tabs"),
     ("points: 4", "points: -4", 16, "less than the minimum"),
     ("points: 4", "points: four", 16, "must be a number"),

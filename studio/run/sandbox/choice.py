@@ -1,5 +1,6 @@
 """The back ends by name, and which one this machine should use."""
 
+import errno
 import importlib.util
 import os
 import sys
@@ -20,6 +21,7 @@ _REMEDY = (
     "Use Linux 5.13 or later with Landlock on, or install the portable sandbox with Python 3.12 or later: "
     "`pip install pyeryx`. To run the code without a sandbox, and only if you trust it, pass --unconfined to `grade`."
 )
+_FULL_DISK_REMEDY = "Free some space in the temporary folder, or set TMPDIR to another."
 
 
 def _backend(name: str) -> Backend:
@@ -97,7 +99,9 @@ def proved_sandbox(unconfined: bool = False, suites: SuiteRunner | None = None) 
         except (SandboxFault, OSError) as obstacle:
             obstacles.append(f"  {name}: {obstacle}\n")
     subject = f"the sandbox that {VARIABLE} asks for does not work" if asked else "no sandbox works"
-    raise StudioError(f"{subject} on this machine.\n{''.join(obstacles)}{_REMEDY}")
+    causes = "".join(obstacles)
+    remedy = _FULL_DISK_REMEDY if os.strerror(errno.ENOSPC) in causes else _REMEDY
+    raise StudioError(f"{subject} on this machine.\n{causes}{remedy}")
 
 
 def choose_sandbox(unconfined: bool = False) -> str:

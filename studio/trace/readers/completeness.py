@@ -14,6 +14,9 @@ from studio.trace.readers.tools import kind_of
 LOST_START = "the start of the log, which is missing"
 LOST_END = "the end of the log, which stops before the agent has answered"
 WHOLE_LOG = "Hand in the agent's own log, whole and unedited: `studio capture` copies it."
+_FINISH_THE_TURN = (
+    "Let the agent finish, or resume the session and send one more message. Then run `studio capture` again."
+)
 NEWER_FORM = (
     "Part of this log is not understood; it may come from a newer version of the agent. Update `studio`, and hand "
     "the log in as it is: a person will read what `studio` cannot."
@@ -49,7 +52,7 @@ def mark_what_was_not_read(session: Session) -> None:
         session.remedy = session.remedy or NEWER_FORM
     if session.parent_id is None and _stops_mid_turn(session):
         session.events.append(lost_end(_last_line(session)))
-        session.remedy = session.remedy or WHOLE_LOG
+        session.remedy = session.remedy or _FINISH_THE_TURN
     if session.prompts_shown and session.parent_id is None:
         _mark_missing_prompts(session)
 

@@ -1,3 +1,6 @@
+import errno
+import os
+
 import pytest
 
 from studio.base.errors import StudioError
@@ -47,4 +50,13 @@ def test_the_variable_allows_no_fallback(monkeypatch):
 def test_the_variable_names_only_confining_back_ends(monkeypatch, value):
     monkeypatch.setenv(choice.VARIABLE, value)
     with pytest.raises(StudioError, match="landlock, chroot, wasi"):
+        choose_sandbox()
+
+
+def test_a_full_disk_is_not_blamed_on_the_system(monkeypatch):
+    def full(name, suites):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr("studio.run.sandbox.choice._proved", full)
+    with pytest.raises(StudioError, match=r"set TMPDIR to another\.$"):
         choose_sandbox()
