@@ -1,4 +1,5 @@
 import shutil
+from itertools import pairwise
 
 import pytest
 
@@ -240,3 +241,70 @@ def test_the_paths_of_one_criterion_do_not_move_the_project_for_another(repo):
 
     inside = ["src/**", "lib/**", "spec/**"]
     assert statuses("notes/**", inside) == [*statuses("notes/**"), *statuses(inside)] == ["met", "met"]
+
+
+TESTS_FIRST = {"each": {"edits": "src/**"}, "after": {"edits": "spec/**"}}
+
+
+def move(repo, old, new):
+    (repo.path / new).mkdir(parents=True, exist_ok=True)
+    repo.git("mv", f"{old}src", f"{old}spec", new or ".")
+    repo.commit({}, "Move")
+
+
+@pytest.mark.parametrize("places", [("", "lab/"), ("lab/", ""), ("one/", "two/"), ("", "one/", "labs/two/")])
+def test_moving_the_project_keeps_its_history_and_edits_nothing(repo, places):
+    repo.commit({places[0] + name: text for name, text in STARTER.items()})
+    repo.commit(f"{places[0]}spec/b.py")
+    repo.commit(f"{places[0]}src/a.py")
+    for old, new in pairwise(places):
+        move(repo, old, new)
+    once = {"count": {"edits": "src/**"}, "at_least": 1, "at_most": 1}
+    for rule in (ORDER, TESTS_FIRST, exactly(1 + len(places)), once, {"never": {"edits": "spec/a.py"}}):
+        assert judge(repo.path, rule, STARTER).status == "met", rule
+
+
+def test_an_edit_made_with_a_move_counts_and_later_work_outside_does_not(repo):
+    repo.commit(STARTER)
+    repo.write({"src/a.py": "mended"})
+    move(repo, "", "lab/")
+    repo.commit("spec/other.py")
+    assert judge(repo.path, {"never": {"edits": "src/**"}}, STARTER).status == "unmet"
+    assert judge(repo.path, exactly(1), STARTER).status == "met"
+
+
+def test_an_earlier_project_of_the_same_shape_is_not_this_one(repo):
+    repo.commit("one/src/a.py")
+    repo.commit("one/spec/a.py")
+    repo.git("rm", "-rq", "one")
+    repo.commit({f"two/{name}": text for name, text in STARTER.items()} | {"two/spec/b.py": "mine"})
+    assert judge(repo.path, exactly(1), STARTER).status == "met"
+
+
+def test_a_file_that_leaves_its_folder_does_not_move_the_project(repo):
+    repo.commit("src/a.py")
+    repo.git("mv", "src/a.py", ".")
+    repo.commit({}, "Move")
+    assert judge(repo.path, {"count": {"edits": "src/**"}, "at_least": 2}).status == "met"
+
+
+@pytest.mark.parametrize(("text", "status"), [("assert True\r\n", "met"), ("assert 1\r\n", "unmet")])
+def test_other_line_ends_are_no_edit(repo, text, status):
+    repo.commit(STARTER)
+    repo.commit({"spec/a.py": text})
+    assert judge(repo.path, {"never": {"edits": "spec/**"}}, STARTER).status == status
+
+
+@pytest.mark.parametrize(
+    ("names", "status"), [(("spec/b.py", "src/a.py"), "met"), (("src/a.py", "spec/b.py"), "unmet")]
+)
+def test_a_squash_follows_the_branch_that_it_took_in(repo, names, status):
+    repo.commit(STARTER)
+    repo.git("checkout", "-qb", "side")
+    for name in names:
+        repo.commit(name)
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "--squash", "side")
+    repo.commit({}, "All of it")
+    repo.commit("src/more.py")
+    assert judge(repo.path, TESTS_FIRST, STARTER).status == status

@@ -37,5 +37,6 @@ def _in_order(order: list[GitCommit], history: History, own: OwnWork) -> list[Ev
 
 def history_trace(history: History, own: OwnWork) -> Trace:
     """The student's commits by date. A date is their own word, so a rule must also hold with either branch first."""
-    dated, *others = (_in_order(order, history, own) for order in orders(history.commits))
+    commits = [own.commits.get(commit.hash, commit) for commit in history.commits]
+    dated, *others = (_in_order(order, history, own) for order in orders(commits))
     return Trace(dated, other_orders=others)

@@ -90,6 +90,15 @@ class History:
         return self.missing_commits or ([] if complete else ["files missing from the repository"])
 
     @cached_property
+    def unmerged(self) -> set[str]:
+        """The hashes of the `commits` that `head` does not lead to."""
+        merged = {self.head.hash} if self.head else set()
+        for commit in reversed(self.commits):
+            if commit.hash in merged:
+                merged.update(commit.parents)
+        return {commit.hash for commit in self.commits} - merged
+
+    @cached_property
     def authors(self) -> str:
         """Their names and addresses, in lower case, one to a line."""
         return "\n".join({commit.author.lower() for commit in self.commits})

@@ -1,15 +1,21 @@
 """Which commits and changes are the student's own, and which came with the starter or from a service."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cache
+from hashlib import sha256
+from typing import TYPE_CHECKING, NamedTuple
 
 from studio.base.globs import matches
 from studio.model.rubric import Rubric
 from studio.trace.commits.history import GitCommit, History
+from studio.trace.commits.moves import Moves
 from studio.trace.commits.ordering import parents_first
 from studio.trace.commits.repositories import below
+
+if TYPE_CHECKING:
+    from studio.trace.commits.trees import FileChange, TreeEntry
 
 _INIT = "studio <studio@example.invalid>"
 # Services that commit by themselves. An agent's own account is not one: its work is the student's.
@@ -17,6 +23,7 @@ _SERVICES = ("github-classroom[bot] <", "github-actions[bot] <", "dependabot[bot
 _GENERATED = ("GitHub <noreply@github.com>", "Initial commit")
 # What a starter's repository holds that a rubric's template may not.
 _HOUSEKEEPING = (".git*", ".github/**", ".devcontainer/**", ".studio.json", "README*", "LICENSE*", "**/.gitkeep")
+_FIRST_LINES = 4096  # Bytes.
 
 
 def _names(commit: GitCommit) -> set[str]:
@@ -37,6 +44,10 @@ class Starter(NamedTuple):
     def of(cls, rubric: Rubric, folder: str = "") -> "Starter":
         return cls(rubric.task.template, folder, [rubric.form.file], rubric.task.staff_authors)
 
+    @property
+    def needed(self) -> set[str]:
+        return {path for path in self.files if path not in self.optional and not matches(path, _HOUSEKEEPING)}
+
     def wrote(self, commit: GitCommit) -> bool:
         return any(each.casefold() in _names(commit) for each in self.authors)
 
@@ -48,7 +59,10 @@ class Starter(NamedTuple):
 
 class OwnWork(NamedTuple):
     commits: dict[str, GitCommit]
-    """By hash and in order, with paths from the project, and without the arrival of the starter's files."""
+    """By hash and in order, with paths from the project, and without the arrival of the starter's files.
+
+    A squash has the form of a merge, while its branch is still there.
+    """
     starter: set[str]
     """The hashes of the starter's commits."""
     doubted: Collection[str] = ()
@@ -84,11 +98,10 @@ def _is_elsewhere(commit: GitCommit, history: History, starter: Starter) -> bool
     return bool(changes) and all(below(change.path, starter.folder) is None for change in changes)
 
 
-def _starter_commits(history: History, starter: Starter) -> set[str]:
+def _starter_commits(history: History, placed: list[tuple[GitCommit, Starter]], needed: set[str]) -> set[str]:
     """The first commit that holds the starter and nothing more, and all that came before it."""
-    needed = {path for path in starter.files if path not in starter.optional and not matches(path, _HOUSEKEEPING)}
     found = set()
-    for commit in history.commits if needed else ():
+    for commit, starter in placed if needed else ():
         if _is_elsewhere(commit, history, starter):
             continue
         if _is_starter(commit, history, starter, needed):
@@ -100,8 +113,7 @@ def _starter_commits(history: History, starter: Starter) -> set[str]:
 
 def _left_behind(history: History) -> set[str]:
     """A rebase, an amend or a cherry-pick copies a commit, and another branch may still hold the original."""
-    current = parents_first([history.head.hash] if history.head else [], history.stored)
-    hashes = {commit.hash for commit in current}
+    current = (commit for commit in history.commits if commit.hash not in history.unmerged)
 
     def marks(commit: GitCommit) -> tuple[object, ...]:
         """A copy keeps its author and date, and its subject or its files."""
@@ -115,7 +127,7 @@ def _left_behind(history: History) -> set[str]:
     return {
         commit.hash
         for commit in history.commits
-        if commit.hash not in hashes
+        if commit.hash in history.unmerged
         and (marks(commit) in copies or any(latest[mark] > commit.committed for mark in marks(commit)))
     }
 
@@ -134,21 +146,67 @@ def _perhaps_from_staff(history: History, own: list[GitCommit], given: set[str])
     return {first.hash} if not given and (first.committer, first.subject) == _GENERATED else set()
 
 
+def _line_ends_only(history: History) -> "Callable[[FileChange], bool]":
+    """An editor or a git on Windows may change them in every file."""
+
+    @cache
+    def text(version: "TreeEntry") -> object:
+        data = history.content(version)
+        return version if data is None else sha256(data.replace(b"\r\n", b"\n")).digest()
+
+    def applies(change: "FileChange") -> bool:
+        if not (change.old and change.new):
+            return False
+        has_return = any(b"\r" in (history.content(each) or b"")[:_FIRST_LINES] for each in (change.old, change.new))
+        return has_return and text(change.old) == text(change.new)
+
+    return applies
+
+
+def _squashes(history: History, own: Mapping[str, GitCommit]) -> dict[str, str]:
+    """Each commit that only brings in what an unmerged branch had made, with the last commit that it takes in."""
+    made: dict[tuple[str, TreeEntry | None], int] = {}
+    hashes, found = list(own), {}
+    for place, commit in enumerate(own.values()):
+        versions = [(path, new) for path, _, new in commit.changes or ()]
+        if commit.hash in history.unmerged:
+            made |= dict.fromkeys(versions, place)
+        elif versions and all(version in made for version in versions):
+            found[commit.hash] = hashes[max(made.pop(version) for version in versions)]
+    return found
+
+
+def _marks(starter: Starter) -> Callable[[str], bool]:
+    """Without a starter, a file must keep a folder: moving `src/a.py` to the top does not move the project."""
+    needed = starter.needed
+    return needed.__contains__ if needed else lambda name: "/" in name and not matches(name, _HOUSEKEEPING)
+
+
 def own_work(history: History, starter: Starter) -> OwnWork:
-    given = _starter_commits(history, starter)
-    given |= {each.hash for each in history.commits if starter.wrote(each) or _is_from_init(each, history, starter)}
+    moves, line_ends_only = Moves(history, starter.folder, _marks(starter)), _line_ends_only(history)
+    placed = [(commit, starter._replace(folder=moves.folder_at(commit))) for commit in history.commits]
+    given = _starter_commits(history, placed, starter.needed)
+    given |= {each.hash for each, there in placed if starter.wrote(each) or _is_from_init(each, history, there)}
     others = given | _left_behind(history)
     own = {}
-    for commit in history.commits:
-        if commit.hash in others or commit.author.startswith(_SERVICES) or _is_elsewhere(commit, history, starter):
+    for commit, there in placed:
+        if commit.hash in others or commit.author.startswith(_SERVICES) or _is_elsewhere(commit, history, there):
             continue
         changes = [
-            change._replace(path=below(change.path, starter.folder) or f"../{change.path}")
+            change
             for change in commit.changes or ()
-            if change.old or not starter.has(below(change.path, starter.folder), history.content(change.new))
+            if change.old or not starter.has(below(change.path, there.folder), history.content(change.new))
+        ]
+        edits = [
+            change._replace(path=below(change.path, there.folder) or f"../{change.path}")
+            for change in changes
+            if not (moves.only_moves(commit, change) or line_ends_only(change))
         ]
         if changes or not commit.changes:
-            own[commit.hash] = replace(commit, changes=None if commit.changes is None else changes)
+            own[commit.hash] = replace(commit, changes=None if commit.changes is None else edits)
         else:
             given.add(commit.hash)
-    return OwnWork(own, given, () if starter.authors else _perhaps_from_staff(history, list(own.values()), given))
+    doubted = () if starter.authors else _perhaps_from_staff(history, list(own.values()), given)
+    for name, last in _squashes(history, own).items() if history.unmerged else ():
+        own[name] = replace(own[name], parents=[*own[name].parents, last], changes=[])
+    return OwnWork(own, given, doubted)
