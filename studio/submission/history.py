@@ -32,13 +32,22 @@ def open_history(submission: Submission, rubric: Rubric) -> tuple[Submission, Hi
         unread = [] if submission.files else submission.history_skipped
         return replace(submission, skipped=submission.skipped + unread), None
     history.lost += [f"{each.name}, which {each.reason}" for each in submission.history_skipped]
+    if _lacks_its_files(submission, history, rubric):
+        submission = _checked_out(submission, history)
+    if history.unmerged:
+        from studio.submission.unmerged import unmerged_files
+
+        submission = replace(submission, skipped=[*submission.skipped, *unmerged_files(submission, history, rubric)])
+    return submission, history
+
+
+def _lacks_its_files(submission: Submission, history: History, rubric: Rubric) -> bool:
     if not history.has_work_tree:
-        return _checked_out(submission, history), history
+        return True
     beside = any(under(history.root, name) in submission.files for name in history.head_versions)
     # Where commits are not graded, a lone `.git` may well hold no more than the starter.
-    if beside or not any(map(reads_history, rubric.criteria)) or (submission.files and not history.head_versions):
-        return submission, history
-    return _checked_out(submission, history), history
+    is_graded = any(map(reads_history, rubric.criteria))
+    return is_graded and not beside and bool(history.head_versions or not submission.files)
 
 
 def folder_in_repository(names: Collection[str], history: History) -> str | None:

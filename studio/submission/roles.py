@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 
+from studio.base.globs import matches
 from studio.base.text import decode, is_plain_text, is_text
 from studio.model.rubric import Rubric
 from studio.model.session import Session
@@ -24,6 +25,7 @@ from studio.submission.file_names import (
     WRITEUP_NAME,
 )
 from studio.submission.helper_modules import helpers_of
+from studio.submission.intake.item import LINK, UNMERGED
 from studio.submission.misplaced_code import in_another_form, without_the_starter
 from studio.submission.mistaken_uploads import bare_link, failed_download, holds_link
 from studio.submission.project import Project, find_project
@@ -143,7 +145,18 @@ class Roles:
         """Signs that the program was not run whole, so that any failure of it may be ours."""
         unread = [each for each in self.unread if SOURCE.search(each.name) or self.is_among_code(each.name)]
         pieces = [each for each in unread if each not in self._links]
+        # An editor marks an open file with a hidden link.
+        linked = (each for each in self._submission.skipped if each.reason == LINK and "/." not in f"/{each.name}")
+        pieces += [each for each in (*self._unmerged, *linked) if self._is_task_code(each.name)]
         return [*pieces, *without_the_starter(self._task, self.project, self._submission.files)]
+
+    @cached_property
+    def _unmerged(self) -> list[Skipped]:
+        return [each for each in self._submission.skipped if each.reason.startswith(UNMERGED)]
+
+    def _is_task_code(self, path: str) -> bool:
+        name, task = self.project.name_of(path), self._task
+        return name is not None and (name in task.candidates or matches(name, (*task.source, *task.tests)))
 
     @cached_property
     def _links_in_documents(self) -> list[Skipped]:
@@ -319,7 +332,9 @@ class Roles:
         """Files that may be the write-up, but are pictures, in a form that is not read, or could not be opened."""
         reason = "is in a form that is not read; save it as Markdown, plain text, .docx or a PDF with text"
         readable = set(self.documents)
-        return [*(Skipped(path, reason) for path in self._document_paths if path not in readable), *self._unread_words]
+        closed = (Skipped(path, reason) for path in self._document_paths if path not in readable)
+        unmerged = (each for each in self._unmerged if _stem(each.name) == _stem(self._writeup_name or "/"))
+        return [*closed, *self._unread_words, *unmerged]
 
 
 def _unreadable(skipped: Skipped) -> Session:

@@ -7,6 +7,7 @@ from pathlib import Path
 from studio.base import limits
 
 LINK = "is a link, and links are not followed"
+UNMERGED = "has a later version on a branch that was not merged"
 SPECIAL = "is not a regular file"
 
 
