@@ -18,6 +18,7 @@ from studio.checks.tests import versions
 from studio.checks.tests.disguise import disguised, may_read_code
 from studio.checks.tests.judging import SuiteName, judge_project, unknown_suite
 from studio.checks.tests.outcomes import Outcomes, RubricSuite, Wanted, last_words
+from studio.checks.tests.own_names import with_optional_imports
 from studio.checks.tests.versions import Files
 from studio.facts import Facts
 from studio.model.verdict import Finding, Quote, Verdict, review, unmet
@@ -34,6 +35,7 @@ _Faulty = Annotated[
 _MOST_NAMED, _MOST_LEFT_OUT = 5, 6
 _WRITE_ONE = "Write a test that fails while the bug is there, and passes once it is fixed."
 _NOT_INSTALLED = re.compile(r"(?:No module named|Cannot find package|Cannot find module|fixture) '([\w@-]+)")
+_NOT_IMPORTED = re.compile("cannot import name|No module named")
 _LISTED = re.compile(r'"([\w@./-]+)"\s*:')
 _IMPORTED = re.compile(r"""\b(?:from|import|require)[ (]*["']((?:@[\w.-]+/)?[\w.-]+)""")
 
@@ -84,7 +86,7 @@ def _loadable(ready: RubricSuite, right: Files, project: Project) -> Iterator[Fi
 
 
 def _attempts(ready: RubricSuite, right: Files, wrong: Files, project: Project) -> Iterator[_Attempt]:
-    """A sound test may fail for want of a file outside `tests`, or because another file of tests does not load."""
+    """A sound test may fail for want of a file outside `tests`, or because other tests do not load."""
     yield (first := _attempt(ready, right, wrong, project.files))
     if not _may_lack_something(ready, first):
         return
@@ -94,6 +96,8 @@ def _attempts(ready: RubricSuite, right: Files, wrong: Files, project: Project) 
     yield _attempt(ready, {**right, **with_given}, {**wrong, **with_given}, project.files)
     if not first.on_right.run.named("passed"):
         yield from (_attempt(ready, right, wrong, tests) for tests in _loadable(ready, right, project))
+    if any(_NOT_IMPORTED.search(test.message) for test in first.on_right.run.tests.values()):
+        yield _attempt(ready, right, wrong, with_optional_imports(project.tests))
 
 
 def _own_attempt(ready: RubricSuite, right: Files, wrong: Files, project: Project) -> _Attempt:

@@ -127,7 +127,7 @@ def test_a_test_may_use_the_students_copy_of_a_given_file(grade):
 @pytest.mark.parametrize(
     ("test", "words"),
     [
-        ("import absent_library\n" + CATCHES, "needs a package"),
+        ("import absent\n" + asserting(test_it="absent.near(total([5, 5], 1), 9)"), "needs a package"),
         (asserting() + "assert total([5, 5], 1) == 9\n", "not reported as a test"),
     ],
 )
@@ -155,7 +155,12 @@ def test_a_file_that_needs_the_students_own_helper_does_not_hide_another_that_ca
     assert grade(CATCH, SOLVED | OWN_HELPER | {"tests/test_helper.py": OF_HELPER})["status"] == "met"
 
 
-@pytest.mark.parametrize(("beside", "wanted"), [("", "unmet"), (CATCHES, "review")])
+@pytest.mark.parametrize(("criterion", "score"), [(CATCH, 10), (FAULTY, 5)])
+def test_a_test_of_the_students_own_helper_does_not_hide_its_neighbour(grade, criterion, score):
+    assert grade(criterion, SOLVED | OWN_HELPER | {NEW_TEST: OF_HELPER + CATCHES})["score"] == score
+
+
+@pytest.mark.parametrize(("beside", "wanted"), [("", "unmet"), (asserting(test_plain="total([4]) == 4"), "review")])
 def test_tests_that_load_only_with_the_students_own_code(grade, beside, wanted):
     result = grade(CATCH, SOLVED | OWN_HELPER | {NEW_TEST: OF_HELPER + beside})
     assert (result["status"], "cannot be loaded with the staff's solution" in result["message"]) == (wanted, True)
