@@ -25,9 +25,10 @@ def file_present(
     if filled := [path for path, data in paths.items() if data.strip()]:
         return met(f"{filled[0]} is handed in.", *(Quote(path, None, "") for path in filled[:5]))
     anywhere = [f"**/{posixpath.basename(each).lower()}" for each in wanted if "*" not in each]
-    alike = (*facts.submission.files, *(each.name for each in facts.submission.skipped))
+    alike = {path: f"there is {path}" for path in facts.submission.files}
+    alike |= {each.name: f"{each.name} {each.reason}" for each in facts.submission.skipped}
     if others := [path for path in alike if path not in paths and globs.matches(path.lower(), anywhere)]:
-        message = f"There is no {names} in {project.root or 'the top folder'}, but there is {others[0]}."
+        message = f"There is no {names} in {project.root or 'the top folder'}, but {alike[others[0]]}."
         return review(message, Quote(others[0], None, ""), next_step=f"Save it as {wanted[0]} in the project.")
     message = f"{next(iter(paths))} is empty." if paths else f"No {names} is handed in."
     return unmet(message, *(Quote(path, None, "") for path in paths), next_step=f"Hand in {names}.")

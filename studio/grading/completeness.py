@@ -13,9 +13,12 @@ from studio.facts import Facts
 from studio.model.session import Note
 from studio.model.submission import Skipped
 from studio.model.verdict import Quote, Verdict, review
+from studio.submission.intake.item import UNMERGED
 from studio.writeup import found_sections, unreadable_writeups, writeup_files
 
 _MOST_CITED = 5
+_HAND_IN = "Hand in your whole draft as ordinary files; `studio pack` zips it."
+_MERGE = "If that branch holds your work, merge it before you hand in."
 
 
 def _is_witnessed(verdict: Verdict) -> bool:
@@ -57,10 +60,11 @@ def given_unread_files(verdict: Verdict, reads: Sequence[Source], facts: Facts) 
     if not unread:
         return verdict
     first = unread[0]
+    remedy = _MERGE if first.reason.startswith(UNMERGED) else _HAND_IN
     doubted = review(
         f"{verdict.message} But {first.name} {first.reason}, so a person looks there first.",
         *(Quote(each.name, None, each.reason) for each in unread[:_MOST_CITED]),
-        next_step=f"Hand in your whole draft as ordinary files; `studio pack` zips it. {verdict.next_step}".rstrip(),
+        next_step=f"{remedy} {verdict.next_step}".rstrip(),
     )
     return replace(doubted, findings=verdict.findings, staff_note=verdict.staff_note, repeatable=verdict.repeatable)
 

@@ -1,5 +1,8 @@
 import pytest
 
+from studio.checks import check_named
+from studio.grading.completeness import given_unread_files
+from studio.model.verdict import unmet
 from tests.repositories import Repo, facts_for
 
 STARTER = {"src/a.py": "pass\n"}
@@ -61,3 +64,10 @@ def test_a_link_among_the_code_is_a_missing_piece(repo, name, names):
     except OSError:
         pytest.skip("Links cannot be made here.")
     assert doubted(repo.path) == names
+
+
+def test_the_student_is_told_where_the_work_is(repo):
+    on_a_branch(repo, {"src/a.py": "mended", "NOTES.md": "Mine"})
+    facts = facts_for(repo.path, STARTER, **RUBRIC)
+    assert "merge it" in given_unread_files(unmet("A test fails."), ["code"], facts).next_step
+    assert "not merged" in check_named("file-present").run(facts, {"file": "NOTES.md"}).message
