@@ -28,7 +28,7 @@ class _Judge:
     def __init__(self, trace: Trace, subject: str) -> None:
         self.trace, self.subject = trace, subject
         self.cited: list[Event] = []
-        self.say = Phrases(sum(len(session.lines) for session in trace.sessions) > 1)
+        self.say = Phrases.of(trace)
 
     def quotes(self, events: Sequence[Event]) -> list[Quote]:
         return list(dict.fromkeys(quote_event(self.trace, event) for event in events[:_MOST_CITED]))
@@ -72,6 +72,10 @@ class _Judge:
         too_many = rule.at_most is not None and tally.least > rule.at_most
         past = answer.events[int(rule.at_most or 0) :] if too_many else []
         message = f"The {self.subject} shows {amount}; the rule is {wanted}."
+        if isinstance(rule.count, str) and not shown:
+            little = "less than a minute" if rule.count == "minutes" else "0 tokens"
+            said = f"does not show how many {many} the work took" if tally.doubt else f"shows {little} of work"
+            message = f"The {self.subject} {said}; the rule is {wanted} {many}."
         step = self.step(f"{'keep' if too_many else 'bring'} the number of {many} to {wanted}", too_many)
         return self.verdict(answer, message, past or answer.events, step)
 

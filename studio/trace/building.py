@@ -189,4 +189,6 @@ def _file_events(timeline: Timeline) -> Iterator[Event]:
         is_edit = change.by != "outside" and not change.suspected and not _keeps_test_output(change, timeline)
         if is_edit and not (imagined and not change.after.exists):
             call = change.call
-            yield Edit(step=step, span=call.span, text=path, certain=change.certain, call=call, path=path)
+            yield Edit(
+                step=step, span=call.span, text=path, certain=change.certain, call=call, path=path, change=change
+            )

@@ -8,6 +8,8 @@ from studio.trace.replay import Change, Doubt
 
 _WIDTH = 240
 _MOST_LINES_SEARCHED = 5_000
+_MOST_WORDS_SOUGHT = 10
+_QUOTING = str.maketrans("", "", "\"'\\")
 
 
 def quote(session: Session, span: Span, text: str) -> Quote:
@@ -54,6 +56,17 @@ def quote_doubt(session: Session, doubt: Doubt | Gap) -> Quote:
     return quote_call(session, doubt.call) if doubt.call else quote_place(session, doubt.span)
 
 
+def as_typed(run: CommandRun) -> str | None:
+    """For a command with words that a variable, a glob or `find` filled in: the line of the call that it came from."""
+    typed = "\n".join(each.text for each in run.call.actions if isinstance(each, Command)) if run.call else ""
+    bare = typed.translate(_QUOTING)
+    if all(word is None or word.translate(_QUOTING) in bare for word in run.words):
+        return None
+    lines = [line for line in typed.split("\n")[:_MOST_LINES_SEARCHED] if (run.words[0] or "") in line]
+    known = [word for word in run.words[:_MOST_WORDS_SOUGHT] if word]
+    return max(lines, key=lambda line: sum(word in line for word in known), default=typed).strip()
+
+
 def quote_event(trace: Trace, event: Event) -> Quote:
     session = next((session for session in trace.sessions if event.span.file in session.lines), None)
     if session is None:
@@ -62,4 +75,4 @@ def quote_event(trace: Trace, event: Event) -> Quote:
         return quote_call(session, event.call)
     if isinstance(event, Gap) or not event.text:
         return quote_place(session, event.span)
-    return quote(session, event.span, event.text)
+    return quote(session, event.span, (isinstance(event, CommandRun) and as_typed(event)) or event.text)

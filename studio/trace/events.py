@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from studio.model.session import Call, Session, Span
 
 if TYPE_CHECKING:
-    from studio.trace.replay.model import Timeline
+    from studio.trace.replay.model import Change, Timeline
 
 Kind = Literal[
     "command", "tests", "edit", "read", "prompt", "call", "request",
@@ -64,6 +64,8 @@ class TestRun(Event):
 @dataclass(kw_only=True, slots=True, eq=False)
 class Edit(Event):
     path: str
+    change: "Change | None" = field(default=None, repr=False)
+    """What the replay made of it. A commit's edit has none."""
 
 
 @dataclass(kw_only=True, slots=True, eq=False)

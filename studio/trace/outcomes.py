@@ -1,10 +1,12 @@
 """The test runs of a replay, each with the outcome that the log shows for it."""
 
+import posixpath
 from collections.abc import Iterator
 from typing import Any
 
 from studio.model.session import Span
 from studio.trace.events import Outcome, TestRun
+from studio.trace.replay.effects import is_checking_task
 from studio.trace.replay.model import CommandOutput, Execution, Timeline
 from studio.trace.runners import SCRIPT, Start, is_vague, outcomes_of, reads_as_report, starts_test_file, summaries
 from studio.trace.spelling import forms
@@ -59,6 +61,14 @@ def _run(
     )
 
 
+def _is_meant_to_test(timeline: Timeline, execution: Execution) -> bool:
+    """A test file, or a task such as `make check` whose recipe the log did not touch."""
+    if (launch := execution.launch) is None:
+        return False
+    touched = any(posixpath.basename(path) in _RECIPES for path in timeline.changes_by_path)
+    return starts_test_file(launch.words) or (not touched and is_checking_task(forms(launch.words)[-1]))
+
+
 def _run_by_script(timeline: Timeline, output: CommandOutput) -> tuple[Execution, TestRun] | None:
     """A program that is no runner, and yet prints a runner's summary, may have run the tests."""
     text, execution = _printed_by_programs(timeline, output), output.executions[-1]
@@ -66,7 +76,7 @@ def _run_by_script(timeline: Timeline, output: CommandOutput) -> tuple[Execution
         return None
     [(outcome, line)] = outcomes_of([Start(said[-1].runner, filtered=execution.partial)], text)
     run = _run(timeline, execution, output.span, said[-1].runner, outcome, line)
-    run.certain = all(each.launch and starts_test_file(each.launch.words) for each in output.executions)
+    run.certain = all(_is_meant_to_test(timeline, each) for each in output.executions)
     return execution, run
 
 

@@ -1,7 +1,10 @@
 """Events and selectors in words."""
 
+from itertools import takewhile
+
 from studio.base.text import clip, listed, one_line
 from studio.trace import events as kinds
+from studio.trace.citing import as_typed
 from studio.trace.events import CommandRun, Commit, Edit, Event, Gap, Read, TestRun, ToolCall
 from studio.trace.selectors import Selector
 from studio.trace.spelling import is_spelling_of
@@ -69,6 +72,10 @@ class Phrases:
     def __init__(self, several_files: bool) -> None:
         self._several_files = several_files
 
+    @staticmethod
+    def of(trace: kinds.Trace) -> "Phrases":
+        return Phrases(sum(len(session.lines) for session in trace.sessions) > 1)
+
     def place(self, event: Event) -> str:
         span = event.span
         if isinstance(event, Commit):
@@ -82,6 +89,10 @@ class Phrases:
             return "the commit", "committed"
         if isinstance(event, CommandRun):
             shown = f"`{clip(one_line(command_text(event)), _WIDTH)}`"
+            if typed := as_typed(event):
+                known = takewhile(lambda word: word and word in typed, event.words)
+                start = " ".join([*filter(None, known), "…"])
+                shown = f"`{clip(one_line(start), _WIDTH)}` in `{clip(one_line(typed), _WIDTH)}`"
             return shown, f"ran {shown}"
         if isinstance(event, TestRun):
             name = _RUNS.get(event.outcome or "", "test run")

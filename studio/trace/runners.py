@@ -35,6 +35,7 @@ _VERBS = {
 _TASK_RUNNERS = ("mise", "just", "task", "turbo", "nx", "composer", "deno")
 _TEST_SCRIPT = re.compile(r"tests?(?:[:_-].+)?|.+[:_-]tests?")
 _TEST_FILE = re.compile(r"(?:.*[/\\])?(?:test_\w+\.(?:py|rb)|\w+_test\.(?:py|rb)|[\w.-]+\.test\.[cm]?[jt]s)")
+_JUNIT = re.compile(r"junit-platform-console|JUnitCore$|\.ConsoleLauncher$")
 _RUNS_NO_TESTS = frozenset(
     [
         "--help",
@@ -113,6 +114,9 @@ def _runner(plain: PlainCommand) -> str | None:
     if program == "gradle":
         tests = any(re.search(r"(?:^|:)(?:test|check|build)$|Test$", word) for word in operands)
         return "Gradle" if tests and "test" not in plain.values else None
+    if program == "java" and any(map(_JUNIT.search, operands)) and "discover" not in operands:
+        starts = "-jar" in plain.options or any(word.endswith(("JUnitCore", "ConsoleLauncher")) for word in operands)
+        return "JUnit" if starts else None
     if program in ("node", "tsx") and "--test" in plain.options:
         return "node"
     if program == "python" and operands[1:2] == ["test"] and first.endswith("manage.py"):
@@ -170,6 +174,10 @@ def _maven(text: str) -> Outcome:
     return _counted(_labelled(text, "run") - _labelled(text, "skipped"), _labelled(text, "failures|errors"))
 
 
+def _junit(text: str) -> Outcome:
+    return _counted(_number(text, "tests successful"), _number(text, "tests failed"))
+
+
 def _examples(text: str) -> Outcome:
     ran = _number(text, "examples?|runs") - _number(text, "pending|skips")
     return _counted(ran, _number(text, "failures?|errors?"))
@@ -204,6 +212,9 @@ _SUMMARIES: list[tuple[str, str, str, Callable[[str], Outcome]]] = [
     ("Gradle", " completed, ", r"\d+ tests? completed, \d+ failed", _always("fail")),
     ("Gradle", "> Task", r"> Task \S*:test (?:NO-SOURCE|SKIPPED)", _always("none")),
     ("Gradle", "> Task", r"> Task \S*:test$(?=[\s\S]{0,20000}BUILD SUCCESSFUL)", _always("pass")),
+    ("JUnit", " tests successful", r"\[ *\d+ tests successful *\]\s{1,6}\[ *\d+ tests failed *\]", _junit),
+    ("JUnit", "OK (", r"OK \(\d+ tests?\)$", _unittest),
+    ("JUnit", ",  Failures", r"Tests run: \d+,  Failures: \d+$", _maven),
     ("RSpec", " example", r"\d+ examples?, \d+ failures?.*", _examples),
     ("Minitest", " assertions, ", r"\d+ runs, \d+ assertions, \d+ failures, \d+ errors, \d+ skips", _examples),
     ("dotnet", "Failed:", r"(?:Passed|Failed|Skipped)! +- Failed: +\d+, Passed: +\d+", _labels_first),

@@ -28,7 +28,9 @@ from studio.trace.events import (
 from studio.trace.spelling import forms, is_spelling_of
 
 _OUTSIDE = ("/", "../", "~")
-_BY_PRODUCT = re.compile(r"__pycache__|\.pyc$|\.egg-info\b|\.(?:pytest|mypy|ruff)_cache|\.(?:DS_Store|gitkeep)$")
+_BY_PRODUCT = re.compile(
+    r"__pycache__|\.(?:pyc|class)$|\.egg-info\b|\.(?:pytest|mypy|ruff)_cache|\.(?:DS_Store|gitkeep)$"
+)
 
 
 def any_of(answers: Iterable[bool | None]) -> bool | None:
@@ -164,6 +166,8 @@ class Selector:
             return True
         named = (*self.edits * ("edit" in hidden), *self.reads * ("read" in hidden))
         wanted = tuple(glob for glob in named if not gap.suffixes or globs.could_end_in(glob, gap.suffixes))
+        if gap.suffixes and all(map(_BY_PRODUCT.search, gap.suffixes)):
+            wanted = tuple(glob for glob in wanted if _BY_PRODUCT.search(glob))
         return bool(wanted) if gap.paths is None else _may_hold(gap.paths, wanted)
 
     def matches(self, event: Event) -> bool | None:

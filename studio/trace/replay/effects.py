@@ -96,6 +96,7 @@ _TASK_RUNNERS = {
     "deno": "task",
 }
 _FIXING_TASK = re.compile(r"fix|fmt|format|prettier|prettify|tidy")
+_FIXING_JAVA_TASK = re.compile(r"(?i)(?:spotless:?apply|format|rewrite:?run)$")
 _CHECKING_TASK = re.compile(
     r"tests?|spec|e2e|build|compile|bundle|lint|vet|check|typecheck|types?|tsc|verify|validate|ci|all|clean|install"
     r"|coverage|cov|bench|dev|start|serve|preview|help"
@@ -115,13 +116,21 @@ def _task_effect(task: str | None, options: frozenset[str]) -> Effect:
     return BUILDS if checks and not fixes and not options & {"--fix", "--write"} else ANYTHING
 
 
+def is_checking_task(command: PlainCommand) -> bool:
+    """Such as `make check` or `npm run coverage`."""
+    return command.program in _TASK_RUNNERS and effect_of(command) == BUILDS
+
+
 def effect_of(command: PlainCommand) -> Effect | None:
     """`None` for a program that is not known."""
     program, operands, options = command.program or "", command.operands, command.options
     asks_version = options <= {"-v", "-V", "-h", "-version"} and not operands
     if options & _ASKS_ONLY or (options and asks_version):
         return NOTHING
+    options |= {"--fix", "--write"}.intersection(operands)  # As in `npm run lint -- --fix`.
     effect = _row_for((program, *operands[:2]))
+    if program in ("mvn", "gradle") and any(_FIXING_JAVA_TASK.search(task or "") for task in operands):
+        effect = replace(_formats(".java .kt .kts .groovy .scala"), runs_code=True)
     verb = _TASK_RUNNERS.get(program)
     if verb is not None and (operands[:1] == (verb or "run",) or (not verb and effect is None)):
         tasks = operands[1:] if operands[:1] == (verb or "run",) else operands

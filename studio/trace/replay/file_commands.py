@@ -8,6 +8,7 @@ from itertools import pairwise
 from studio.trace.readers.patches import parse_patch
 from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
 from studio.trace.replay.model import Version
+from studio.trace.replay.reading import read_as_quoted, read_files
 from studio.trace.replay.sed import substitute
 from studio.trace.replay.workspace import GONE
 
@@ -17,7 +18,7 @@ _MOST_APPENDS = 200
 _SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag")
 _SEARCH_OPTIONS = ("-e", "--regexp", "-A", "-B", "-C", "-m", "-g", "--glob", "-t", "--type", "--include", "--exclude")
 _REWRITES_OUTCOME = re.compile(r"(?i)(?:\bs[^\w\s]|\{).*(?:pass|fail)")
-_QUOTED_FILE = re.compile(r"(?m)^([\w./\\@-]{0,300}\.\w{1,10}):")
+_SHOWS_NO_LINE = ("-q", "-l", "-c", "--quiet", "--count", "--files-with-matches")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'"}
 
 
@@ -46,10 +47,10 @@ def _printf(run: Invocation) -> Stream:
     return _printed("".join(before + value + after for value in values or [""]) if hole else before, [])
 
 
-def _input(run: Invocation, files: list[Argument]) -> Stream:
+def _input(run: Invocation, files: list[Argument], certain: bool = True) -> Stream:
     stream = Stream("") if files else run.stdin or Stream("")
     for file in files:
-        stream = stream.then(Stream.of(run.read(run.path(file))))
+        stream = stream.then(Stream.of(run.read(run.path(file), certain)))
     return replace(stream, succeeded=None if run.complained() else True)
 
 
@@ -73,7 +74,9 @@ def _rewords(run: Invocation) -> bool:
 
 
 def _excerpt(run: Invocation) -> Stream:
-    return cut_down(_input(run, [] if run.stdin else run.operands(valued=("-n", "-c"))), rewords=_rewords(run))
+    files = run.operands(valued=("-n", "-c"))
+    read_files(run, files if run.stdin and run.program != "tr" else ())
+    return cut_down(_input(run, [] if run.stdin else files), rewords=_rewords(run))
 
 
 def _sort(run: Invocation) -> Stream:
@@ -102,17 +105,19 @@ def _tail(run: Invocation) -> Stream:
 
 
 def _search(run: Invocation) -> Stream:
-    """A search through folders is a possible read of each file that it quotes."""
     has_pattern = run.program in _SEARCHES and run.has("-e", "--regexp")
     operands = run.operands(valued=_SEARCH_OPTIONS if run.program in _SEARCHES else ("-F", "-v"))
     named = operands[0 if has_pattern else 1 :]
     files = [each for each in named if (path := run.path(each)) is None or run.workspace.is_file(path)]
+    shows = not (run.program in _SEARCHES and run.has(*_SHOWS_NO_LINE))
+    read_files(run, (word for option, word in pairwise(run.arguments) if option == "-f"), certain=False)
     if run.stdin or (named and files == named):
-        return cut_down(_input(run, [] if run.stdin else files), None, _rewords(run))
-    for name in dict.fromkeys(_QUOTED_FILE.findall(run.context.command.output[:200_000])):
-        if (path := run.path(name)) and not run.context.in_script:
-            run.workspace.look(path, run.context.call, certain=False)
-    return cut_down(_input(run, files).then(Stream(foreign=True)), succeeded=None)
+        read_files(run, files if run.stdin else (), shows)
+        return cut_down(_input(run, [] if run.stdin else files, shows), None, _rewords(run))
+    read_as_quoted(run)
+    if run.program in _SEARCHES and run.has("-h", "--no-filename") and run.context.command.output.strip():
+        run.may_read(filter(None, map(run.path, named or ["."])))
+    return cut_down(_input(run, files, shows).then(Stream(foreign=True)), succeeded=None)
 
 
 def perhaps_shown(run: Invocation, files: list[Argument]) -> Stream:
@@ -198,6 +203,7 @@ def _other_files(run: Invocation, folders: list[str]) -> None:
 
 
 def _copy(run: Invocation) -> Stream:
+    run.note_copies()
     *sources, target = [run.path(operand) for operand in run.operands()] or [None]
     if target is None or run.has("-t", "--target-directory") or (None in sources and run.program == "mv"):
         return run.not_understood()

@@ -9,6 +9,7 @@ from studio.trace.replay.file_commands import HANDLERS, apply_diff
 from studio.trace.replay.invocation import Invocation, Stream
 from studio.trace.replay.model import Version
 from studio.trace.replay.paths import resolve
+from studio.trace.replay.reading import read_as_diffed, read_as_quoted, read_files
 
 _CHANGE_FILES = {
     *("am", "apply", "bisect", "checkout", "cherry-pick", "filter-branch", "filter-repo", "merge", "mv", "pull"),
@@ -118,7 +119,9 @@ def _restore(run: Invocation, paths: list[str], from_index: bool = False) -> Str
         if not from_index:
             run.workspace.staged.pop(path, None)
         certain = not _failed(run) and _is_tracked(run, path) is not None
-        if run.workspace.get(path) != (kept := _staged(run, path)):
+        now, kept = run.workspace.get(path), _staged(run, path)
+        # Two versions whose text is not known look alike.
+        if now != kept or (now.text is None and now.exists and path in run.workspace.unstaged):
             run.write(path, kept, certain)
         if certain and run.context.certain and path not in run.workspace.staged:
             run.workspace.uncommitted.pop(path, None)
@@ -202,6 +205,15 @@ def _show(run: Invocation) -> Stream:
     return Stream.of(_committed(run, path) if revision == "HEAD" and file and path else Version())
 
 
+def _note_reads(run: Invocation, root: str) -> None:
+    if run.program == "grep":
+        read_as_quoted(run)
+    elif run.program in ("blame", "cat-file"):
+        read_files(run, ((word or "").rpartition(":")[2] for word in run.operands()), certain=not _failed(run))
+    elif run.program in ("diff", "log", "show", "stash"):
+        read_as_diffed(run, root)
+
+
 def _subcommand(run: Invocation) -> Invocation:
     arguments, context = list(run.arguments), run.context
     while arguments and (arguments[0] or "").startswith("-"):
@@ -249,6 +261,7 @@ def git(whole: Invocation) -> Stream:
 
 def _command(run: Invocation) -> Stream:
     workspace, name, root = run.workspace, run.program, _top_folder(run)
+    _note_reads(run, root)
     if name in ("add", "commit"):
         return _record(run, root)
     if name == "worktree" and (operands := run.operands(valued=("-b", "-B")))[:1] == ["add"]:

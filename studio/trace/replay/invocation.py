@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 
 from studio.base import limits
 from studio.base.text import clip, one_line
@@ -141,13 +142,13 @@ class Invocation:
         elif not path.startswith("/dev/"):
             self.workspace.write(path, version, self.context.call, "shell", certain and self.context.certain)
 
-    def read(self, path: str | None) -> Version:
+    def read(self, path: str | None, certain: bool = True) -> Version:
         if path is None or GLOB.search(path):
             self.may_read(None if path is None else [path])
         elif not path.startswith("/dev/") and not self.context.in_script:
             missing = f"{posixpath.basename(path)}: No such file" in self.context.command.output
-            if not missing and path not in self.workspace.files_in:
-                self.workspace.look(path, self.context.call, self.context.certain)
+            if not missing and (path not in self.workspace.files_in or path in self.workspace.originals):
+                self.workspace.look(path, self.context.call, certain and self.context.certain)
         return self.workspace.get(path)
 
     def _doubt(self, places: Iterable[str] | None) -> Doubt:
@@ -172,8 +173,25 @@ class Invocation:
 
     def may_read(self, places: Iterable[str] | None) -> None:
         if not self.context.in_script:
-            doubt = self._doubt(["/"] if places is None else places)
-            self.workspace.doubt(replace(doubt, may_edit=False, also_hides=frozenset({"read"})))
+            named = ["/"] if places is None else list(places)
+            copies = [copy for copy in self.workspace.originals if any(_may_name(each, copy) for each in named)]
+            originals = [each for path in (*named, *copies) for each in self.workspace.originals_of(path)]
+            for doubt in map(self._doubt, [named, originals] if originals else [named]):
+                self.workspace.doubt(replace(doubt, may_edit=False, also_hides=frozenset({"read"})))
+
+    def note_copies(self) -> None:
+        """For a program that is given its sources and then their target, which may be a folder."""
+        *sources, target = [self.path(operand) for operand in self.operands()] or [None]
+        if target is None or None in sources or self.has("-t", "--target-directory"):
+            self.may_read(None if None in sources else filter(None, [*sources, target]))
+            return
+        for source in map(str, sources):
+            if GLOB.search(source):
+                self.workspace.note_copy(posixpath.dirname(GLOB.split(source)[0]), target)
+            else:
+                self.workspace.note_copy(source, f"{target}/{posixpath.basename(source)}")
+                if target not in self.workspace.files_in or not self.workspace.is_file(source):
+                    self.workspace.note_copy(source, target)
 
     def start(self, script: Argument = None, irregular: str | None = None) -> Execution:
         name = posixpath.basename(script.replace("\\", "/")) if script else None
@@ -207,6 +225,11 @@ class Invocation:
         doubt, text = self._doubt(None), self.context.command.text if text is None else text
         self.workspace.doubt(doubt if self.context.in_script else spelled_in(doubt, text))
         return stream
+
+
+def _may_name(place: str, path: str) -> bool:
+    """`place` is a file, a folder or a glob."""
+    return fnmatchcase(path, place) or path.startswith(f"{place}/")
 
 
 Handler = Callable[[Invocation], Stream]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from studio.trace.replay.effects import ANYTHING, NOTHING, Effect, effect_of
 from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
 from studio.trace.replay.model import Version
+from studio.trace.replay.reading import read_by_code
 from studio.trace.spelling import PlainCommand, forms
 
 _PATH_LIKE = re.compile(r"[\w@~.*/\\:-]{1,300}")
@@ -16,6 +17,7 @@ _MAY_WRITE = re.compile(
     r"|child_process|spawn|\bexec|system|popen|open3|%x|\$`|\beval\b"
 )
 """What JavaScript, Ruby and PHP call the ways of changing a file or starting a program."""
+_COPIERS = ("ln", "rsync", "scp", "install")
 _LEFT_UNCHANGED = re.compile(r"(?m)^\d+ files? left unchanged\.?$")
 
 
@@ -53,6 +55,8 @@ def _unknown(run: Invocation, command: PlainCommand) -> Stream:
 
 
 def _apply(run: Invocation, command: PlainCommand, effect: Effect) -> Stream:
+    if command.program in _COPIERS:
+        run.note_copies()
     if effect.writes == "anything" or (effect.writes == "given" and None in command.operands):
         return run.not_understood()
     stream = run.runs_other_code() if effect.runs_code else Stream(None, None)
@@ -90,6 +94,7 @@ def _interpreter(run: Invocation, command: PlainCommand) -> Stream:
     scripts = [word for word in command.operands if word not in ("run", "-")]
     if inline or not scripts:
         code = inline[0] if inline else run.stdin and run.stdin.text
+        read_by_code(run, code if isinstance(code, str) else "")
     else:
         code = run.workspace.get(run.path(scripts[0])).text
     harmless = isinstance(code, str) and not _MAY_WRITE.search(code) and "-i" not in command.options

@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import replace
 from fnmatch import fnmatch
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from studio.trace.replay import builtin_commands, file_commands, other_programs, python_commands
 from studio.trace.replay.effects import effect_of
@@ -13,6 +13,7 @@ from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
 from studio.trace.replay.model import Launch
 from studio.trace.replay.other_programs import by_table
 from studio.trace.replay.paths import ARBITRARY, resolve
+from studio.trace.replay.reading import read_arguments
 from studio.trace.runners import runner_of
 from studio.trace.spelling import forms
 
@@ -87,6 +88,7 @@ def launch(run: Invocation, words: list[Argument]) -> Stream:
 def _start(run: Invocation, words: list[Argument]) -> Stream:
     first = words[0]
     inner = replace(run, program=program_name(first or ""), arguments=words[1:])
+    read_arguments(inner)
     if inner.program not in _STARTS_ANOTHER and runner_of(tuple(words), run.workspace.test_commands):
         return python_commands.run_tests(inner)
     if first is None:
@@ -163,13 +165,20 @@ def _shell_script(run: Invocation, file: Argument) -> Stream:
     return run.interpret(inside, text, str(file).endswith(".ps1"))
 
 
+def _source(run: Invocation) -> Stream:
+    file = next(iter(run.operands()), None)
+    if path := run.path(file):
+        run.read(path)
+    return _shell_script(run, file)
+
+
 def _shell(run: Invocation) -> Stream:
     if run.program in _WINDOWS_SHELLS:
         flags = [index for index, word in enumerate(run.arguments) if (word or "").lower() in _COMMAND_FLAGS]
         words = run.arguments[flags[0] + 1 :] if flags else [None]
         return run.not_parsed() if None in words else run.interpret(run, " ".join(map(str, words)), True)
     operands = run.operands(valued=("-o",))
-    if operands and not run.has("-c"):
+    if operands and operands[0] and not run.has("-c"):
         return _shell_script(run, operands[0])
     text = operands[0] if operands else (run.stdin or Stream()).text
     if text is None:
@@ -189,11 +198,15 @@ def _found(run: Invocation) -> Argument:
     words = run.arguments
     patterns = [word for word, option in zip(words[1:], words, strict=False) if option in ("-name", "-iname")]
     alternatives = 1 + words.count("-o")
-    if len(patterns) < alternatives or {None, "!", "-not"} & set(words):
+    tops = list(takewhile(lambda word: not str(word).startswith(("-", "(", "!")), words)) or ["."]
+    top = tops[0] if len(tops) == 1 else None if any(str(each).startswith(("/", "..", "~")) for each in tops) else "."
+    negated = any(word in ("!", "-not") and test in ("-name", "-iname", "(") for word, test in pairwise(words))
+    if top is None or None in words:
         return None
+    if len(patterns) < alternatives or negated:
+        return None if run.workspace.names or top == "." else f"{top}/**"
     names = [posixpath.basename(run.context.cwd or ""), *map(posixpath.basename, run.workspace.names)]
     harmless = not any(fnmatch(name.lower(), str(pattern).lower()) for name in names for pattern in patterns)
-    top = words[0] if words and not str(words[0]).startswith("-") else "."
     endings = {str(pattern).rpartition("*")[2] for pattern in patterns}
     return f"{top}/**{endings.pop() if len(endings) == 1 else ''}" if harmless else None
 
@@ -228,7 +241,7 @@ _HANDLERS: dict[str, Handler] = {
         ["alias", "eval", "iex", "invoke-expression", "parallel", "script", "start-process", "watch"], _indirect
     ),
     **dict.fromkeys(python_commands.TEST_RUNNERS, python_commands.run_tests),
-    **dict.fromkeys(["source", "."], lambda run: _shell_script(run, next(iter(run.operands()), None))),
+    **dict.fromkeys(["source", "."], _source),
     **builtin_commands.HANDLERS,
     **file_commands.HANDLERS,
     **other_programs.HANDLERS,

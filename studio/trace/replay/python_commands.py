@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from studio.trace.replay.file_commands import cut_down, perhaps_shown
 from studio.trace.replay.invocation import Argument, Invocation, Stream
 from studio.trace.replay.model import Execution, Version
+from studio.trace.replay.reading import read_arguments, read_as_named, read_by_code, read_files
 
 INTERPRETER = re.compile(r"(?:pythonw?|pypy)[\d.]{0,8}|py")
 TEST_RUNNERS = {"pytest", "py.test", "unittest", "doctest"}
@@ -89,6 +90,10 @@ def _snippet(run: Invocation, source: str | None, options: str, label: str, fold
     if source is None:
         return run.not_understood()
     effects = snippet_effects(source, lambda name: run.workspace.get(run.path(name)).known)
+    if label in ("<string>", "<stdin>"):
+        read_by_code(run, source)
+        read_as_named(run, effects.strings if effects.opaque or effects.commands or effects.reads_unnamed else ())
+        read_files(run, (name for name in effects.opened if effects.opaque or name not in effects.reads))
     # Which came first, the edit or the command, is not tracked.
     effects.opaque |= bool(effects.commands) and any(map(run.workspace.is_watched, effects.writes))
     words = [word for text in effects.strings for word in text.split()] if effects.opaque else []
@@ -153,6 +158,7 @@ def _module(run: Invocation, launch: _Launch) -> Stream:
     if launch.target in TEST_RUNNERS:
         return run_tests(inner)
     if launch.target in _READ_ONLY_MODULES:
+        read_arguments(inner)
         return Stream(None, None)
     if launch.target in _RUNS_A_SCRIPT:
         return run_script(run, next((word for word in launch.rest if word and word.endswith(".py")), None))

@@ -35,8 +35,12 @@ class SnippetEffects:
     imports: set[str] = field(default_factory=set)
     strings: list[str] = field(default_factory=list)
     reads: list[str] = field(default_factory=list)
+    opened: list[str] = field(default_factory=list)
+    """To be read, in whatever way."""
     commands: list[list[str]] = field(default_factory=list)
     """Started through `subprocess`, with every word spelled out."""
+    reads_unnamed: bool = False
+    """It reads a file whose name it works out."""
     only_imports: bool = False
     opaque: bool = False
 
@@ -155,6 +159,8 @@ class _Reader:
         if name == "join" and _attribute_of("os", getattr(node.func, "value", node)) == "path":
             parts = [part for part in arguments if isinstance(part, str)]
             return posixpath.join(*parts) if parts and parts == arguments else None
+        self.effects.reads_unnamed |= name in ("read_text", "read_bytes") and owner in (None, _File(None))
+        self.effects.reads_unnamed |= name == "open" and owner is None and first is None
         if name in ("Path", "open") and not isinstance(owner, _File):
             owner = first if isinstance(first, _File) else _File(first if isinstance(first, str) else None)
             arguments = arguments[1:]
@@ -194,6 +200,8 @@ class _Reader:
             mode = first if arguments else keywords.get("mode", "r")
             if not isinstance(mode, str) or "w" in mode or "x" in mode or "+" in mode:
                 self.write(file, "" if mode in ("w", "wt", "x") else None)
+            elif file.name and "a" not in mode:
+                self.effects.opened.append(file.name)
         elif name in ("write_text", "write_bytes"):
             self.write(file, first)
         elif name in ("write", "writelines"):
@@ -201,6 +209,7 @@ class _Reader:
             self.write(file, so_far + first if so_far is not None and isinstance(first, str) else None)
         elif name in ("read", "read_text"):
             self.effects.reads += [file.name] if file.name else []
+            self.effects.opened += [file.name] if file.name else []
             return self.read(file)
         self.effects.opaque |= name in _MOVERS or name == "replace"
         return file if name in ("open", "resolve", "absolute") else None

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from studio.base import limits
 from studio.model.session import Call, FileEdit, Replacement
-from studio.trace.events import Words
+from studio.trace.events import Kind, Words
 from studio.trace.replay.model import Change, Doubt, Look, Means, Surprise, Timeline, Version
 from studio.trace.replay.paths import ARBITRARY, folders_above
 from studio.trace.sameness import same_characters
 
 GONE = Version(exists=False)
+_MOST_ORIGINALS = 20
+_DOTFILES = (".env", ".envrc", ".gitignore", ".netrc", ".npmrc", ".pypirc")
 
 
 def _replace_loosely(text: str, replacement: Replacement) -> str | None:
@@ -66,6 +68,8 @@ class Workspace:
         self.committed: dict[str, Version] = {}
         """Git's index and HEAD, where they differ from the files as the session found them."""
         self.stashes: list[dict[str, Version]] = []
+        self.originals: dict[str, tuple[str, ...]] = {}
+        """For each copy of a file or folder, link to it or new name of it: where it came from."""
         self.git_aliases: dict[str, str] = {}
         self.appends: Counter[str | None] = Counter()
         for path in timeline.template:
@@ -94,7 +98,8 @@ class Workspace:
 
     def is_file(self, path: str) -> bool:
         """As far as can be told. Most files have an extension, and most folders have none."""
-        return path not in self.files_in and (self.is_known(path) or "." in posixpath.basename(path)[1:])
+        name = posixpath.basename(path)
+        return path not in self.files_in and (self.is_known(path) or "." in name[1:] or name in _DOTFILES)
 
     def below(self, directory: str, among: Collection[str] | None = None) -> list[str]:
         """The files that the replay knows of in a directory, presumed ones included."""
@@ -152,6 +157,20 @@ class Workspace:
 
     def look(self, path: str, call: Call, certain: bool = True) -> None:
         self.timeline.looks.append(Look(path, self.tick(), call, certain))
+        if originals := self.originals_of(path):
+            name = self.timeline.name_of
+            what = f"the read of {name(path)}, which came from {name(originals[0])}"
+            hides = frozenset[Kind]({"read"})
+            self.doubt(Doubt(what, call.span, 0, may_edit=False, also_hides=hides, places=originals, call=call))
+
+    def originals_of(self, path: str) -> tuple[str, ...]:
+        places = (path, *folders_above(path)) if self.originals else ()
+        return tuple(origin + path[len(place) :] for place in places for origin in self.originals.get(place, ()))
+
+    def note_copy(self, source: str, copy: str) -> None:
+        """To read the copy may be to read the source."""
+        known = (source, *self.originals_of(source), *self.originals.get(copy, ()))
+        self.originals[copy] = tuple(each for each in dict.fromkeys(known) if each != copy)[:_MOST_ORIGINALS]
 
     def doubt(self, doubt: Doubt, layout_only: bool = False) -> None:
         """A formatter changes layout alone, so what is known of a file's code still holds after it."""
