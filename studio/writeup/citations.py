@@ -16,11 +16,13 @@ _RANGES = rf"{_NUMBER}(?:{_DASH}(?:(?:{LINE_BEFORE}) ?)?{_NUMBER})?"
 # `3`, `3-5`, `3 to line 5`, `3, 5 and 8`; but not the 4 of "line 3, 4 cases".
 _JOINER = r"(?:, and |[,，、] ?| (?:and|y|e|et|und|и) |[和与と]| ?[&+/] ?| ?(?:->|→) ?)"
 _NUMBERS = rf"{_RANGES}(?:{_JOINER}(?:(?<=/)l)?{_RANGES}(?! (?!and|in|of|show|for|are|hold|y )[a-z])){{0,12}}"
+_MARKS = r"[`*]{0,3}"  # Of code or of emphasis.
 _NO_LOG = "source|code|diff|check|function|script|handout"
 _CITATION = re.compile(
-    rf"{START}(?<![/.\\-])(?<![a-z]['’])(?:(?:(?P<file>{_FILE})`?(?:[:：] ?l?|#l|,? \(?(?:{LINE_BEFORE}) ?)"
-    rf"|(?:{LINE_BEFORE})(?: nos?\.?| numbers?)?:? ?#?)(?P<line>{_NUMBERS})"
-    rf"(?: (?:of|in|del?|von|du) (?:the |my )?`?(?P<owner>{_FILE}|(?:{_NO_LOG}){END}))?"
+    rf"{START}(?<![/.\\-])(?<![a-z]['’])(?:(?:(?P<file>{_FILE}){_MARKS}"
+    rf"(?:\s?[:：] ?l?|(?:\?plain=1)?#l|,? \(?(?:{LINE_BEFORE}) ?)"
+    rf"|(?:{LINE_BEFORE})(?: nos?\.?| numbers?)?(?:\*\*)?:?(?:\*\*)? ?#?){_MARKS}(?P<line>{_NUMBERS})"
+    rf"(?:{_MARKS} (?:of|in|del?|von|du) (?:the |my )?`?(?P<owner>{_FILE}|(?:{_NO_LOG}){END}))?"
     rf"|(?:(?P<holder>{_FILE})`? ?[的の]? ?)?第? ?"
     rf"(?P<counted>\d{{1,7}}(?:(?:{_DASH}|[,，、和])\d{{1,7}}){{0,12}}) ?(?:{LINE_AFTER})"
     rf"|(?:requests|reqs\.?) #?(?P<requests>{_NUMBER}(?:{_DASH}|, | and ){_NUMBER})"
@@ -33,6 +35,7 @@ _CITATION = re.compile(
 _FILE_NAME = re.compile(_FILE)
 _MAY_CITE = re.compile(r"[\d_](?:(?<!_)|[\w-]{16})")
 _ADDRESS = re.compile(r"[a-z]{3,6}://\S{1,500}")
+_LINKED_LINE = re.compile(r"(?<=/)[\w.-]{1,120}\.(?:jsonl|ndjson|log|txt)(?:\?plain=1)?#l\d.*")
 _RANGE = re.compile(rf"(\d+)(?:{_DASH}[^\W\d]{{0,8}}[. ]{{0,2}}(\d+))?")
 _BARE = re.compile(rf"(?<![\da-z_.:/-])(?:r|:)?({_NUMBER}(?:{_DASH}{_NUMBER})?)")
 _FURTHER_LINE = re.compile(rf"(?:[,;→>] ?|\b(?:and|at|on|result|output):? )({_NUMBER}(?:{_DASH}{_NUMBER})?)(?! [a-z])")
@@ -68,9 +71,14 @@ def _without_quotations(low: str) -> str:
     def keep_citation(found: re.Match[str]) -> str:
         inner = found.group().strip("`\"'")
         is_citation = _CITATION.fullmatch(inner) or _TOKEN.fullmatch(inner) or _FILE_NAME.fullmatch(inner)
-        return found.group() if is_citation else "\0" * len(found.group())
+        is_number = found.group().startswith("`") and _RANGE.fullmatch(inner)
+        return found.group() if is_citation or is_number else "\0" * len(found.group())
 
-    return QUOTED.sub(keep_citation, _ADDRESS.sub(lambda url: " " * len(url.group()), low) if "://" in low else low)
+    def keep_linked_line(address: re.Match[str]) -> str:
+        linked = _LINKED_LINE.search(address.group())
+        return (linked.group() if linked else "").rjust(len(address.group()))
+
+    return QUOTED.sub(keep_citation, _ADDRESS.sub(keep_linked_line, low) if "://" in low else low)
 
 
 @lru_cache(maxsize=1024)  # Several criteria ask about the same sentence.
@@ -81,7 +89,10 @@ def find_citations(text: str) -> tuple[Citation, ...]:
         return ()
     citations: list[Citation] = []
     for found in _CITATION.finditer(low):
-        written, start = text[found.start() : found.end()].replace("`", "").strip(" (（"), found.start()
+        written, start = (
+            text[found.start() : found.end()].replace("`", "").replace("*", "").strip(" (（"),
+            found.start(),
+        )
         file = (found["file"] or found["owner"] or found["holder"] or "").lstrip("(") or None
         if numbers := found["line"] or found["counted"]:
             if not file or _LOG_FILE.search(file):

@@ -1,5 +1,6 @@
 """Pairs each row and each sentence that cites a log with the place that it cites."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from studio.writeup.quotations import holds, quotations
 MOST_LOGS = 12
 _SO_MANY_LINES = re.compile(r"\d+ ?[行줄행]")
 _CODE_FILE = re.compile(r"\w\.(?:py|[cm]?[jt]sx?|java|go|rs|rb|c|cpp|cs|sh)\b")
+_FILE_NAME = re.compile(r"[\w.-]{1,120}\.[a-z]\w{0,5}", re.ASCII)
 
 Cited = list[tuple[Citation, CitedPlace]]
 
@@ -55,9 +57,21 @@ def _followed(citations: Iterable[Citation], log: LogIndex | None, facts: Facts)
     return [(citation, place) for citation in citations if (place := follow(citation, log, facts))]
 
 
+def _is_in_a_named_file(citation: Citation, sentence: str, facts: Facts) -> bool:
+    """No log has such a line, but another file that the sentence names has."""
+    if citation.kind != "line" or citation.file or not (names := set(_FILE_NAME.findall(sentence.lower()))):
+        return False
+    places = [log.follow(citation) for log in facts.get(indexed_logs)]
+    if not places or not all(place.problem and place.certain for place in places):
+        return False
+    named = {path: data for path, data in facts.submission.files.items() if posixpath.basename(path).lower() in names}
+    logs = {each.file for each in (*facts.roles.logs, *facts.roles.possible_logs())}
+    return logs.isdisjoint(named) and any(data.count(b"\n") + 1 >= citation.last for data in named.values())
+
+
 def _followed_in_prose(citations: Iterable[Citation], sentence: str, log: LogIndex | None, facts: Facts) -> Cited:
     """One that names no log may be of the code, of a lecture or of what never happened, or be a number of lines."""
-    cited = _followed(citations, log, facts)
+    cited = _followed((each for each in citations if not _is_in_a_named_file(each, sentence, facts)), log, facts)
     for citation, place in cited:
         of_code = citation.kind == "line" and (_CODE_FILE.search(sentence) or _SO_MANY_LINES.fullmatch(citation.text))
         place.certain &= bool(citation.file) or not (place.problem or of_code)

@@ -11,7 +11,7 @@ from studio.writeup.choices import STRUCK_OUT
 from studio.writeup.citations import find_citations
 from studio.writeup.cues import named_by
 from studio.writeup.lines import BOX, WrittenLine, is_placeholder
-from studio.writeup.sections import FoundSection, split_label, title_words
+from studio.writeup.sections import REWORDED, FoundSection, split_label, title_words
 
 _NUMBERED = re.compile(r"\(?\d[.)] ?(?P<rest>.*)")
 _LABEL_WORDS = 7
@@ -100,6 +100,8 @@ def read_fields(
     section: Section, found: FoundSection | None, everything: Sequence[WrittenLine], form: Form
 ) -> dict[str, FieldAnswer]:
     """Those that have a label. Without the section, a label anywhere will do, and takes only its own line."""
+    if found and found.rank == REWORDED and not _labels(found.lines, section, form):
+        found = None
     lines = found.lines if found else everything
     starts = _labels(lines, section, form)
     if found and len(starts) < len(section.fields):

@@ -16,7 +16,7 @@ from studio.writeup.citations import find_citations
 from studio.writeup.cues import named_by
 from studio.writeup.filled_form import Writeup, as_section, read_writeup
 from studio.writeup.lines import guidance_of, wording
-from studio.writeup.sections import PROSE
+from studio.writeup.sections import REWORDED
 
 _BACKUP = re.compile(r"\b(?:bak|backups?|old|orig|original|copy|previous|prev|autosave|template|unused|swp|tmp)\b")
 _CHARACTERS_OF_A_BEGINNING = 100
@@ -96,7 +96,7 @@ def _cites(writeup: Writeup) -> bool:
 
 
 def _is_section(writeup: Writeup, section: Section) -> bool:
-    if writeup.has_table or sum(found.rank != PROSE for found in writeup.sections.values()) > 2:
+    if writeup.has_table or sum(found.rank < REWORDED for found in writeup.sections.values()) > 2:
         return False
     stem = _stem(writeup.file)
     if stem == _stem(section.file) or section.id in named_by(writeup.form, "sections", stem):
@@ -111,7 +111,8 @@ def _is_writeup(writeup: Writeup, facts: Facts) -> bool:
         return True
     if task.prompt_is_in(" ".join(writeup.documents[0].lines)):  # As the handout does.
         return bool(task.table_columns) and writeup.has_table
-    return len(writeup.sections) >= 3 or (bool(task.table_columns) and writeup.has_table)
+    named = sum(found.rank != REWORDED for found in writeup.sections.values())
+    return named >= 3 or (bool(task.table_columns) and writeup.has_table)
 
 
 def _assemble(mains: list[Writeup], others: list[Writeup]) -> list[Writeup]:
@@ -121,7 +122,7 @@ def _assemble(mains: list[Writeup], others: list[Writeup]) -> list[Writeup]:
     rivals, extras = [main], []
     for each in (each for each in (*mains, *others) if each is not main):
         answered = {name for name, found in main.sections.items() if found.written}
-        headed = {name for name, found in each.sections.items() if found.rank != PROSE}
+        headed = {name for name, found in each.sections.items() if found.rank < REWORDED}
         if each in mains and 2 * len(headed & answered) > len(headed):
             rivals += [each] if 2 * each.size > main.size else []
         elif each in mains or (headed and not headed & answered):

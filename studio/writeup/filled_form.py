@@ -10,7 +10,7 @@ from studio.model.verdict import Quote
 from studio.submission.documents import Document
 from studio.writeup.fields import FieldAnswer, read_fields
 from studio.writeup.lines import Guidance, WrittenLine, read_lines, sentences, words
-from studio.writeup.sections import EXACT, PROSE, FoundSection, find_sections
+from studio.writeup.sections import EXACT, REWORDED, FoundSection, find_sections
 
 _WORDS_OF_AN_ESSAY = 80
 _WORDS_OF_A_BYLINE = 10
@@ -86,7 +86,7 @@ class Writeup:
         return [sentence for holders, run in self._passages if holders.isdisjoint(names) for sentence in run]
 
     def __add__(self, other: "Writeup") -> "Writeup":
-        answered = {name: found for name, found in self.sections.items() if found.written and found.rank != PROSE}
+        answered = {name: found for name, found in self.sections.items() if found.written and found.rank < REWORDED}
         sections = self.sections | {name: found for name, found in other.sections.items() if found.written} | answered
         return Writeup(self.form, self.documents + other.documents, self.lines + other.lines, sections)
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import add, attrgetter
 
 from studio.base.text import clip, decode
@@ -14,7 +14,7 @@ from studio.model.rubric import Rubric
 from studio.model.verdict import Quote
 from studio.submission.documents import Block, Document, Table
 from studio.submission.documents.blocks import unescaped
-from studio.writeup.languages import UNSPACED
+from studio.writeup.languages import END, START, UNSPACED
 
 BOX = re.compile(r"\[ ?[xXｘＸхХχ✓✔✅✗✘×*√+vVoO○●■]? ?\]|\([ xX*]\)|[☐☑☒✅✔✓]")
 _WORD = rf"[{UNSPACED}]|[^\W_{UNSPACED}]+"
@@ -94,6 +94,10 @@ class Guidance:
         self.has_choices = len(self._boxes) > 1
         self._text = f" {wording(' '.join(lines))} "
         self._quoted = [set(words(line)) for line in lines if line.startswith(">")]
+        quoted = " ".join(line[1:] if line.startswith(">") else "." for line in lines)
+        self._advice = f" {wording(quoted)} "
+        said = map(words, _SENTENCE_END.split(quoted)[::2])
+        self._sentences = [" ".join(each) for each in said if len(each) >= _LONG_ENOUGH_TO_MATCH]
         # An answer may be typed on after a label, a question or a line of guidance.
         prompts = {line for line in lines if line.rstrip("*").endswith((":", "?")) or line.startswith("> ")}
         self._prompts = tuple(sorted(prompts | {line.lstrip("> ") for line in prompts}, key=len, reverse=True))
@@ -108,13 +112,26 @@ class Guidance:
         is_alike = is_quoted and is_long and any(len(line ^ set(said)) * 3 <= len(line) for line in self._quoted)
         return is_alike and not text.startswith(self._prompts)
 
+    def _without_sentences(self, text: str, said: str) -> str:
+        """An answer may be typed before, after or between the sentences of the guidance."""
+        for sentence in self._sentences:
+            if sentence in said:
+                spelled = r"[\W_]{0,8}".join(sentence.split())
+                text = re.sub(rf"(?i)`?{START}{spelled}{END}[`*_.:?!。]*", "", text)
+        return text
+
+    def is_wrapped(self, above: WrittenLine, line: WrittenLine) -> bool:
+        """The line is the last few words of the guidance above it."""
+        is_after = not above.own and len(above.text) >= _FULL_LINE
+        return is_after and f" {above.wording} {line.wording} " in self._advice
+
     def mark(self, line: WrittenLine) -> None:
         """Fills in the line's wording, and the student's own part of it."""
         text, said = line.text.strip(), words(line.text)
         line.wording = " ".join(said)
         if not self._is_given(text, said):
             prompt = next(filter(text.startswith, self._prompts)) if text.startswith(self._prompts) else ""
-            own = text.removeprefix(prompt).strip()
+            own = self._without_sentences(text.removeprefix(prompt), line.wording).strip()
             line.own = "" if _IN_BRACKETS.fullmatch(text) or is_placeholder(own) else own
             line.may_be_own = not line.own and bool(_MARK_AS_A_WORD.match(own) or not is_placeholder(own))
 
@@ -155,6 +172,9 @@ def read_lines(document: Document, guidance: Guidance) -> list[WrittenLine]:
         lines += _block_lines(document.file, part) if isinstance(part, Block) else _table_lines(document.file, part)
     for line in lines:
         guidance.mark(line)
+    for above, line in pairwise(lines):
+        if line.own and guidance.is_wrapped(above, line):
+            line.own = ""
     # A box that stands alone was kept when the others were deleted, which is a way to choose.
     boxes = {index for index, line in enumerate(lines) if guidance.has_choices and BOX.search(line.text)}
     for index in boxes:

@@ -263,6 +263,8 @@ def follow(citation: Citation, default: LogIndex | None, facts: Facts) -> CitedP
         if any(posixpath.basename(each.file).lower() == name for each in facts.roles.possible_logs()):
             return CitedPlace(problem=f"{name} is in a form that is not read", certain=False)
         return None
+    if name and any(posixpath.basename(path).lower() == name for path in facts.rubric.task.template):
+        return None
     if default is None:
         return CitedPlace(problem="no log was handed in", certain=not facts.roles.possible_logs())
     if len(logs) > 1:

@@ -1,4 +1,4 @@
-"""Finds a form's sections in a document: by their headings, else by cues, else by their order."""
+"""Finds a form's sections in a document: by their headings, else by cues, by their order or by a like heading."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,8 @@ _LABEL_WORDS = 4
 _NEARLY_THE_SAME = 0.9
 _UNMARKED = 7  # The level of a title that is no Markdown heading.
 _LEAST_IN_ORDER = 3  # With fewer sections, the same number of headings may well be chance.
-EXACT, SIMILAR, EXACT_LABEL, CUED_LABEL, PROSE = range(5)
+_STEM, _ENDING = 5, 3  # Letters. "Checked" and "checking" are one word.
+EXACT, SIMILAR, EXACT_LABEL, CUED_LABEL, REWORDED, PROSE = range(6)
 
 
 @dataclass
@@ -34,6 +35,8 @@ class FoundSection:
     """Its heading, or its first line."""
     rank: int
     lines: list[WrittenLine] = field(default_factory=list)
+    titles: list[WrittenLine] = field(default_factory=list)
+    """Each line that starts it, as "Decision 1" and "Decision 2" do."""
     may_go_on: bool = False
     """A heading of the student's own follows it."""
 
@@ -45,7 +48,7 @@ class FoundSection:
     @property
     def is_whole(self) -> bool:
         """Its start and its end are sure, so what is not here was not written."""
-        return (self.exact or self.start.kind == "heading") and not self.may_go_on
+        return (self.exact or self.start.kind == "heading") and self.rank != REWORDED and not self.may_go_on
 
     @cached_property
     def written(self) -> list[WrittenLine]:
@@ -160,13 +163,50 @@ def _in_order(lines: Sequence[WrittenLine], form: Form, starts: dict[int, list[t
                 starts |= {index: [(each, SIMILAR)] for index, each in pairs.items() if each not in placed}
 
 
+def _is_same_word(one: str, other: str) -> bool:
+    stem = max(_STEM, len(one) - _ENDING, len(other) - _ENDING)
+    return one[:stem] == other[:stem]
+
+
+def _rewords(title: str, heading: str) -> bool:
+    """It keeps most of the heading, and its longest word: "what went well" is not "what went wrong"."""
+    asked, said = heading.split(), title.split()
+    kept = [word for word in asked if any(_is_same_word(word, each) for each in said)]
+    is_most = 2 * sum(map(len, kept)) > sum(map(len, asked))
+    return is_most and max(reversed(asked), key=len) in kept
+
+
+def _reworded(lines: Sequence[WrittenLine], form: Form, starts: dict[int, list[tuple[Section, int]]]) -> None:
+    """Without cues, a title like a section's heading starts that section if it is missing, or carries it on."""
+    headings = {heading: name for heading, name in _headings(form).items() if f"sections.{name}" not in form.cues}
+    placed = {section.id for each in starts.values() for section, _ in each}
+    levels = [line.level for line in lines if line.level]
+    # The document's own title stands above every other heading.
+    top = levels[0] if len(levels) > 1 and levels[0] < min(levels[1:]) else None
+    current, depth = "", _UNMARKED
+    for index, line in enumerate(lines if headings else ()):
+        level = line.level or _UNMARKED
+        if index in starts:
+            current, depth = starts[index][0][0].id, level
+        elif level <= depth and level != top and line.kind in ("heading", "text", "item") and _is_title(line, False):
+            names = [name for heading, name in headings.items() if _rewords(line.wording[:_LONGEST_TITLE], heading)]
+            if len(names) == 1 and (names[0] not in placed or (line.level and names[0] == current)):
+                starts[index], current, depth = [(form.sections[names[0]], REWORDED)], names[0], level
+            elif line.level:
+                current, depth = "", _UNMARKED
+
+
 def _on_first_line(first: WrittenLine, section: Section, rank: int, form: Form) -> Iterator[WrittenLine]:
     """The answer may begin on the line that starts its section: `Decision: accept`."""
     label, rest = split_label(first.text) or ("", "")
     is_heading = first.kind == "heading"
     if label and not is_heading and any(each.id in named_by(form, "fields", label) for each in section.fields):
         yield first
-    elif rank != EXACT and not is_placeholder(rest) and (rank != SIMILAR or not is_heading or section.choices):
+    elif (
+        rank != EXACT
+        and not is_placeholder(rest)
+        and (rank not in (SIMILAR, REWORDED) or not is_heading or section.choices)
+    ):
         yield replace(first, text=rest, own=rest, wording=wording(rest), kind="text")
 
 
@@ -179,12 +219,14 @@ def _end(lines: Sequence[WrittenLine], start: int, ends: set[int]) -> int:
 def find_sections(lines: Sequence[WrittenLine], form: Form) -> dict[str, FoundSection]:
     starts = _starts(lines, form)
     _in_order(lines, form, starts)
+    _reworded(lines, form, starts)
     found: dict[str, FoundSection] = {}
     ends = set(starts)
     for index, sections in sorted(starts.items()):
         for section, rank in sections:
             part = found.setdefault(section.id, FoundSection(section, lines[index], rank))
             end = _end(lines, index, ends)
+            part.titles.append(lines[index])
             part.lines += [*_on_first_line(lines[index], section, rank, form), *lines[index + 1 : end]]
             part.may_go_on = end < len(lines) and end not in ends and bool(lines[end].own)
     taken = {line for part in found.values() if part.rank == EXACT for line in part.lines}

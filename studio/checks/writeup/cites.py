@@ -1,7 +1,9 @@
 """`cites`: a write-up's citations lead somewhere, and enough of them lead to the kind of thing asked for."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -22,9 +24,11 @@ from studio.writeup.filled_form import Writeup
 from studio.writeup.lines import WrittenLine, paragraphs, sentences
 from studio.writeup.links import dead_links
 from studio.writeup.places import CitedPlace, LogIndex, indexed_logs
-from studio.writeup.sections import FoundSection
+from studio.writeup.sections import REWORDED, FoundSection
 
 _NUMBER = re.compile(r"(?<![\d.])\d{1,7}(?!\d|\.\d)")
+# After a citation, a number that counts nothing and is no time: "and passed at 21", "at :21".
+_FURTHER_NUMBER = re.compile(r"(?<![\w.-])(?<!\w:)\d{1,7}(?![\w%-]|[.:]\d| [^\W\d])")
 _NOTE = re.compile(r"(\[[^\]]{1,40}\]):")
 _Kind = Annotated[str, Keywords(**{"if": {"type": "string"}, "then": {"enum": ["log", "commit"]}})]
 _HOW = {
@@ -52,7 +56,7 @@ def _fits(place: CitedPlace, selector: Selector | None, facts: Facts) -> bool | 
 def _log_claims(lines: list[WrittenLine], selector: Selector | None, facts: Facts) -> Iterator[Claim]:
     """A sentence that names no log is read against the one that suits it best."""
     logs: list[LogIndex | None] = [*facts.get(indexed_logs)[:MOST_LOGS]]
-    said = list(sentences(lines))
+    said = list(sentences(replace(line, kind="text") for line in lines))  # A heading may cite too.
     readings = [list(sentence_claims(said, log, facts)) for log in logs or [None]]
     for claims in zip(*readings, strict=True):
         yield min(
@@ -62,6 +66,15 @@ def _log_claims(lines: list[WrittenLine], selector: Selector | None, facts: Fact
                 -sum(bool(_fits(place, selector, facts)) for _, place in claim.cited),
             ),
         )
+
+
+def _trust_a_renamed_log(claims: list[Claim]) -> None:
+    """Students copy the guidance's name for the log. With one log and one name throughout, it is that log."""
+    named = [(citation.file, place) for claim in claims for citation, place in claim.cited if citation.file]
+    if len({posixpath.basename(file) for file, _ in named}) == 1:
+        for file, place in named:
+            if place.log and not place.problem:
+                place.certain |= place.log.session.file.lower().endswith(posixpath.splitext(file)[1])
 
 
 def _log_findings(claims: list[Claim], selector: Selector | None, facts: Facts) -> tuple[list[Finding], int, int]:
@@ -83,12 +96,30 @@ def _log_findings(claims: list[Claim], selector: Selector | None, facts: Facts) 
     return findings, len(sure), len(possible)
 
 
-def _may_be_cited(lines: list[WrittenLine], selector: Selector | None, facts: Facts) -> int:
+def _loose_numbers(line: WrittenLine) -> list[str]:
+    if line.kind == "code" or not (citations := find_citations(line.own)):
+        return _NUMBER.findall(line.own)
+    return _FURTHER_NUMBER.findall(line.own, citations[0].start)
+
+
+def _may_be_cited(lines: list[WrittenLine], claims: list[Claim], selector: Selector | None, facts: Facts) -> int:
     """How many numbers would be fitting lines of a log: "line" may be in an unknown language, or left out."""
-    numbers = dict.fromkeys(int(each) for line in lines for each in _NUMBER.findall(line.own))
+    cited = {number for claim in claims for citation, _ in claim.cited for number in (citation.first, citation.last)}
+    numbers = dict.fromkeys(int(each) for line in lines for each in _loose_numbers(line) if int(each) not in cited)
     citations = [Citation("line", "", 0, number, number) for number in list(numbers)[:200]]
     logs = facts.get(indexed_logs)[:MOST_LOGS]
     return sum(any(_fits(log.follow(each), selector, facts) for log in logs) for each in citations)
+
+
+def _with_titles(found: FoundSection) -> list[WrittenLine]:
+    """A citation may stand in the section's heading. The heading's number is none."""
+    read = {line.line for line in found.lines}
+    titles = (line for line in found.titles if line.line not in read)
+    return [*(replace(line, own=line.own.lstrip("0123456789.) ")) for line in titles), *found.lines]
+
+
+def _is_only_a_citation(text: str) -> bool:
+    return any(each.file and each.text == text for each in find_citations(text))
 
 
 def _with_notes(lines: list[WrittenLine], writeup: Writeup) -> list[WrittenLine]:
@@ -106,8 +137,8 @@ def _broken_links(pieces: list[Quote], facts: Facts) -> Iterator[Finding]:
 
 def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, at_least: int, facts: Facts) -> Verdict:
     selector = None if isinstance(to, str) else Selector.of(to)
-    prose = [line for line in lines if line.own and line.kind != "code"]
-    pieces = [Quote(each[0].file, each[0].line, "\n".join(line.text for line in each)) for each in paragraphs(prose)]
+    prose = [line for line in lines if line.own and (line.kind != "code" or _is_only_a_citation(line.own))]
+    pieces = [Quote(each[0].file, each[0].line, "\n".join(line.own for line in each)) for each in paragraphs(prose)]
     claims = list(_log_claims(prose, selector, facts))
     commits, is_whole = commit_findings(facts, pieces), bool(facts.history and facts.history.whole)
     if to == "commit":
@@ -116,11 +147,12 @@ def _judge(lines: list[WrittenLine], where: Quote, to: Mapping[str, Any] | str, 
         findings = commits + _log_findings(named, None, facts)[0]
         sure, possible = count_cited(facts, commits, "\n".join(line.own for line in lines), at_least)
     else:
+        if not selector:
+            _trust_a_renamed_log(claims)
         findings, sure, possible = _log_findings(claims, selector, facts)
         findings += commits if is_whole else []
         if possible < at_least:
-            cited = {line for line in prose if find_citations(line.own)}
-            possible += _may_be_cited([line for line in lines if line not in cited], selector, facts)
+            possible += _may_be_cited(lines, claims, selector, facts)
     kind = "commit" if to == "commit" else "log line"
     what = f"{at_least} {sought(selector, many=at_least != 1)}" if selector else plural(at_least, kind)
     verdict = _verdict(findings, sure, possible, at_least, what, where)
@@ -173,9 +205,10 @@ def cites(
     """Every citation leads somewhere, and enough are of the kind asked for. What a claim says is left to a reader."""
 
     def judge(writeup: Writeup, found: FoundSection) -> Verdict:
-        verdict = _judge(_with_notes(found.lines, writeup), found.start.quote, to, at_least, facts)
+        verdict = _judge(_with_notes(_with_titles(found), writeup), found.start.quote, to, at_least, facts)
         is_short = verdict.status == "unmet" and all(each.status != "unmet" for each in verdict.findings)
-        if is_short and (other := "a picture" if "![" in found.text else found.may_go_on and "the next section"):
+        elsewhere = "the next section" if found.may_go_on else found.rank == REWORDED and "another section"
+        if is_short and (other := "a picture" if "![" in found.text else elsewhere):
             return review(f"{verdict.message} More may be in {other}.", *verdict.evidence, next_step=verdict.next_step)
         return verdict
 

@@ -82,7 +82,7 @@ def falls_short(found: FoundSection, problem: str, next_step: str) -> Verdict:
     message = f"“{found.section.heading}” {problem}."
     if found.is_whole:
         return unmet(message, *found.quotes, next_step=next_step)
-    doubt = "It may go on under the next heading" if found.may_go_on else "It has no heading of its own"
+    doubt = "It may go on under the next heading" if found.may_go_on else "It lacks the form's heading"
     return review(f"{message} {doubt}, so a person looks.", *found.quotes, next_step=next_step)
 
 

@@ -5,6 +5,8 @@ import pytest
 from studio.base.errors import StudioError
 from studio.checks import check_named
 from studio.rubric import load_rubric
+from studio.submission.documents import read_document
+from studio.writeup.lines import Guidance, read_lines
 from tests.checks.writeup.submissions import facts_of, on_form
 from tests.project_logs import FIX, GREEN, RED, log
 
@@ -102,10 +104,69 @@ def test_fields(judge, wanted, answers):
         ("review", "to: {edits: '*.py'}", "Ändringen finns på rad 6."),
         ("unmet", "to: {edits: '*.py'}", "It has 4 cases."),
         ("met", "to: {event: prompt}", "I asked at line 1."),
+        ("met", "to: log", "### The failure, at session.jsonl:3\n\nIt failed."),
+        ("met", "to: log", "It failed:\n\n```\nsession.jsonl:3\n```"),
+        ("met", "to: log, at_least: 3", "See line **3**, then line `6`, and **session.jsonl**:**9**."),
+        ("met", "to: log", "See [it](https://example.org/a/b/blob/main/session.jsonl?plain=1#L3-L4)."),
+        ("review", "to: log, at_least: 2", "It failed at session.jsonl:3 and then passed at :9."),
+        ("unmet", "to: log, at_least: 2", "It failed at session.jsonl:3 with 4 cases, at 10:05."),
+        ("met", "to: log, at_least: 2", "See old-name.jsonl:3 and old-name.jsonl:9."),
+        ("review", "to: log, at_least: 2", "See session.jsonl:3 and other.jsonl:9."),
+        ("review", "to: log", "See notes.md:3."),
+        ("met", "to: log", "Voir session.jsonl : 3."),
     ],
 )
 def test_cites(judge, wanted, options, text):
     assert judge(f"check: cites, with: {{section: plan, {options}}}", plan(text)).status == wanted
+
+
+@pytest.mark.parametrize(("heading", "wanted"), [("My plan (session.jsonl:3)", "met"), ("3. My plan", "unmet")])
+def test_a_citation_may_stand_in_the_heading(judge, heading, wanted):
+    text = plan("It failed.").replace("My plan", heading)
+    assert judge("check: cites, with: {section: plan}", text).status == wanted
+
+
+@pytest.mark.parametrize(("length", "wanted"), [(50, "met"), (30, "review")])
+def test_a_line_that_only_the_named_file_has_is_of_that_file(judge, length, wanted):
+    files = {"REPORT.md": plan("See line 3. In slots.py the bug is on line 40."), "src/slots.py": "pass\n" * length}
+    assert judge("check: cites, with: {section: plan}", files).status == wanted
+
+
+@pytest.mark.parametrize(
+    ("wanted", "text"),
+    [
+        ("met", "## Our first plan\n\nTest first, then repair it."),
+        ("met", "**The plan**\nTest first, then repair it."),
+        ("met", "## Plan 1\n\nTest it first.\n\n## Plan 2\n\nThen repair it."),
+        ("met", "## My plan\n\nTest it first.\n\n## Second plan\n\nThen repair it."),
+        ("review", "## The plan\n\nTest first."),
+        ("review", "## My thoughts\n\nTest first, then repair it."),
+        ("review", "# The plan\n\nBy Ada Example, of the second group."),
+    ],
+)
+def test_a_reworded_heading_can_earn_points_but_never_lose_them(judge, wanted, text):
+    text += "\n\n## The run\n\nIt ran.\n"
+    assert judge("check: section-written, with: {section: plan, min_words: 5}", text).status == wanted
+
+
+def test_a_reworded_heading_does_not_hide_labels_elsewhere(judge):
+    text = "- Calls: 4\n- Agent: Claude Code\n- Trust: low\n\n## My plan\n\nTest.\n\n## On the run\n\nIt failed."
+    assert judge("check: fields-filled, with: {section: run}", text).status == "met"
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        ("Say why it *went* wrong. No idea. Cite the line of your log where it failed, like log.jsonl:12.", "No idea."),
+        ("Say why it went wrong. Cite the line of your log where it failed,\nlike log.jsonl:12.\nNo idea.", "No idea."),
+        ("Cite the line of your log where it failed, like log.jsonl:120.", None),
+        ("I cannot say why it failed.", None),
+    ],
+)
+def test_guidance_among_the_answer_is_not_the_students(text, own):
+    given = Guidance([b"> Say why it went wrong. Cite the line of your log where it failed, like log.jsonl:12."])
+    lines = read_lines(read_document("REPORT.md", text.encode()), given)
+    assert "".join(line.own for line in lines) == (own or text)
 
 
 def test_a_footnote_belongs_to_the_section_that_refers_to_it(judge):
