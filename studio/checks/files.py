@@ -4,6 +4,7 @@ import posixpath
 from typing import Annotated
 
 from studio.base import globs
+from studio.base.text import decode
 from studio.checks.spec import check
 from studio.facts import Facts
 from studio.model.verdict import Quote, Verdict, met, review, unmet
@@ -22,7 +23,7 @@ def file_present(
     names, project = " or ".join(wanted), facts.project
     folded = [each.lower() for each in wanted]  # On macOS and Windows, readme.md is README.md.
     paths = {project.path_of(name): data for name, data in project.files.items() if globs.matches(name.lower(), folded)}
-    if filled := [path for path, data in paths.items() if data.strip()]:
+    if filled := [path for path, data in paths.items() if decode(data).strip()]:
         return met(f"{filled[0]} is handed in.", *(Quote(path, None, "") for path in filled[:5]))
     anywhere = [f"**/{posixpath.basename(each).lower()}" for each in wanted if "*" not in each]
     alike = {path: f"there is {path}" for path in facts.submission.files}

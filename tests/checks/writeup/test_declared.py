@@ -246,3 +246,9 @@ def test_an_instructor_adds_a_section_to_a1_in_one_line(tmp_path):
     for answer, wanted in (("", "unmet"), ("Tabs may be missed.", "met")):
         facts = facts_of({"A1.md": f"{on_form()['A1.md']}## Risks\n\n{answer}\n"}, rubric=rubric)
         assert check_named("section-written").run(facts, {"section": "risks"}).status == wanted
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_with_only_a_byte_order_mark_is_empty(judge, encoding):
+    files = {"REPORT.md": plan("Test first."), "AGENTS.md": "\r\n".encode(encoding)}
+    assert judge("check: file-present, with: {file: AGENTS.md}", files).message == "AGENTS.md is empty."
