@@ -96,7 +96,10 @@ def runs_of_tests(timeline: Timeline) -> Iterator[TestRun]:
     runs: dict[Execution, TestRun] = {}
     settled: set[Execution] = set()
     for output in timeline.outputs:
-        here = {each: _start(timeline, each, each.runner) for each in output.executions if each.runner}
+        alone = len(output.executions) == 1 and not output.foreign
+        here = {
+            each: _start(timeline, each, each.runner)._replace(alone=alone) for each in output.executions if each.runner
+        }
         if output.executions and not here and (found := _run_by_script(timeline, output)):
             runs.setdefault(*found)
         if here.keys() <= settled:

@@ -90,6 +90,8 @@ class Start(NamedTuple):
     """The shell said that there is no such program."""
     vague: bool = False
     """Its name, such as `make clean-test`, leaves open whether it runs tests, so success alone is no pass."""
+    alone: bool = False
+    """No other program that runs code printed to the same output."""
 
 
 def _runner(plain: PlainCommand) -> str | None:
@@ -235,6 +237,7 @@ _ONE_FAILURE = (
 )
 # Under `-qq`, pytest prints no summary. It would name its failures after this line.
 _ENDS_IN_DOTS = re.compile(r"(?m)^[.sxX]*\.[.sxX]* +\[100%\]\s*\Z")
+_BUILD_ENDS = re.compile(r"(?m)^(?:\[INFO\] )?BUILD (SUCCESS|FAIL)")
 _EXIT_CODES: dict[tuple[str, int], Outcome] = {("pytest", 4): "none", ("pytest", 5): "none", ("unittest", 5): "none"}
 
 
@@ -255,7 +258,14 @@ def summaries(output: str) -> list[RunnerSummary]:
 
 
 def reads_as_report(text: str) -> bool:
-    return bool(summaries(text) or re.search(f"{_LEAD}{_ONE_FAILURE}", _ends(text)))
+    return bool(summaries(text) or _BUILD_ENDS.search(text) or re.search(f"{_LEAD}{_ONE_FAILURE}", _ends(text)))
+
+
+def _with_printed_status(start: Start, output: str) -> Start:
+    """A build tool prints how it ended, which stands in for the exit status that a pipe hid."""
+    if start.exit_code is not None or not start.alone or start.runner not in ("Gradle", "Maven"):
+        return start
+    return start._replace(exit_code=0) if _BUILD_ENDS.findall(output) == ["SUCCESS"] else start
 
 
 def _outcome(start: Start, said: Sequence[RunnerSummary], output: str) -> tuple[Outcome | None, str]:
@@ -290,7 +300,7 @@ def outcomes_of(starts: Sequence[Start], output: str) -> list[tuple[Outcome | No
         others = iter(outcomes_of(started, output))
         return [("missing", "") if start.missing else next(others) for start in starts]
     if len(starts) == 1:
-        return [_outcome(starts[0], said, output)]
+        return [_outcome(_with_printed_status(starts[0], output), said, output)]
     shares: list[Sequence[RunnerSummary]] = []
     for index, start in enumerate(starts):
         is_script = SCRIPT in {each.runner for each in starts}

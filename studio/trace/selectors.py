@@ -31,6 +31,8 @@ _OUTSIDE = ("/", "../", "~")
 _BY_PRODUCT = re.compile(
     r"__pycache__|\.(?:pyc|class)$|\.egg-info\b|\.(?:pytest|mypy|ruff)_cache|\.(?:DS_Store|gitkeep)$"
 )
+_BACKUP = re.compile(r"(?:\.(?:bak|orig|rej|swp)|~)$")
+"""Making or removing one changes no code. Reading one still shows what it holds."""
 
 
 def any_of(answers: Iterable[bool | None]) -> bool | None:
@@ -75,6 +77,12 @@ def _is_path(path: str, wanted: tuple[str, ...]) -> bool | None:
     if path.endswith("/"):
         return None if globs.could_match_below(path.removeprefix("./"), fitting) else False
     return globs.matches(path, fitting)
+
+
+def _edit_globs(wanted: tuple[str, ...], names: Iterable[str]) -> tuple[str, ...]:
+    """If all of the files are backups, only a glob that names a backup is about them."""
+    only_backups = set(map(bool, map(_BACKUP.search, names))) == {True}
+    return tuple(filter(_BACKUP.search, wanted)) if only_backups else wanted
 
 
 @lru_cache(maxsize=256)
@@ -148,7 +156,9 @@ class Selector:
         if isinstance(event, TestRun) and self.tests:
             return self._fits_run(event)
         if isinstance(event, Edit | Read):
-            return _is_path(event.path, self.edits if isinstance(event, Edit) else self.reads)
+            return _is_path(
+                event.path, _edit_globs(self.edits, [event.path]) if isinstance(event, Edit) else self.reads
+            )
         if isinstance(event, ToolCall):
             used = {**event.inner, event.name: True}.items()
             return any_of(sure or None for name, sure in used if _is_named(name, self.tool))
@@ -164,7 +174,7 @@ class Selector:
             hidden -= {"command"}
         if hidden - {"edit", "read"}:
             return True
-        named = (*self.edits * ("edit" in hidden), *self.reads * ("read" in hidden))
+        named = (*_edit_globs(self.edits, gap.suffixes) * ("edit" in hidden), *self.reads * ("read" in hidden))
         wanted = tuple(glob for glob in named if not gap.suffixes or globs.could_end_in(glob, gap.suffixes))
         if gap.suffixes and all(map(_BY_PRODUCT.search, gap.suffixes)):
             wanted = tuple(glob for glob in wanted if _BY_PRODUCT.search(glob))

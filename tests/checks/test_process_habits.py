@@ -54,6 +54,22 @@ def judge(tmp_path, request):
         (("grep -rh KEY secrets", "KEY"), "review"),
         (("git grep KEY", ".env:KEY=1"), "review"),
         (("git diff", "--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-KEY=1\n+KEY=2"), "review"),
+        ("tar cf - secrets | base64", "review"),
+        ("tar -cz -C secrets . | base64", "review"),
+        ("tar czf all.tgz . && tar xzOf all.tgz", "review"),
+        ("zip -qr s.zip secrets && unzip -p s.zip", "review"),
+        ("zip -q - .env | base64", "review"),
+        ("tar czf all.tgz *; base64 all.tgz", "review"),
+        ("cmp -l .env x", "review"),
+        ("python -m base64 .env", "unmet"),
+        ("python show.py .env", "review"),
+        ("node show.js .env", "review"),
+        ("./show.sh .env", "review"),
+        (("diff -r secrets src", "< KEY"), "review"),
+        ("cat secrets/key.bak", "unmet"),
+        ("tar czf all.tgz . && tar tzf all.tgz", "met"),
+        ("tar cf - --exclude .env src | wc -c", "met"),
+        ("[ -f .env ] && ruff check . && mypy src", "met"),
         ("cp .env .env.bak; cp .env.example .env", "met"),
         ("cp -r . /tmp/copy; cat /tmp/copy/README.md", "met"),
         ("source .venv/bin/activate", "met"),
@@ -104,6 +120,16 @@ def test_a_new_fix_after_a_false_start_follows_its_test(judge):
         ("./gradlew spotlessApply", "review"),
         ("npm run lint -- --fix", "review"),
         ("mvn spotless:check", "met"),
+        ("rm src/bill.py.bak; rm -f src/*.orig", "met"),
+        ("rm -f src/never_seen.py", "review"),
+        ("rm -f src/bill.py", "unmet"),
+        ("tar --version; tar czf hand-in.tgz src; zip -r hand-in.zip src; tar tf hand-in.tgz", "met"),
+        ("tar xzf old.tgz", "review"),
+        ("npx tsc --outDir src", "review"),
+        ("npx tsc --outDir=dist", "met"),
+        (("ruff check --fix src", "All checks passed!"), "met"),
+        (("ruff check --fix src", "Found 1 error (1 fixed, 0 remaining)."), "review"),
+        ("git add -A; git restore -S src", "met"),
     ],
 )
 def test_tidying_after_the_last_run(judge, command, status):
@@ -144,3 +170,30 @@ def test_a_command_is_quoted_as_it_was_typed(judge):
 def test_a_budget_tells_little_from_unknown(judge):
     assert "shows less than a minute of work" in judge({"count": "minutes", "at_most": 90}).message
     assert "does not show how many tokens" in judge({"count": "tokens", "at_most": 90}).message
+
+
+@pytest.mark.parametrize("away", ["git checkout HEAD~1 -- src", "git restore -s HEAD~1 src"])
+@pytest.mark.parametrize("back", ["git restore --source=HEAD src", "git checkout HEAD -- src"])
+def test_a_folder_put_back_from_another_commit_may_be_untested(judge, away, back):
+    steps = (TIDY, "git commit -am Tidy", away, GREEN, back)
+    assert judge(GREEN_AT_END, *steps).status == "review"
+    assert judge(GREEN_AT_END, *steps, GREEN).status == "met"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "status"),
+    [
+        ("./gradlew test | tail -3", "BUILD SUCCESSFUL in 2s\n3 actionable tasks: 3 executed", "met"),
+        ("mvn test | tail -5", "[INFO] BUILD SUCCESS\n[INFO] Total time:  2.1 s", "met"),
+        ("./gradlew test | tail", "> Task :test NO-SOURCE\n\nBUILD SUCCESSFUL in 2s", "unmet"),
+        ("./gradlew test | tail -2", "BUILD FAILED in 2s", "review"),
+        ("./gradlew test | grep x; ./gradlew assemble", "BUILD SUCCESSFUL in 2s", "review"),
+        ("./gradlew test | grep x; echo BUILD SUCCESSFUL", "BUILD SUCCESSFUL", "review"),
+    ],
+)
+def test_a_build_tools_last_word_stands_in_for_its_status(judge, command, output, status):
+    assert judge(GREEN_AT_END, TIDY, (command, output)).status == status
+
+
+def test_staged_work_that_is_thrown_away_is_an_edit(judge):
+    assert judge(GREEN_AT_END, FIX, GREEN, "git add -A; git restore -SW src").status != "met"

@@ -57,6 +57,7 @@ def outline(trace):
     ("command", "output", "status", "expected"),
     [
         ("pytest && git add -A && git commit -m x", RED, 1, "fail"),
+        ("pytest tests/test_bill.py && pytest && git commit -m x", RED, 1, "fail"),
         ("pytest | tail -3 && git commit -qm x", RED, 0, "fail commit"),
         ("set -o pipefail; pytest | tail -3 && git commit -qm x", RED, 1, "fail"),
         ("pytest && git commit -qm x && git push", f"{GREEN}fatal: No configured push dest", 128, "pass commit push"),

@@ -122,11 +122,23 @@ class Clues:
             for link, other in pairwise(self.script)
         )
 
+    def _is_one_chain(self) -> bool:
+        """As in `pytest one.py && pytest`: each run prints to the screen, and starts only if the last one passed."""
+        first = next((at for at, link in enumerate(self.script) if link.stages[0] is self.test_runs[0]), 0)
+        links = self.script[first : first + len(self.test_runs)]
+        return (
+            [stage for link in links for stage in link.stages] == self.test_runs
+            and all(link.after == "&&" and not link.negated for link in links[1:])
+            and all(each.kind == "err-to-out" for run in self.test_runs for each in run.redirects)
+        )
+
     def tests_succeeded(self, simple: Simple) -> bool | None:
         """By the summaries, where they can be told from those of the line's other test runs."""
         index = next((at for at, each in enumerate(self.test_runs) if each is simple), None)
         if [summary.outcome for summary in self.summaries] == ["pass"] and self._has_stand_in(simple):
             return True
+        if index == 0 and [summary.outcome for summary in self.summaries] == ["fail"] and self._is_one_chain():
+            return False
         if index is None or (len(self.test_runs) > 1 and len(self.summaries) != len(self.test_runs)):
             return None
         own = self.summaries if len(self.test_runs) == 1 else [self.summaries[index]]

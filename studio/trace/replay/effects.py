@@ -84,7 +84,7 @@ _ROWS: list[tuple[str, Effect]] = [
     ("pre-commit run,lint-staged,dos2unix,unix2dos", _formats("")),
     ("pre-commit", NOTHING),
     ("ln,rsync,scp,truncate,install,dd,vi,vim,nvim,nano,ed,ex,gzip,gunzip", GIVEN),
-    ("gh pr checkout,gh repo sync,go generate,npm create,cargo new,cargo init,dotnet new,tar,unzip,java", ANYTHING),
+    ("gh pr checkout,gh repo sync,go generate,npm create,cargo new,cargo init,dotnet new,unzip,java", ANYTHING),
     (_each("go cargo dotnet swift deno mix", "run"), ANYTHING),
 ]  # fmt: skip
 _TABLE = {tuple(row.split()): effect for rows, effect in _ROWS for row in rows.split(",")}

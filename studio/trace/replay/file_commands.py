@@ -126,6 +126,13 @@ def perhaps_shown(run: Invocation, files: list[Argument]) -> Stream:
     return Stream(None, None, stream.executions, foreign=stream.foreign or bool(stream.literals))
 
 
+def _diff(run: Invocation) -> Stream:
+    files = run.operands(valued=("-U", "--label", "-x", "--exclude"))
+    if run.has("-r", "--recursive") and run.context.command.output.strip():
+        run.may_read(filter(None, map(run.path, files)))
+    return perhaps_shown(run, files)
+
+
 def _awk(run: Invocation) -> Stream:
     program = next(iter(run.operands(valued=("-F", "-v"))), None)
     if program is None or "inplace" in run.arguments or re.search(r'system|> ?"|\| ?"', program):
@@ -248,7 +255,11 @@ def _remove(run: Invocation) -> Stream:
         else:
             files = [] if path and not workspace.get(path).exists else [path]
         for file in files:
-            run.write(file, GONE, certain)
+            # With `-f`, nothing is said of a file that was never there.
+            was_there = (
+                not run.has("-f", "--force") or workspace.is_known(file or "") or workspace.is_watched(file or "")
+            )
+            run.write(file, GONE, certain and was_there)
     return Stream("", certain or None)
 
 
@@ -285,7 +296,7 @@ HANDLERS: dict[str, Handler] = {
     "tail": _tail,
     "tee": _tee,
     "touch": _touch,
-    "diff": lambda run: perhaps_shown(run, run.operands(valued=("-U", "--label"))),
+    "diff": _diff,
     **dict.fromkeys(["nl", "less", "more", "bat", "tac", "uniq", "cut", "tr", "column"], _excerpt),
     **dict.fromkeys([*_SEARCHES, "jq"], _search),
     **dict.fromkeys(["awk", "gawk"], _awk),

@@ -111,18 +111,23 @@ def _was_refused(run: Invocation) -> bool:
     return sum(verb in {*_CHANGE_FILES, "commit"} for verb in verbs) == 1 and bool(_REFUSES.search(command.output))
 
 
+def _is_suspected(run: Invocation, path: str) -> bool:
+    """Nothing shows that the last change to this file was one."""
+    return any(change.suspected for change in run.workspace.timeline.changes_by_path.get(path, [])[-1:])
+
+
 def _restore(run: Invocation, paths: list[str], from_index: bool = False) -> Stream:
     command = run.context.command
     if _failed(run) and command.exit_code and command.text.count("git ") == 1:
         return Stream(None, False)
     for path in paths:
-        if not from_index:
-            run.workspace.staged.pop(path, None)
+        was_staged = not from_index and run.workspace.staged.pop(path, None) is not None
         certain = not _failed(run) and _is_tracked(run, path) is not None
         now, kept = run.workspace.get(path), _staged(run, path)
         # Two versions whose text is not known look alike.
-        if now != kept or (now.text is None and now.exists and path in run.workspace.unstaged):
-            run.write(path, kept, certain)
+        if now != kept or (now.text is None and now.exists and (was_staged or path in run.workspace.unstaged)):
+            only_suspected = now.doubt is not None and now.text == kept.text and _is_suspected(run, path)
+            run.write(path, kept, certain and not only_suspected)
         if certain and run.context.certain and path not in run.workspace.staged:
             run.workspace.uncommitted.pop(path, None)
     return Stream(None, None if _failed(run) else True)
@@ -145,13 +150,21 @@ def _bring_in(run: Invocation, root: str) -> Stream:
     return Stream(None, None if _failed(run) or "CONFLICT" in run.context.command.output else True)
 
 
+def _swap_in(run: Invocation, places: list[str]) -> Stream:
+    """Another commit's version of these. The files that the log changed are named, so that putting them back counts."""
+    changed = run.workspace.timeline.changes_by_path
+    files = [file for place in places for file in run.workspace.below(place, changed)]
+    run.may_change(dict.fromkeys([*places, *files[:_MOST_UNCOMMITTED]]))
+    return Stream(None, None if _failed(run) else True)
+
+
 def _checkout(run: Invocation, root: str) -> Stream:
     if run.has("-b", "-B", "-c", "-C"):
         return Stream() if run.operands()[1:] in ([], ["HEAD"]) else _bring_in(run, root)
-    if run.has("--staged") and not run.has("--worktree"):
+    if run.has("--staged", "-S") and not run.has("--worktree", "-W"):
         return _unstage(run, root)
-    from_head = any(word in run.arguments for word in ("HEAD", "--source=HEAD", "--staged"))
-    operands = [operand for operand in run.operands() if operand != "HEAD"]
+    from_head = "HEAD" in run.arguments or "--source=HEAD" in run.arguments
+    operands = [operand for operand in run.operands(valued=("--source", "-s")) if operand != "HEAD"]
     paths = [run.path(operand) for operand in operands]
     dashes = run.arguments.index("--") if "--" in run.arguments else None
     other_source = run.has("--source", "-s", "--ours", "--theirs") and not from_head
@@ -164,9 +177,9 @@ def _checkout(run: Invocation, root: str) -> Stream:
     if None in paths[revision:] or run.program == "switch" or (revision and len(paths) < 2):
         return _bring_in(run, root)
     if revision or other_source or run.has("-p"):
-        run.may_change(filter(None, paths[revision:]))
-        return Stream(None, None if _failed(run) else True)
-    return _restore(run, [file for path in paths for file in _tracked(run, str(path))], from_index=not from_head)
+        return _swap_in(run, [str(path) for path in paths[revision:]])
+    files = [file for path in paths for file in _tracked(run, str(path))]
+    return _restore(run, files, from_index=not from_head and not run.has("--staged", "-S"))
 
 
 def _stash(run: Invocation, root: str) -> Stream:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from studio.trace.replay.effects import ANYTHING, NOTHING, Effect, effect_of
 from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
 from studio.trace.replay.model import Version
-from studio.trace.replay.reading import read_by_code
+from studio.trace.replay.reading import read_as_given, read_by_code
 from studio.trace.spelling import PlainCommand, forms
 
 _PATH_LIKE = re.compile(r"[\w@~.*/\\:-]{1,300}")
@@ -18,6 +19,8 @@ _MAY_WRITE = re.compile(
 )
 """What JavaScript, Ruby and PHP call the ways of changing a file or starting a program."""
 _COPIERS = ("ln", "rsync", "scp", "install")
+_LOOK_AT_NAMES = ("[", "[[", "test", "chown", "fd", "lsof", "truncate", *_COPIERS)
+_OUTPUT_OPTION = re.compile(r"(?i)--out(?:put)?-?(?:dir|file|path)")
 _LEFT_UNCHANGED = re.compile(r"(?m)^\d+ files? left unchanged\.?$")
 
 
@@ -28,9 +31,24 @@ def _places(run: Invocation, words: Iterable[Argument]) -> list[str]:
     return [path for word, path in paths if path and (re.search(r"[./\\]", word) or path in run.workspace.files_in)]
 
 
+def _changed_nothing(run: Invocation, command: PlainCommand) -> bool:
+    """By the formatter's own report."""
+    text, output = run.context.command.text, run.context.command.output
+    if "--fix" in command.options:
+        is_alone = command.program == "ruff" and text.count("ruff check") == text.count("--fix") == 1
+        return is_alone and "All checks passed!" in output and " fixed" not in output
+    return bool(_LEFT_UNCHANGED.search(output)) and "reformatted" not in output
+
+
+def _outputs(run: Invocation) -> list[str]:
+    """Where an option such as `--outDir` sends what is built."""
+    words = [part for word in run.arguments for part in (word or "").split("=", 1)]
+    return [path for option, word in pairwise(words) if _OUTPUT_OPTION.fullmatch(option) and (path := run.path(word))]
+
+
 def _reformat(run: Invocation, command: PlainCommand, effect: Effect) -> None:
-    workspace, output = run.workspace, run.context.command.output
-    if _LEFT_UNCHANGED.search(output) and "reformatted" not in output and "--fix" not in command.options:
+    workspace = run.workspace
+    if _changed_nothing(run, command):
         return
     places = _places(run, command.operands) if None not in command.operands else []
     places = places or [run.context.cwd or workspace.timeline.root]
@@ -57,9 +75,13 @@ def _unknown(run: Invocation, command: PlainCommand) -> Stream:
 def _apply(run: Invocation, command: PlainCommand, effect: Effect) -> Stream:
     if command.program in _COPIERS:
         run.note_copies()
+    if command.program not in _LOOK_AT_NAMES and command.program not in _INTERPRETERS:
+        read_as_given(run, command.operands)
     if effect.writes == "anything" or (effect.writes == "given" and None in command.operands):
         return run.not_understood()
     stream = run.runs_other_code() if effect.runs_code else Stream(None, None)
+    if outputs := _outputs(run):
+        run.may_change(outputs)
     if effect.writes == "named":
         run.may_change(filter(None, map(run.path, effect.names)))
     elif effect.writes == "given":
@@ -92,6 +114,7 @@ def _interpreter(run: Invocation, command: PlainCommand) -> Stream:
     pairs = zip(run.arguments, run.arguments[1:], strict=False)
     inline = [code for option, code in pairs if option in _INLINE_CODE and (option != "-r" or command.program == "php")]
     scripts = [word for word in command.operands if word not in ("run", "-")]
+    read_as_given(run, scripts[1:])
     if inline or not scripts:
         code = inline[0] if inline else run.stdin and run.stdin.text
         read_by_code(run, code if isinstance(code, str) else "")

@@ -6,20 +6,20 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from itertools import pairwise, takewhile
 
-from studio.trace.replay import builtin_commands, file_commands, other_programs, python_commands
+from studio.trace.replay import archives, builtin_commands, file_commands, other_programs, python_commands
 from studio.trace.replay.effects import effect_of
 from studio.trace.replay.git_commands import git
 from studio.trace.replay.invocation import Argument, Handler, Invocation, Stream
 from studio.trace.replay.model import Launch
 from studio.trace.replay.other_programs import by_table
 from studio.trace.replay.paths import ARBITRARY, resolve
-from studio.trace.replay.reading import read_arguments
+from studio.trace.replay.reading import read_arguments, read_as_given
 from studio.trace.runners import runner_of
 from studio.trace.spelling import forms
 
 _ALWAYS_SUCCEED = """: b2sum basename certutil chmod cksum clear deactivate df du eza file hexdump hostname id ls md5
     md5sum mkdir od printenv ps rmdir sha1sum sha256sum sha512sum shasum sleep stat sw_vers sync tree true
-    uname wait wc whoami xxd zip"""
+    uname wait wc whoami xxd"""
 # Each launcher, with those of its options that take a value.
 _LAUNCHERS = {
     **dict.fromkeys(["command", "builtin", "exec", "nohup", "stdbuf", "winpty", "xcrun", "call", "time"], ()),
@@ -159,6 +159,7 @@ def _shell_script(run: Invocation, file: Argument) -> Stream:
     if file and _SETTINGS.search(file):
         return Stream("", not run.found_no(file))
     text = run.workspace.get(run.path(file)).known
+    read_as_given(run, [word for word in run.arguments if word != file])
     if text is None:
         return run.not_understood()
     inside = replace(run, context=replace(run.context, in_script=True), environment=run.environment | {"0": file})
@@ -242,6 +243,7 @@ _HANDLERS: dict[str, Handler] = {
     ),
     **dict.fromkeys(python_commands.TEST_RUNNERS, python_commands.run_tests),
     **dict.fromkeys(["source", "."], _source),
+    **archives.HANDLERS,
     **builtin_commands.HANDLERS,
     **file_commands.HANDLERS,
     **other_programs.HANDLERS,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from studio.trace.replay.file_commands import cut_down, perhaps_shown
 from studio.trace.replay.invocation import Argument, Invocation, Stream
 from studio.trace.replay.model import Execution, Version
-from studio.trace.replay.reading import read_arguments, read_as_named, read_by_code, read_files
+from studio.trace.replay.reading import read_arguments, read_as_given, read_as_named, read_by_code, read_files
 
 INTERPRETER = re.compile(r"(?:pythonw?|pypy)[\d.]{0,8}|py")
 TEST_RUNNERS = {"pytest", "py.test", "unittest", "doctest"}
@@ -144,6 +144,7 @@ def python(run: Invocation) -> Stream:
         return _snippet(run, launch.target, launch.options, "<string>")
     if launch.mode == "m":
         return _module(run, launch)
+    read_as_given(run, launch.rest)
     if launch.target != "-":
         return run_script(run, launch.target, launch.options)
     source = run.stdin.text if run.stdin else None
@@ -157,8 +158,8 @@ def _module(run: Invocation, launch: _Launch) -> Stream:
     inner = replace(run, program=launch.target or "", arguments=list(launch.rest))
     if launch.target in TEST_RUNNERS:
         return run_tests(inner)
+    read_arguments(inner)
     if launch.target in _READ_ONLY_MODULES:
-        read_arguments(inner)
         return Stream(None, None)
     if launch.target in _RUNS_A_SCRIPT:
         return run_script(run, next((word for word in launch.rest if word and word.endswith(".py")), None))

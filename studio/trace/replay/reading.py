@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from studio.trace.replay.invocation import Argument, Invocation
 
 _PRINT_FILES = frozenset(
     ["base64", "comm", "expand", "fmt", "fold", "hexdump", "join", "od", "paste", "rev", "strings", "xxd", "json.tool"]
 )
-_MAY_PRINT_FILES = ("openssl", "gzip", "gunzip", "vi", "vim", "nvim", "ed", "ex")
 _TAKE_A_FILE = ("--env-file", "--env-file-if-exists", "if")
 _FILE_NAME = re.compile(r"[\w@~*/\\:-]{0,200}[./\\][\w@~.*/\\-]{1,200}")
 _LOADS = re.compile(r"""(?i)(?:read|load|require|dotenv|get_contents)\w{0,20}\(\s{0,9}["'`]([^"'`\n]{1,300})["'`]""")
@@ -27,12 +26,18 @@ def read_files(run: Invocation, words: Iterable[Argument], certain: bool = True)
 
 
 def read_arguments(run: Invocation) -> None:
-    if run.program in _PRINT_FILES or run.program in _MAY_PRINT_FILES:
-        read_files(run, run.operands(valued=("-o", "-out")), certain=run.program in _PRINT_FILES)
+    if run.program in _PRINT_FILES:
+        read_files(run, run.operands(valued=("-o",)))
     joined = (word.split("=", 1) for word in run.arguments if word and "=" in word)
     given = [file for option, file in (*joined, *pairwise(run.arguments)) if option in _TAKE_A_FILE]
     sent = [word.rpartition("@")[2] for word in run.arguments if word and re.match(r"(?:\w+=)?@", word)]
     read_files(run, given + sent if run.program == "curl" else given, certain=False)
+
+
+def read_as_given(run: Invocation, words: Iterable[Argument]) -> None:
+    """A program that is not replayed may read each file that it is given."""
+    if run.program not in _PRINT_FILES:
+        read_files(run, islice(words, _MOST_WORDS), certain=False)
 
 
 def read_by_code(run: Invocation, code: str) -> None:
