@@ -128,6 +128,7 @@ def test_a_new_fix_after_a_false_start_follows_its_test(judge):
         ("npx tsc --outDir src", "review"),
         ("npx tsc --outDir=dist", "met"),
         (("ruff check --fix src", "All checks passed!"), "met"),
+        (("ruff check -q --fix src; ty check", "All checks passed!"), "review"),
         (("ruff check --fix src", "Found 1 error (1 fixed, 0 remaining)."), "review"),
         ("git add -A; git restore -S src", "met"),
     ],

@@ -36,7 +36,9 @@ def _changed_nothing(run: Invocation, command: PlainCommand) -> bool:
     text, output = run.context.command.text, run.context.command.output
     if "--fix" in command.options:
         is_alone = command.program == "ruff" and text.count("ruff check") == text.count("--fix") == 1
-        return is_alone and "All checks passed!" in output and " fixed" not in output
+        # Other checkers print the same words.
+        is_heard = not command.options & {"-q", "--quiet", "-s", "--silent"} and not re.search(r">(?!&)", text)
+        return is_alone and is_heard and "All checks passed!" in output and " fixed" not in output
     return bool(_LEFT_UNCHANGED.search(output)) and "reformatted" not in output
 
 
