@@ -20,10 +20,8 @@ def overfull(folder: str, most_bytes: int, most_files: int) -> bool:
 
 def empty(folder: str) -> None:
     """Takes any depth and any permissions, which `shutil.rmtree` does not: subfolders are moved up, not entered."""
-    moved = True
-    while moved:
-        moved = False
-        for entry in list(os.scandir(folder)):
+    while entries := list(os.scandir(folder)):
+        for entry in entries:
             if not entry.is_dir(follow_symlinks=False):
                 os.unlink(entry)
                 continue
@@ -32,7 +30,6 @@ def empty(folder: str) -> None:
                 if inner.is_dir(follow_symlinks=False):
                     os.chmod(inner, 0o700)
                     os.rename(inner, os.path.join(folder, os.urandom(8).hex()))
-                    moved = True
                 else:
                     os.unlink(inner)
             os.rmdir(entry)
