@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 def _hand_in_time(typed: str | None) -> "datetime | None":
     from studio.lms.times import parse_time
 
-    time = None if typed is None else parse_time(typed)
-    if typed is not None and time is None:
+    if typed is None:
+        return None
+    if (time := parse_time(typed)) is None:
         raise StudioError(f'--submitted takes a date and a time such as "2026-10-21 09:05", not {typed!r}')
     return time
 
